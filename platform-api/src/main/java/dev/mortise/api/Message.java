@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a conversation. */
@@ -62,12 +62,20 @@ public final class Message {
 
     /** The parts of one kind, in order. */
     public <P extends Part> List<P> parts(Class<P> kind) {
-        return parts.stream().filter(kind::isInstance).map(kind::cast).toList();
+        List<P> found = new ArrayList<>();
+        for (Part part : parts) {
+            if (kind.isInstance(part)) {
+                found.add(kind.cast(part));
+            }
+        }
+        return List.copyOf(found);
     }
 
     /** All its text parts, joined. */
     public String text() {
-        return parts(Part.Text.class).stream().map(Part.Text::text).collect(Collectors.joining());
+        var text = new StringJoiner("");
+        parts(Part.Text.class).forEach(part -> text.add(part.text()));
+        return text.toString();
     }
 
     public List<ToolCall> toolCalls() {

@@ -10,6 +10,7 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The query parameters of a request. An empty one counts as absent; an unknown one is refused, not ignored. */
@@ -18,6 +19,8 @@ public final class Query {
     public static final int LARGEST_PAGE = 1000;
 
     private static final int LONGEST_WAIT_SECONDS = 3600;
+
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
 
     private final Map<String, List<String>> parameters;
 
@@ -79,7 +82,7 @@ public final class Query {
     }
 
     private static long number(String what, String value, long least, long most) {
-        long number = value.matches("\\d{1,18}") ? Long.parseLong(value) : -1;
+        long number = DIGITS.matcher(value).matches() ? Long.parseLong(value) : -1;
         if (number < least || number > most) {
             String range = most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most;
             throw Problem.invalid(

@@ -34,10 +34,12 @@ public final class Settling {
             response.resume(reply.apply(run));
             return;
         }
-        // The write moves to the executor, so that a slow client holds up neither the engine nor the timer.
+        // The engine settles a run on a thread that may block. The timer's must not, so its write moves to the
+        // executor.
         var unused = settled(runs, run)
                 .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
-                .handleAsync((settled, failure) -> reply.apply(failure == null ? settled : latest(runs, run)), executor)
+                .exceptionallyAsync(unsettled -> latest(runs, run), executor)
+                .thenApply(reply)
                 .exceptionally(failure -> ProblemMapper.explain(failure).toResponse())
                 .thenAccept(response::resume);
     }

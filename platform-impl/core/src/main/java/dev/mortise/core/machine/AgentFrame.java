@@ -7,7 +7,6 @@ import dev.mortise.api.Turn;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * One agent's turn: rounds of a model call and its tool calls, until it answers or meets a limit. If its first step
@@ -77,8 +76,8 @@ record AgentFrame(Seat seat, Conversation conversation, Scope scope, Rounds roun
     }
 
     @Override
-    public Stream<Frame> children() {
-        return stage instanceof Calling calling ? calling.calls().delegates() : Stream.empty();
+    public List<Frame> children() {
+        return stage instanceof Calling calling ? calling.calls().delegates() : List.of();
     }
 
     @Override

@@ -36,6 +36,9 @@ public record Briefing(
 
     /** The caller's options on top of an agent's, whose limit on tokens can only be lowered. */
     public ModelOptions over(ModelOptions own) {
+        if (equals(NONE)) {
+            return own;
+        }
         ModelOptions options = temperature.map(own::withTemperature).orElse(own);
         options = topP.map(options::withTopP).orElse(options);
         options = maxOutputTokens

@@ -4,7 +4,7 @@ import dev.mortise.api.Message;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /** One tool call: it is made, perhaps by an agent that it is delegated to, and then its result is reviewed. */
 record CallFrame(String id, ToolCall call, boolean sequential, Scope scope, Stage stage) {
@@ -58,8 +58,8 @@ record CallFrame(String id, ToolCall call, boolean sequential, Scope scope, Stag
         throw new IllegalStateException("Step " + fact.step() + " is not pending");
     }
 
-    Stream<Frame> delegate() {
-        return stage instanceof Delegating delegating ? Stream.of(delegating.child()) : Stream.empty();
+    Optional<Frame> delegate() {
+        return stage instanceof Delegating delegating ? Optional.of(delegating.child()) : Optional.empty();
     }
 
     boolean isDone() {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The tool calls of one reply. They run side by side, and are merged by position, never by finishing time. */
 record Calls(List<CallFrame> frames) {
@@ -47,8 +46,10 @@ record Calls(List<CallFrame> frames) {
         throw new IllegalStateException("Step " + fact.step() + " is not pending");
     }
 
-    Stream<Frame> delegates() {
-        return frames.stream().flatMap(CallFrame::delegate);
+    List<Frame> delegates() {
+        List<Frame> delegates = new ArrayList<>();
+        frames.forEach(frame -> frame.delegate().ifPresent(delegates::add));
+        return delegates;
     }
 
     boolean areDone() {

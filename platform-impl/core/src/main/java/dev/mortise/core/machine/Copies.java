@@ -5,14 +5,16 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Changed copies of the immutable collections that states hold. */
 final class Copies {
     private Copies() {}
 
     static <T> List<T> plus(List<T> items, List<T> more) {
-        return Stream.concat(items.stream(), more.stream()).toList();
+        List<T> all = new ArrayList<>(items.size() + more.size());
+        all.addAll(items);
+        all.addAll(more);
+        return Collections.unmodifiableList(all);
     }
 
     static <T> List<T> with(List<T> items, int index, T item) {

@@ -21,7 +21,7 @@ sealed interface Frame permits InputFrame, AgentFrame, NetworkFrame {
     List<Step> pending();
 
     /** The frames directly inside it. */
-    Stream<Frame> children();
+    List<Frame> children();
 
     /** What it has added to the conversation, valid as history even if it stopped half way. */
     List<Message> said();
@@ -31,11 +31,13 @@ sealed interface Frame permits InputFrame, AgentFrame, NetworkFrame {
 
     /** A frame that ends without completing ends all that it is in. */
     default Optional<Ending> ending() {
-        return ownEnding()
-                .or(() -> children()
-                        .flatMap(child -> child.ending().stream())
-                        .filter(ending -> ending.status() != Run.Status.COMPLETED)
-                        .findFirst());
+        for (Frame child : children()) {
+            Optional<Ending> ending = child.ending();
+            if (ending.isPresent() && ending.get().status() != Run.Status.COMPLETED) {
+                return ending;
+            }
+        }
+        return ownEnding();
     }
 
     default boolean hasCompleted() {
@@ -53,7 +55,7 @@ sealed interface Frame permits InputFrame, AgentFrame, NetworkFrame {
     default Stream<String> working() {
         return hasCompleted()
                 ? Stream.empty()
-                : Stream.concat(Stream.of(seat().id()), children().flatMap(Frame::working));
+                : Stream.concat(Stream.of(seat().id()), children().stream().flatMap(Frame::working));
     }
 
     default Step.Scene scene() {

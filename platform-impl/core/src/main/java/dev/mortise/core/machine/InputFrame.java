@@ -5,7 +5,6 @@ import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The root of a run until its input has passed the hooks. */
 record InputFrame(Seat seat, Conversation conversation, Scope scope) implements Frame {
@@ -30,8 +29,8 @@ record InputFrame(Seat seat, Conversation conversation, Scope scope) implements 
     }
 
     @Override
-    public Stream<Frame> children() {
-        return Stream.empty();
+    public List<Frame> children() {
+        return List.of();
     }
 
     @Override

@@ -7,7 +7,6 @@ import jakarta.json.JsonValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A network: decisions of its router, each followed by a turn of one member or of several side by side. */
 record NetworkFrame(
@@ -46,7 +45,7 @@ record NetworkFrame(
         } else if (stage instanceof Continuing continuing) {
             return List.of(new Step(StepIds.child(seat.id(), "sequel"), scene(), continuing.sequel()));
         }
-        return children().flatMap(lane -> lane.pending().stream()).toList();
+        return children().stream().flatMap(lane -> lane.pending().stream()).toList();
     }
 
     @Override
@@ -68,8 +67,8 @@ record NetworkFrame(
     }
 
     @Override
-    public Stream<Frame> children() {
-        return stage instanceof Running running ? running.lanes().stream() : Stream.empty();
+    public List<Frame> children() {
+        return stage instanceof Running running ? running.lanes() : List.of();
     }
 
     @Override

@@ -26,7 +26,9 @@ public record RunHeader(
     public record Trace(String id, @Nullable String parentSpanId, boolean sampled) {}
 
     public List<String> originIds() {
-        return pins.stream().map(Pin::id).toList();
+        return pins.size() == 1
+                ? List.of(pins.get(0).id())
+                : pins.stream().map(Pin::id).toList();
     }
 
     RunHeader retried() {

@@ -66,9 +66,10 @@ public final class RunState {
         if (ending != null || position == QUEUED) {
             return List.of();
         }
-        return root.pending().stream()
-                .filter(step -> !ledger.holdsUp(step.id()))
-                .toList();
+        List<Step> steps = root.pending();
+        return ledger.waits().isEmpty()
+                ? steps
+                : steps.stream().filter(step -> !ledger.holdsUp(step.id())).toList();
     }
 
     /** The ending that the work has come to, while that is not journaled yet. */

@@ -2,6 +2,7 @@ package dev.mortise.core.machine;
 
 import dev.mortise.api.Usage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -11,7 +12,12 @@ record Tabs(List<Tab> open) {
     static final Tabs NONE = new Tabs(List.of());
 
     List<Tab> around(String step) {
-        return open.stream().filter(tab -> StepIds.isWithin(step, tab.frame())).toList();
+        // The root's tab is around every step.
+        return open.size() <= 1
+                ? open
+                : open.stream()
+                        .filter(tab -> StepIds.isWithin(step, tab.frame()))
+                        .toList();
     }
 
     /** Opens one for the frame that this step begins. */
@@ -24,9 +30,9 @@ record Tabs(List<Tab> open) {
     }
 
     Tabs charged(String step, Usage usage) {
-        return new Tabs(open.stream()
-                .map(tab -> StepIds.isWithin(step, tab.frame()) ? tab.plus(usage) : tab)
-                .toList());
+        List<Tab> charged = new ArrayList<>(open);
+        charged.replaceAll(tab -> StepIds.isWithin(step, tab.frame()) ? tab.plus(usage) : tab);
+        return new Tabs(List.copyOf(charged));
     }
 
     /** The root's tab stays, as it closes only with the run. */

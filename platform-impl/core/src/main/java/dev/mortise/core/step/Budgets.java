@@ -16,10 +16,9 @@ record Budgets(Work work) {
 
     /** @throws StepFailed if no more may be spent on models, counting what this attempt has spent */
     void checkModelCall() {
-        Usage own = work.memo().generated();
         for (Tab tab : work.attempt().tabs()) {
             Budget budget = budgetOf(tab);
-            Usage used = tab.usage().plus(own);
+            Usage used = tab.usage().plus(work.memo().generated());
             check(tab, budget.modelCalls().filter(most -> used.modelCalls() >= most), " model calls");
             check(tab, budget.tokens().filter(most -> used.inputTokens() + used.outputTokens() >= most), " tokens");
             check(tab, budget.cost().filter(most -> used.cost().compareTo(most) >= 0), " in cost");

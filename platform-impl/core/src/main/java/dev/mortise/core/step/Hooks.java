@@ -52,14 +52,20 @@ final class Hooks {
     }
 
     boolean anyAt(HookPoint point) {
-        return tiers.stream().anyMatch(tier -> !tier.hooksAt(point).isEmpty());
+        for (Extensions tier : tiers) {
+            if (!tier.hooksAt(point).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether any may change what passes this point. */
     boolean anySteersAt(HookPoint point) {
-        return tiers.stream()
-                .flatMap(tier -> tier.hooksAt(point).stream())
-                .anyMatch(hook -> !work.enter(hook, Hook::observesOnly));
+        return anyAt(point)
+                && tiers.stream()
+                        .flatMap(tier -> tier.hooksAt(point).stream())
+                        .anyMatch(hook -> !work.enter(hook, Hook::observesOnly));
     }
 
     Message onInput(Message input) {

@@ -42,11 +42,13 @@ final class Memo {
 
     /** What the model calls that extension code made in this attempt have used. */
     Usage generated() {
-        return responses.entrySet().stream()
-                .filter(made -> !attempt.progress().memory().responses().containsKey(made.getKey())
-                        && !made.getValue().isStandIn())
-                .map(made -> made.getValue().usage().withCalls(1, 0))
-                .reduce(Usage.NONE, Usage::plus);
+        return responses.isEmpty()
+                ? Usage.NONE
+                : responses.entrySet().stream()
+                        .filter(made -> !attempt.progress().memory().responses().containsKey(made.getKey())
+                                && !made.getValue().isStandIn())
+                        .map(made -> made.getValue().usage().withCalls(1, 0))
+                        .reduce(Usage.NONE, Usage::plus);
     }
 
     Optional<JsonValue> answer(String topic) {

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Calls a model under its guard and, if that gives up, its fallbacks under theirs. */
 final class ModelCall {
@@ -31,13 +30,10 @@ final class ModelCall {
         this.abort = abort;
         this.text = text;
         this.settings = work.services().models();
-        this.name = Stream.of(
-                        model,
-                        work.agent().agent().model().orElse(""),
-                        work.scene().seat().model())
-                .filter(given -> !given.isEmpty())
-                .findFirst()
-                .orElseGet(() -> settings.defaultModel(work.agent().name()));
+        String given = model.isEmpty()
+                ? work.agent().agent().model().orElse(work.scene().seat().model())
+                : model;
+        this.name = given.isEmpty() ? settings.defaultModel(work.agent().name()) : given;
     }
 
     /** @throws Failure with the first model's code, and what went wrong with each */

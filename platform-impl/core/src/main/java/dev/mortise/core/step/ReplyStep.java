@@ -15,8 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Passes a reply through the response processors and after-model hooks, and gives its calls usable ids. */
 record ReplyStep(Work work, ModelResponse raw) implements Handler {
@@ -47,14 +45,16 @@ record ReplyStep(Work work, ModelResponse raw) implements Handler {
                     (instance, context) -> instance.process(given, context));
         }
         response = work.hooks().afterModel(response);
-        Set<String> sequential = response.toolCalls().stream()
-                .flatMap(call -> work.toolbox().spec(call.name()).stream())
-                .filter(ToolSpec::sequential)
-                .map(ToolSpec::name)
-                .collect(Collectors.toUnmodifiableSet());
+        Set<String> sequential = new HashSet<>();
+        for (ToolCall call : response.toolCalls()) {
+            work.toolbox()
+                    .spec(call.name())
+                    .filter(ToolSpec::sequential)
+                    .ifPresent(tool -> sequential.add(tool.name()));
+        }
         Message message = Message.of(Message.Role.ASSISTANT, withUniqueIds(response.message()));
         return work.finish(new Outcome.ReplyReviewed(
-                work.agent().name(), response.toBuilder().message(message).build(), sequential));
+                work.agent().name(), response.toBuilder().message(message).build(), Set.copyOf(sequential)));
     }
 
     /** A provider's id is kept where it can be, since some expect their own back. In a network, another member may get the same. */
@@ -78,9 +78,9 @@ record ReplyStep(Work work, ModelResponse raw) implements Handler {
     }
 
     private static List<Extension<ResponseProcessor>> processors(Work work) {
-        return Stream.concat(
-                        work.agent().extensions().responseProcessors().stream(),
-                        work.catalog().globals().responseProcessors().stream())
-                .toList();
+        List<Extension<ResponseProcessor>> all =
+                new ArrayList<>(work.agent().extensions().responseProcessors());
+        all.addAll(work.catalog().globals().responseProcessors());
+        return all;
     }
 }

@@ -20,7 +20,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Builds a round's request: the built-in processors and the global ones by priority, and the agent's own after history. */
 final class RequestProcessors {
@@ -100,9 +99,12 @@ final class RequestProcessors {
 
     /** Many models call no tools while they are held to a schema, so an agent with tools has it only as an instruction. */
     private ModelRequest settings(ModelRequest request, StepContext context) {
-        Stream<ToolSpec> own = work.toolbox().specs().stream()
-                .filter(tool -> !agent.delegates().contains(tool.name()) || new Availability(work).of(tool.name()));
-        List<ToolSpec> tools = Stream.concat(request.tools().stream(), own).toList();
+        List<ToolSpec> tools = new ArrayList<>(request.tools());
+        for (ToolSpec tool : work.toolbox().specs()) {
+            if (!agent.delegates().contains(tool.name()) || new Availability(work).of(tool.name())) {
+                tools.add(tool);
+            }
+        }
         ModelRequest.Builder set = request.toBuilder()
                 .tools(tools)
                 .toolChoice(toolChoice(tools))

@@ -17,6 +17,9 @@ final class Template {
 
     /** @throws Failure if a value that is not optional is missing */
     static String fill(String template, Values values) {
+        if (template.indexOf('{') < 0) {
+            return template;
+        }
         return PLACEHOLDER.matcher(template).replaceAll(match -> {
             if (match.group(1) != null) {
                 return Matcher.quoteReplacement(match.group().substring(1));

@@ -60,7 +60,9 @@ record ToolStep(Work work, ToolCall asked) implements Handler {
         ToolDefinition tool;
         try {
             tool = work.toolbox().tool(call.name());
-            ToolCheck.require(tool, call);
+            if (!beganWithClaim(call)) {
+                ToolCheck.require(tool, call);
+            }
         } catch (Failure unfit) {
             new ToolRun(work, call).reportRefused(unfit);
             return failed(call, unfit);
@@ -88,13 +90,9 @@ record ToolStep(Work work, ToolCall asked) implements Handler {
     }
 
     private List<Fact> make(ToolDefinition tool, ToolCall call) {
-        Attempt attempt = work.attempt();
-        Progress.ToolStart start = attempt.progress().tool();
-        if (start == null
-                || start.attempt() != attempt.progress().attempt()
-                || !start.call().equals(call)) {
+        if (!beganWithClaim(call)) {
             new Budgets(work).checkToolCall();
-            attempt.link().record(attempt, started(call));
+            work.attempt().link().record(work.attempt(), started(call));
         }
         var run = new ToolRun(work, call);
         ToolResult result;
@@ -148,6 +146,15 @@ record ToolStep(Work work, ToolCall asked) implements Handler {
                 .map(obstacle ->
                         returned(call, ToolResult.error("'" + target + "' was not asked: it " + obstacle + ".")))
                 .orElseGet(() -> work.finish(new Outcome.Delegated(call, target, result.text(), result.endsTurn())));
+    }
+
+    /** If so, {@link #withClaim} has made the checks. */
+    private boolean beganWithClaim(ToolCall call) {
+        Progress progress = work.attempt().progress();
+        Progress.ToolStart start = progress.tool();
+        return start != null
+                && start.attempt() == progress.attempt()
+                && start.call().equals(call);
     }
 
     private boolean isIdempotent(ToolCall call) {

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An agent's tools during one attempt: its own, and those that its toolsets offer when first asked. */
@@ -43,10 +42,10 @@ final class Toolbox {
     }
 
     List<ToolSpec> specs() {
-        return Stream.concat(
-                        work.agent().tools().values().stream().map(ToolDefinition::spec),
-                        offers().values().stream().map(Offer::spec))
-                .toList();
+        List<ToolSpec> specs = new ArrayList<>();
+        work.agent().tools().values().forEach(tool -> specs.add(tool.spec()));
+        offers().values().forEach(offer -> specs.add(offer.spec()));
+        return specs;
     }
 
     Optional<ToolSpec> spec(String name) {

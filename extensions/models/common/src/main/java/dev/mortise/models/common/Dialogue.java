@@ -7,6 +7,7 @@ import dev.mortise.api.Message.Role;
 import dev.mortise.api.Part;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
+import jakarta.json.JsonStructure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,12 +25,10 @@ public final class Dialogue {
     public static List<Message> plain(List<Message> messages) {
         List<Message> plain = new ArrayList<>();
         for (Message message : messages) {
-            List<Part> parts = message.parts().stream()
-                    .filter(part ->
-                            !(part instanceof Part.Text text && text.text().isBlank()))
-                    .map(Dialogue::plain)
-                    .toList();
-            if (!parts.stream().allMatch(Part.Opaque.class::isInstance)) {
+            List<Part> parts = new ArrayList<>(message.parts());
+            parts.removeIf(part -> part instanceof Part.Text text && text.text().isBlank());
+            parts.replaceAll(Dialogue::plain);
+            if (parts.size() > message.parts(Part.Opaque.class).size()) {
                 plain.add(message.withParts(parts));
             } else if (message.role() == Role.USER) {
                 plain.add(Message.user("(empty message)"));
@@ -80,7 +79,9 @@ public final class Dialogue {
             return Part.result(
                     given.callId(),
                     safeName(given.tool()),
-                    result.text().isBlank() ? result.withValue("(no output)") : result);
+                    !(result.value() instanceof JsonStructure) && result.text().isBlank()
+                            ? result.withValue("(no output)")
+                            : result);
         }
         return part;
     }

@@ -19,9 +19,11 @@ import jakarta.json.JsonValue;
 import jakarta.json.JsonWriter;
 import jakarta.json.JsonWriterFactory;
 import java.io.StringWriter;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 
 /** Writes requests for one configured model. An agent's options come first, then the configuration's. */
 final class ChatRequest {
@@ -33,6 +35,9 @@ final class ChatRequest {
     private final String name;
     private final String maker;
     private final String tokensField;
+    /** A tool is offered in every round, and adapting its schema costs more than writing it. */
+    private final Map<ToolSpec, JsonObject> declarations = Collections.synchronizedMap(new WeakHashMap<>());
+
     private final Map<String, JsonValue> configured = new LinkedHashMap<>();
 
     ChatRequest(Settings settings, Service service) {
@@ -93,18 +98,13 @@ final class ChatRequest {
         }
     }
 
-    private static void addTools(JsonObjectBuilder body, ModelRequest request) {
+    private void addTools(JsonObjectBuilder body, ModelRequest request) {
         if (request.tools().isEmpty()) {
             body.remove("parallel_tool_calls").remove("tool_choice");
             return;
         }
         JsonArrayBuilder tools = JSON.createArrayBuilder();
-        for (ToolSpec tool : request.tools()) {
-            tools.add(function(JSON.createObjectBuilder()
-                    .add("name", tool.name())
-                    .add("description", tool.description())
-                    .add("parameters", Schema.adaptArguments(tool.schema()))));
-        }
+        request.tools().forEach(tool -> tools.add(declarations.computeIfAbsent(tool, ChatRequest::declare)));
         body.add("tools", tools);
         ToolChoice choice = request.toolChoice();
         if (choice.tool().isPresent()) {
@@ -115,6 +115,14 @@ final class ChatRequest {
         } else if (!choice.equals(ToolChoice.AUTO)) {
             body.add("tool_choice", choice.mode());
         }
+    }
+
+    private static JsonObject declare(ToolSpec tool) {
+        return function(JSON.createObjectBuilder()
+                        .add("name", tool.name())
+                        .add("description", tool.description())
+                        .add("parameters", Schema.adaptArguments(tool.schema())))
+                .build();
     }
 
     private static JsonObjectBuilder function(JsonObjectBuilder function) {

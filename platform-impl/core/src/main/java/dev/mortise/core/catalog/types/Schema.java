@@ -46,11 +46,14 @@ public final class Schema {
 
     /** The first few ways in which the value does not fit, as sentences for a model or a caller; empty if it fits. */
     public List<String> violations(JsonValue value) {
-        return compiled.validate(Trees.toNode(value)).stream()
-                .map(error -> StringUtils.abbreviate(sentence(error), LONGEST_VIOLATION))
-                .distinct()
-                .limit(MOST_VIOLATIONS)
-                .toList();
+        List<Error> errors = compiled.validate(Trees.toNode(value));
+        return errors.isEmpty()
+                ? List.of()
+                : errors.stream()
+                        .map(error -> StringUtils.abbreviate(sentence(error), LONGEST_VIOLATION))
+                        .distinct()
+                        .limit(MOST_VIOLATIONS)
+                        .toList();
     }
 
     private static String sentence(Error error) {
