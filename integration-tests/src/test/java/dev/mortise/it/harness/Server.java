@@ -158,6 +158,10 @@ public final class Server implements AutoCloseable {
         return process.pid();
     }
 
+    public Jvm jvm() {
+        return new Jvm(pid());
+    }
+
     /** What it has printed since its latest start. */
     public String console() {
         return read("console.txt");

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mortise.it.harness.ModuleJar;
 
-final class Jars {
+public final class Jars {
     private Jars() {}
 
-    static ModuleJar versioned(String version) {
+    public static ModuleJar versioned(String version) {
         return ModuleJar.named("versioned")
                 .version(version)
                 .classes(Versioned.class)

@@ -17,14 +17,14 @@ import java.util.UUID;
 import org.postgresql.Driver;
 
 /** A database of its own, on the server that {@code MORTISE_TEST_POSTGRES} names. */
-final class PostgresStore implements Store {
+public final class PostgresStore implements Store {
     private final String admin = requireNonNull(
             System.getenv("MORTISE_TEST_POSTGRES"),
             "Set MORTISE_TEST_POSTGRES to the JDBC URL of a user who may create databases");
     private final List<String> databases = new ArrayList<>();
     private final String name;
 
-    PostgresStore() throws SQLException {
+    public PostgresStore() throws SQLException {
         name = createDatabase();
     }
 

@@ -1,0 +1,79 @@
+package dev.mortise.it.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads what a server's process uses. Memory and descriptors are read from {@code /proc}, so those need Linux. */
+public record Jvm(long pid) {
+    private static final Pattern LOADERS =
+            Pattern.compile("(\\d+) +\\d+ +org\\.apache\\.felix\\.framework\\.BundleWiringImpl\\$BundleClassLoader\\b");
+    private static final Pattern TOTAL = Pattern.compile("Total +\\d+ +(\\d+)");
+
+    public double cpuMillis() {
+        return ProcessHandle.of(pid)
+                        .orElseThrow()
+                        .info()
+                        .totalCpuDuration()
+                        .orElseThrow()
+                        .toNanos()
+                / 1e6;
+    }
+
+    public long peakResidentMebibytes() {
+        return status("VmHWM") / 1024;
+    }
+
+    /** Those of the operating system, which virtual threads are not. */
+    public long threads() {
+        return status("Threads");
+    }
+
+    public long descriptors() {
+        return Io.get(() -> {
+            try (Stream<Path> open = Files.list(proc("fd"))) {
+                return open.count();
+            }
+        });
+    }
+
+    public long mostDescriptors() {
+        return first(Pattern.compile("Max open files +(\\d+)"), Io.get(() -> Files.readString(proc("limits"))));
+    }
+
+    /** After a full collection. */
+    public double liveHeapMebibytes() {
+        return first(TOTAL, histogram()) / 1024.0 / 1024;
+    }
+
+    /** After a full collection. */
+    public long moduleLoaders() {
+        return first(LOADERS, histogram());
+    }
+
+    private String histogram() {
+        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        var command = new ProcessBuilder(jcmd.toString(), Long.toString(pid), "GC.class_histogram");
+        return Io.get(() -> new String(
+                command.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8));
+    }
+
+    private long status(String field) {
+        return first(Pattern.compile(field + ":\\s+(\\d+)"), Io.get(() -> Files.readString(proc("status"))));
+    }
+
+    private Path proc(String name) {
+        return Path.of("/proc", Long.toString(pid), name);
+    }
+
+    private static long first(Pattern number, String text) {
+        return number.matcher(text)
+                .results()
+                .map(match -> Long.valueOf(match.group(1)))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("No " + number + " in " + text));
+    }
+}
