@@ -10,7 +10,7 @@
   <basename property="runtime.name" file="${runtime}"/>
   <available property="unpacked" file="${liberty}/${runtime.name}.unpacked"/>
   <uptodate property="minified" targetfile="${liberty}/minified">
-    <srcfiles file="${config}/features.xml"/>
+    <srcfiles dir="${config}" includes="features.xml https.xml"/>
     <srcfiles file="${runtime}"/>
   </uptodate>
 
@@ -36,6 +36,9 @@
     <delete dir="${liberty}/usr"/>
     <delete dir="${dist}/wlp"/>
     <copy file="${config}/features.xml" tofile="${liberty}/usr/servers/mortise/server.xml"/>
+    <!-- The feature that https.xml adds. -->
+    <replace file="${liberty}/usr/servers/mortise/server.xml" token="&lt;/featureManager>"
+             value="&lt;feature>ssl-1.0&lt;/feature>&lt;/featureManager>"/>
     <echo file="${liberty}/usr/servers/mortise/bootstrap.properties" message="command.port=-1"/>
     <java jar="${liberty}/wlp/bin/tools/ws-server.jar" fork="true" failonerror="true" output="${liberty}/minify.log">
       <jvmarg value="-XX:TieredStopAtLevel=1"/>

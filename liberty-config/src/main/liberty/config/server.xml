@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <server description="Mortise">
   <include location="features.xml"/>
-  <include location="http.xml"/>
+  <include location="${http.scheme}.xml"/>
 
   <!-- Nothing in the distribution changes while it runs. -->
   <config updateTrigger="disabled"/>

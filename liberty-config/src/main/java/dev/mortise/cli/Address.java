@@ -6,18 +6,20 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.util.Optional;
 import java.util.Set;
 
 /** Where the server listens. */
-record Address(String host, int port) {
+record Address(String host, int port, Optional<Tls> tls) {
     private static final Set<String> EVERY_INTERFACE = Set.of("*", "0.0.0.0", "::");
 
-    static Address fromEnvironment() {
+    static Address of(Home home) {
         String port = variable("MORTISE_PORT", "9080");
         if (!port.matches("[1-9]\\d{0,4}") || Integer.parseInt(port) > 65_535) {
             throw new CommandFailed("MORTISE_PORT must be a number from 1 to 65535, not '" + port + "'.");
         }
-        return new Address(variable("MORTISE_HOST", "127.0.0.1").replaceAll("[\\[\\]]", ""), Integer.parseInt(port));
+        return new Address(
+                variable("MORTISE_HOST", "127.0.0.1").replaceAll("[\\[\\]]", ""), Integer.parseInt(port), Tls.of(home));
     }
 
     private static String variable(String name, String fallback) {
@@ -27,7 +29,8 @@ record Address(String host, int port) {
 
     /** How a client on this machine reaches it. */
     URI uri() {
-        return URI.create("http://" + (localHost().contains(":") ? "[" + localHost() + "]" : localHost()) + ":" + port);
+        return URI.create((tls.isPresent() ? "https://" : "http://")
+                + (localHost().contains(":") ? "[" + localHost() + "]" : localHost()) + ":" + port);
     }
 
     /** Liberty would find this out only at the end of its start, after runs have been resumed. */

@@ -29,14 +29,16 @@ final class Api {
     /** @param id 0 for an event that is live only */
     record Event(long id, String type, JsonObject data) {}
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+    private final HttpClient http;
     private final String server;
     private final Optional<String> token;
 
-    Api(URI server, Optional<String> token) {
+    /** @param own the certificate to expect, in place of one that the JVM trusts */
+    Api(URI server, Optional<String> token, Optional<Tls> own) {
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
+        own.map(Tls::trustingThisServer).ifPresent(client::sslContext);
+        this.http = client.build();
         this.server = server.toString().replaceFirst("/$", "");
         this.token = token;
     }

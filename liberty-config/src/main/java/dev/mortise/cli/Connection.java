@@ -1,6 +1,7 @@
 package dev.mortise.cli;
 
 import java.net.URI;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -22,8 +23,11 @@ final class Connection {
             throw new CommandFailed(
                     ExitCode.USAGE, "--url must be like http://127.0.0.1:9080, not '" + url + "'.", null);
         }
-        return new Api(
-                url != null ? url : Address.fromEnvironment().uri(),
-                Home.fromEnvironment().token());
+        Home home = Home.fromEnvironment();
+        if (url != null) {
+            return new Api(url, home.token(), Optional.empty());
+        }
+        Address own = Address.of(home);
+        return new Api(own.uri(), home.token(), own.tls());
     }
 }

@@ -52,6 +52,11 @@ record Home(Path path) {
                 .filter(value -> !value.isEmpty());
     }
 
+    /** A setting that names a file, which may be relative to the home. */
+    Optional<Path> file(String key) {
+        return setting(key).map(this::expand).map(path::resolve);
+    }
+
     /** The admin token, unless the server has yet to generate it. */
     Optional<String> token() {
         return setting("mortise.token")
@@ -115,7 +120,7 @@ record Home(Path path) {
         return properties;
     }
 
-    private static String read(Path file) {
+    static String read(Path file) {
         try {
             return Files.readString(file).replaceFirst("^\uFEFF", "");
         } catch (IOException e) {

@@ -29,13 +29,12 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, ReflectiveOperationException, URISyntaxException {
         Home home = Home.fromEnvironment();
-        Address address = Address.fromEnvironment();
+        Address address = Address.of(home);
         Path distribution = distribution();
         try (FileChannel unused = home.occupy()) {
             address.requireFree();
             requireWellFormed(home.path().resolve("server.xml"));
-            System.setProperty("http.host", address.host());
-            System.setProperty("http.port", String.valueOf(address.port()));
+            listenAt(address, home);
             System.setProperty("mortise.home", home.path().toString());
             System.setProperty(
                     "mortise.library", distribution.resolve("library").toString());
@@ -50,6 +49,16 @@ final class RunCommand implements Callable<Integer> {
             serve();
         }
         return 0;
+    }
+
+    /** Sets the variables of server.xml. */
+    private static void listenAt(Address address, Home home) throws IOException {
+        System.setProperty("http.host", address.host());
+        System.setProperty("http.port", String.valueOf(address.port()));
+        System.setProperty("http.scheme", address.uri().getScheme());
+        if (address.tls().isPresent()) {
+            address.tls().get().handToLiberty(home.path().resolve("data/tmp"));
+        }
     }
 
     /** Liberty would only log the mistake, and start without the file. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.nio.file.Path;
+import javax.net.ssl.HttpsURLConnection;
 
 /**
  * Waits for the outcome of the start. Liberty opens its port once the application has started or failed to, and would
@@ -54,7 +55,13 @@ final class StartWatch {
     }
 
     private HttpURLConnection agents() throws IOException {
-        return (HttpURLConnection) address.uri().resolve("/api/agents").toURL().openConnection(Proxy.NO_PROXY);
+        var connection =
+                (HttpURLConnection) address.uri().resolve("/api/agents").toURL().openConnection(Proxy.NO_PROXY);
+        if (connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(
+                    address.tls().orElseThrow().trustingThisServer().getSocketFactory());
+        }
+        return connection;
     }
 
     private boolean hasWeatherAgent() throws IOException {

@@ -18,6 +18,8 @@ final class Keys {
                     "mortise.scheduler",
                     "mortise.host",
                     "mortise.port",
+                    "mortise.tls.certificate",
+                    "mortise.tls.key",
                     "mortise.token",
                     "mortise.token-roles",
                     "mortise.trace-url",
