@@ -408,6 +408,26 @@ paths:
         "202": {description: "It takes no new runs, and goes when its last one ends."}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/module-changes:
+    get:
+      tags: [modules]
+      operationId: listModuleChanges
+      summary: Who installed and removed which modules, newest first. For admins
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  changes: {type: array, items: {$ref: "#/components/schemas/ModuleChange"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/guards:
     get:
       tags: [server]
@@ -766,6 +786,17 @@ components:
         tools: {type: array, items: {type: string}}
         extensions: {type: array, items: {type: string}}
         models: {type: array, items: {type: string}}
+
+    ModuleChange:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        action: {type: string, enum: [installed, removed]}
+        module: {type: string}
+        version: {type: string}
+        hash: {type: string, description: The SHA-256 of its file.}
+        file: {type: [string, "null"]}
+        by: {type: [string, "null"], description: The user. Null for a change in a watched folder or in the configuration.}
 
     Guard:
       type: object

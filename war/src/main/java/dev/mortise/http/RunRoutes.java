@@ -158,7 +158,8 @@ public class RunRoutes {
     }
 
     private static Function<Run, Response> accepted(UriInfo uri) {
-        String runs = uri.getBaseUri().getRawPath().replaceFirst("/?$", "/runs/");
+        String base = uri.getBaseUri().getRawPath();
+        String runs = base + (base.endsWith("/") ? "runs/" : "/runs/");
         return run -> Replies.with(Settling.hasSettled(run) ? Status.OK : Status.ACCEPTED, RunJson.of(run))
                 .header(HttpHeaders.LOCATION, runs + run.id())
                 .build();

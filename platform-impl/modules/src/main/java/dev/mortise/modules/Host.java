@@ -2,6 +2,7 @@ package dev.mortise.modules;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
+import dev.mortise.api.User;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
 import dev.mortise.core.catalog.Spelling;
@@ -102,7 +103,7 @@ final class Host implements AutoCloseable {
     }
 
     /** @return empty while its start goes on; then ask again, or {@link #giveUp} */
-    Optional<ModuleStatus> install(Archives.Received jar) throws IOException {
+    Optional<ModuleStatus> install(Archives.Received jar, User by) throws IOException {
         Offer upload = slowUploads.remove(jar);
         if (upload == null) {
             upload = Offer.of(archives.admit(jar, null), Source.UPLOAD, null);
@@ -119,7 +120,7 @@ final class Host implements AutoCloseable {
             throw new ModuleRefused(fault.reasons(), false);
         }
         try {
-            stage.commit(outcome, List.of());
+            stage.commit(outcome, by);
         } catch (Overtaken e) {
             slowUploads.put(jar, upload);
             throw e;
@@ -132,7 +133,7 @@ final class Host implements AutoCloseable {
         slowUploads.remove(jar);
     }
 
-    void remove(String name) {
+    void remove(String name, User by) {
         Predicate<Offer> named =
                 offer -> offer.name().equals(name) && !offer.source().isBuiltIn();
         List<ModuleStatus> lines =
@@ -163,7 +164,7 @@ final class Host implements AutoCloseable {
                 intake.forget(file);
             }
         }
-        stage.commit(outcome, List.of());
+        stage.commit(outcome, by);
     }
 
     /** Takes over what other nodes have changed. A file that one of them has removed is set aside here too. */

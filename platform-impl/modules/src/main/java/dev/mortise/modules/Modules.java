@@ -97,7 +97,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     public ModuleStatus install(InputStream jar, User user) {
         requireAdmin(user);
         try (Archives.Received received = host().receive(jar)) {
-            ModuleStatus status = awaitInstall(received);
+            ModuleStatus status = awaitInstall(received, user);
             LOG.info(() -> user + " installed the module " + status.name() + " " + status.version() + ".");
             return status;
         } catch (IOException e) {
@@ -113,7 +113,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     public void remove(String name, User user) {
         requireAdmin(user);
         change(running -> {
-            running.remove(name);
+            running.remove(name, user);
             return name;
         });
         LOG.info(() -> user + " removed the module " + name + ".");
@@ -189,10 +189,10 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     /** The lock is free between the tries, so a slow start holds up no other change. */
-    private ModuleStatus awaitInstall(Archives.Received jar) {
+    private ModuleStatus awaitInstall(Archives.Received jar, User by) {
         try {
             while (true) {
-                Optional<ModuleStatus> status = change(running -> running.install(jar));
+                Optional<ModuleStatus> status = change(running -> running.install(jar, by));
                 if (status.isPresent()) {
                     return status.get();
                 }

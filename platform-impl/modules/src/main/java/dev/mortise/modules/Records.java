@@ -111,7 +111,7 @@ final class Records {
     }
 
     /** @throws Overtaken having stored nothing */
-    void save(Offers offers, Collection<LoadedModule> modules) {
+    void save(Offers offers, Collection<LoadedModule> modules, @Nullable String by) {
         List<ModuleStore.Offer> rows = offers.all().stream()
                 .map(offer -> new ModuleStore.Offer(
                         jar(offer.archive()), offer.source().name(), offer.file(), offer.spare(), offer.servedAs()))
@@ -130,7 +130,7 @@ final class Records {
             var next = new Contents(changed ? rows : stored.contents().offers(), versions(modules, changed));
             if (next.equals(stored.contents())) {
                 break;
-            } else if (store.save(stored.revision(), next, files, areShared() ? hashesIn(next) : files.keySet())) {
+            } else if (store.save(stored, next, by, files, areShared() ? hashesIn(next) : files.keySet())) {
                 stored = new ModuleStore.Stored(stored.revision() + 1, next);
                 break;
             }

@@ -1,5 +1,6 @@
 package dev.mortise.modules;
 
+import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Spelling;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the outcome of a transition durable and then live, and lets go of the versions that have drained. */
 final class Stage {
@@ -57,6 +59,14 @@ final class Stage {
 
     /** @param alsoPinned started modules that runs from before a restart are pinned to */
     void commit(Offers outcome, Collection<LoadedModule> alsoPinned) {
+        commit(outcome, alsoPinned, null);
+    }
+
+    void commit(Offers outcome, User by) {
+        commit(outcome, List.of(), by.name());
+    }
+
+    private void commit(Offers outcome, Collection<LoadedModule> alsoPinned, @Nullable String by) {
         List<LoadedModule> active = outcome.all().stream()
                 .flatMap(offer -> loaded.find(offer.servedAs()).stream())
                 .toList();
@@ -69,7 +79,7 @@ final class Stage {
                 .map(LoadedModule::archive)
                 .collect(Collectors.toSet()));
         Lineup before = lineup;
-        publish(offers, active, running);
+        publish(offers, active, running, by);
         before.active().forEach(module -> leftAt.put(module, System.nanoTime()));
         report(before);
     }
@@ -104,7 +114,7 @@ final class Stage {
                 .forEach(needed::add);
         Set<LoadedModule> running = Reach.from(needed, LoadedModule::providers);
         if (!running.containsAll(lineup.lingering())) {
-            publish(lineup.offers(), lineup.active(), running);
+            publish(lineup.offers(), lineup.active(), running, null);
         }
     }
 
@@ -116,7 +126,7 @@ final class Stage {
                 || !module.container().isIdle();
     }
 
-    private void publish(Offers offers, List<LoadedModule> active, Set<LoadedModule> running) {
+    private void publish(Offers offers, List<LoadedModule> active, Set<LoadedModule> running, @Nullable String by) {
         List<LoadedModule> lingering =
                 running.stream().filter(module -> !active.contains(module)).toList();
         Catalog catalog = Catalog.of(
@@ -128,7 +138,7 @@ final class Stage {
         running.stream()
                 .filter(module -> module.container().observesRuns())
                 .forEach(module -> mailboxes.putIfAbsent(module, new Mailbox(module.container(), services.executor())));
-        records.save(offers, running);
+        records.save(offers, running, by);
         lineup = new Lineup(
                 offers,
                 active,

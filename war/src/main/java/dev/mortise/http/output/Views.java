@@ -6,6 +6,7 @@ import dev.mortise.api.User;
 import dev.mortise.api.Wait;
 import dev.mortise.core.engine.RunJson;
 import dev.mortise.core.journal.MessageJson;
+import dev.mortise.core.journal.ModuleChange;
 import dev.mortise.core.journal.Page;
 import dev.mortise.core.journal.SessionTable;
 import dev.mortise.core.machine.OpenWait;
@@ -15,8 +16,10 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
 import jakarta.json.spi.JsonProvider;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON that callers see, where the engine has none of its own. */
 public final class Views {
@@ -60,6 +63,17 @@ public final class Views {
                 .build();
     }
 
+    public static JsonObject change(ModuleChange change) {
+        return object().add("time", change.time().toString())
+                .add("action", change.action().name().toLowerCase(Locale.ROOT))
+                .add("module", change.module())
+                .add("version", change.version())
+                .add("hash", change.hash())
+                .add("file", textOrNull(change.file()))
+                .add("by", textOrNull(change.by()))
+                .build();
+    }
+
     public static JsonObject user(User user) {
         return object().add("name", user.name())
                 .add("roles", BUILDERS.createArrayBuilder(user.roles()))
@@ -70,7 +84,11 @@ public final class Views {
         JsonArrayBuilder items = BUILDERS.createArrayBuilder();
         page.items().forEach(item -> items.add(view.apply(item)));
         return object().add(name, items)
-                .add("next", page.next().<JsonValue>map(JSON::createValue).orElse(JsonValue.NULL))
+                .add("next", textOrNull(page.next().orElse(null)))
                 .build();
+    }
+
+    private static JsonValue textOrNull(@Nullable String text) {
+        return text == null ? JsonValue.NULL : JSON.createValue(text);
     }
 }

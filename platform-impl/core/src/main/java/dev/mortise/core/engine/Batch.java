@@ -29,6 +29,7 @@ final class Batch {
     private Journal.@Nullable Request request;
     private @Nullable String assignment;
     private boolean wakes;
+    private boolean defers;
     private boolean saved;
 
     /** @param before absent if the batch begins a run */
@@ -79,6 +80,16 @@ final class Batch {
     Batch waking(boolean scheduler) {
         wakes = scheduler;
         return this;
+    }
+
+    /** A batch that defers its run claims nothing. */
+    Batch deferring(boolean run) {
+        defers = run;
+        return this;
+    }
+
+    boolean defers() {
+        return defers;
     }
 
     Instant time() {

@@ -27,6 +27,8 @@ import java.util.function.Function;
  * Moves runs on. Each commit takes a run as far as it can go without extension code, and claims an attempt at every
  * step that is then pending. Recovery is no different: it is a commit that starts with no facts.
  *
+ * <p>While the scheduler is full, a run that is not under way is stored with no claim and leaves memory, until its turn.
+ *
  * <p>On a shared store, a commit claims only the step that the distributed scheduler has given this node, and the run is
  * read up to date before each.
  */
@@ -38,6 +40,7 @@ final class Driver {
     private final Store store;
     private final Steps steps;
     private final Scheduler scheduler;
+    private final Chores chores;
     private final Audience audience;
     private final Gate gate;
     private final InstantSource clock;
@@ -49,6 +52,7 @@ final class Driver {
         this.store = store;
         this.steps = steps;
         this.scheduler = scheduler;
+        this.chores = new Chores(scheduler.executor());
         this.audience = audience;
         this.gate = gate;
         this.clock = clock;
@@ -89,7 +93,7 @@ final class Driver {
         return runs.locked(runId, live -> {
             var batch = new Batch(null, clock.instant()).waking(shared);
             opening.accept(batch);
-            save(live, advanced(live, batch));
+            saveOrDefer(live, batch);
             return batch.state();
         });
     }
@@ -108,8 +112,23 @@ final class Driver {
         return withState(runId, live -> {
             var batch = new Batch(live.state(), clock.instant());
             change.accept(batch);
-            save(live, advanced(live, batch));
+            saveOrDefer(live, batch);
             return live.state();
+        });
+    }
+
+    private void saveOrDefer(LiveRun live, Batch batch) {
+        save(live, advanced(live, batch.deferring(!shared && live.attempts.isEmpty() && scheduler.isFull())));
+        if (batch.defers() && batch.state().status() == Run.Status.RUNNING) {
+            String runId = live.id;
+            scheduler.defer(() -> chores.now(() -> resume(runId)));
+        }
+    }
+
+    private void resume(String runId) {
+        withState(runId, live -> {
+            save(live, advanced(live, new Batch(live.state(), clock.instant())));
+            return true;
         });
     }
 
@@ -172,7 +191,7 @@ final class Driver {
                     batch.addAll(done.facts());
                     moved = true;
                     break;
-                } else if (ours && !gate.isClosed()) {
+                } else if (ours && !gate.isClosed() && !batch.defers()) {
                     batch.claim(step);
                     batch.addAll(((Steps.Claim) opening).facts());
                 }

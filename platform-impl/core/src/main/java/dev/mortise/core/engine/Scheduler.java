@@ -12,7 +12,13 @@ public interface Scheduler {
     /** Runs an attempt at a step, now or as soon as there is room. */
     void submit(Runnable attempt);
 
-    /** How many attempts wait for room. */
+    /** Whether an attempt would have to wait for room. */
+    boolean isFull();
+
+    /** Takes up a run once no attempt waits for room, so that the runs under way finish first. */
+    void defer(Runnable resumption);
+
+    /** How many runs and attempts wait for room. */
     int backlog();
 
     /** Looks at the agenda no later than this. */

@@ -1,6 +1,5 @@
 package dev.mortise.core.engine;
 
-import dev.mortise.api.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -62,7 +61,7 @@ final class Upkeep implements Duties {
     }
 
     private void resume() {
-        chores.each(store.runs().idsOf(Run.Status.RUNNING), runId -> driver.change(runId, batch -> {}));
+        chores.each(store.runs().running(), runId -> driver.change(runId, batch -> {}));
         turns.recover();
         answers.matchAll();
     }

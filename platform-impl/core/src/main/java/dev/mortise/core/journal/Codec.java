@@ -1,5 +1,7 @@
 package dev.mortise.core.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -51,6 +53,9 @@ final class Codec {
     private static final TypeReference<List<Fact>> FACTS = new TypeReference<>() {};
     private static final TypeReference<List<Message>> MESSAGES = new TypeReference<>() {};
     private static final TypeReference<Map<String, JsonValue>> STATE = new TypeReference<>() {};
+    /** Stands for the commit's last value of the same type. Review seldom changes a reply or a result. */
+    private static final String DITTO = "ditto";
+
     private static final ObjectMapper MAPPER = mapper();
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "is")
@@ -117,9 +122,10 @@ final class Codec {
                 .addAbstractTypeMapping(Wait.class, OpenWait.class)
                 .addAbstractTypeMapping(Run.Problem.class, Ending.Reason.class);
         add(values, Message.class, MessageJson::of, MessageJson::message);
-        add(values, ModelResponse.class, MessageJson::of, MessageJson::response);
+        addRepeated(values, ModelResponse.class, MessageJson::of, MessageJson::response);
         add(values, ToolCall.class, MessageJson::of, MessageJson::call);
-        add(values, ToolResult.class, result -> MessageJson.fieldsOf(result).build(), MessageJson::result);
+        addRepeated(
+                values, ToolResult.class, result -> MessageJson.fieldsOf(result).build(), MessageJson::result);
         add(values, Usage.class, MessageJson::of, MessageJson::usage);
         add(
                 values,
@@ -155,6 +161,31 @@ final class Codec {
             @Override
             public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
                 return read.apply(JsonValueModule.read(in).asJsonObject());
+            }
+        });
+    }
+
+    private static <T> void addRepeated(
+            SimpleModule module, Class<T> type, Function<T, JsonObject> write, Function<JsonObject, T> read) {
+        module.addSerializer(type, new JsonSerializer<T>() {
+            @Override
+            public void serialize(T value, JsonGenerator out, SerializerProvider context) throws IOException {
+                if (value.equals(context.getAttribute(type))) {
+                    out.writeString(DITTO);
+                } else {
+                    context.setAttribute(type, value);
+                    JsonValueModule.write(write.apply(value), out);
+                }
+            }
+        });
+        module.addDeserializer(type, new JsonDeserializer<T>() {
+            @Override
+            public T deserialize(JsonParser in, DeserializationContext context) throws IOException {
+                if (!DITTO.equals(in.getValueAsString())) {
+                    context.setAttribute(
+                            type, read.apply(JsonValueModule.read(in).asJsonObject()));
+                }
+                return type.cast(requireNonNull(context.getAttribute(type), "nothing to repeat"));
             }
         });
     }

@@ -31,14 +31,16 @@ public record Commit(
 
     /** The waits that these facts open. */
     public List<OpenWait> openedWaits() {
-        return after.waits().values().stream()
-                .filter(wait -> before == null || !before.waits().containsKey(wait.id()))
-                .toList();
+        return after.waits().isEmpty()
+                ? List.of()
+                : after.waits().values().stream()
+                        .filter(wait -> before == null || !before.waits().containsKey(wait.id()))
+                        .toList();
     }
 
     /** The waits that these facts answer, or that end with the run. */
     public List<OpenWait> closedWaits() {
-        return before == null
+        return before == null || before.waits().isEmpty()
                 ? List.of()
                 : before.waits().values().stream()
                         .filter(wait -> !after.waits().containsKey(wait.id()))

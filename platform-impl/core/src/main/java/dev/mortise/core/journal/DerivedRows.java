@@ -1,5 +1,7 @@
 package dev.mortise.core.journal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.RunHeader;
 import dev.mortise.core.machine.RunState;
@@ -8,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What a commit changes in the tables that are derived from the journal: runs, sessions, transcripts and waits. */
@@ -15,8 +18,8 @@ final class DerivedRows implements Sql.Work<Boolean> {
     /** The conflict is with a run that another node has just stored under the same idempotency key. */
     private static final String INSERT_RUN = """
             INSERT INTO mortise_runs
-            (id, owner, session_id, agent, status, modules, pins, request_key, request_hash, created_at, ended_at, summary)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""";
+            (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""";
 
     private final List<Change> changes = new ArrayList<>();
 
@@ -78,6 +81,13 @@ final class DerivedRows implements Sql.Work<Boolean> {
                 run.user().name(),
                 run.sessionId(),
                 state.createdAt());
+        String pins = joined(run.originIds());
+        String lineup = UUID.nameUUIDFromBytes(pins.getBytes(UTF_8)).toString();
+        add(
+                "INSERT INTO mortise_lineups VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                lineup,
+                joined(run.pins().stream().map(RunHeader.Pin::name).toList()),
+                pins);
         add(
                 INSERT_RUN,
                 run.id(),
@@ -85,8 +95,7 @@ final class DerivedRows implements Sql.Work<Boolean> {
                 run.sessionId(),
                 run.agent(),
                 state.status().name(),
-                joined(run.pins().stream().map(RunHeader.Pin::name).toList()),
-                joined(run.originIds()),
+                lineup,
                 request == null ? null : request.key(),
                 request == null ? null : request.digest(),
                 state.createdAt(),

@@ -55,8 +55,9 @@ public final class Eraser {
      */
     public int endedBefore(Instant time, int most) {
         var old = database.read(sql -> sql.list(
-                "SELECT id, owner, session_id FROM mortise_runs WHERE ended_at < ? ORDER BY ordinal LIMIT ?",
+                "SELECT id, owner, session_id FROM mortise_runs WHERE created_at < ? AND ended_at < ? ORDER BY created_at LIMIT ?",
                 row -> Map.entry(row.getString(1), new SessionId(row.getString(2), row.getString(3))),
+                time,
                 time,
                 most));
         return erase(old.stream().map(Map.Entry::getValue).toList(), sql -> {

@@ -7,6 +7,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class GroupCommit implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(GroupCommit.class.getName());
     private static final int LARGEST_GROUP = 512;
+    private static final int CROWD = 3;
+    private static final long LINGER_NANOS = 2_000_000;
     private static final String DEADLOCK = "40P01";
 
     private final Backend backend;
@@ -90,13 +93,19 @@ final class GroupCommit implements AutoCloseable {
     private void drain() {
         List<Job<?>> group = new ArrayList<>();
         boolean goOn = true;
+        int lastSize = 0;
         while (goOn) {
             try {
                 group.add(queue.take());
             } catch (InterruptedException e) {
                 continue; // only close() may stop it, or a caller would wait for ever
             }
+            if (lastSize >= CROWD) {
+                // A sync costs much the same for any group, so on a busy server it pays to let more gather.
+                LockSupport.parkNanos(LINGER_NANOS);
+            }
             queue.drainTo(group, LARGEST_GROUP);
+            lastSize = group.size();
             goOn = !group.remove(last);
             if (!group.isEmpty()) {
                 commit(group);

@@ -54,8 +54,7 @@ final class JsonValueModule extends SimpleModule {
         if (value instanceof JsonObject object) {
             out.writeStartObject();
             for (var field : object.entrySet()) {
-                // Jackson would write half a surrogate pair in a name, and then refuse to read it.
-                out.writeFieldName(new String(field.getKey().getBytes(UTF_8), UTF_8));
+                out.writeFieldName(wellFormed(field.getKey()));
                 write(field.getValue(), out);
             }
             out.writeEndObject();
@@ -96,5 +95,15 @@ final class JsonValueModule extends SimpleModule {
             case VALUE_FALSE -> JsonValue.FALSE;
             default -> JsonValue.NULL;
         };
+    }
+
+    /** Jackson would write half a surrogate pair in a name, and then refuse to read it. */
+    private static String wellFormed(String name) {
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isSurrogate(name.charAt(i))) {
+                return new String(name.getBytes(UTF_8), UTF_8);
+            }
+        }
+        return name;
     }
 }

@@ -29,6 +29,10 @@ final class Listing {
         return value == null ? this : whereAll(condition, List.of(value));
     }
 
+    Listing whereIn(String column, List<String> any) {
+        return whereAll(any.isEmpty() ? "1 = 0" : column + " IN (?" + ", ?".repeat(any.size() - 1) + ")", any);
+    }
+
     Listing whereAll(String condition, List<?> bound) {
         conditions.add(condition);
         values.addAll(bound);

@@ -9,11 +9,11 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.Usage;
 import dev.mortise.core.machine.Jsons;
+import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -30,11 +30,13 @@ public final class MessageJson {
     }
 
     static JsonObject of(Message message) {
+        JsonArrayBuilder parts = Jsons.array();
+        message.parts().forEach(part -> parts.add(of(part)));
         return Jsons.object()
                 .add("id", message.id())
                 .add("role", message.role().name().toLowerCase(Locale.ROOT))
                 .add("author", message.author())
-                .add("parts", Jsons.array(message.parts().stream().map(MessageJson::of)))
+                .add("parts", parts)
                 .build();
     }
 
@@ -126,7 +128,7 @@ public final class MessageJson {
                 .add("reasoningTokens", usage.reasoningTokens())
                 .add("modelCalls", usage.modelCalls())
                 .add("toolCalls", usage.toolCalls())
-                .add("cost", new BigDecimal(usage.cost().toPlainString()))
+                .add("cost", usage.cost().setScale(Math.max(0, usage.cost().scale())))
                 .build();
     }
 

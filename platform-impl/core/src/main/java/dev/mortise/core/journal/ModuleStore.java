@@ -62,21 +62,29 @@ public final class ModuleStore {
     }
 
     /**
-     * Replaces the contents, whole or not at all, unless they have changed since that revision.
+     * Replaces the contents, whole or not at all, unless they have changed since they were read. What that installs and removes is recorded with it.
      *
+     * @param by who asked for the change
      * @param files JARs to store unless they are there, by hash
      * @param kept the hashes of all JARs to keep; every other is deleted
      */
-    public boolean save(long revision, Contents contents, Map<String, Path> files, Set<String> kept) {
+    public boolean save(
+            Stored before, Contents contents, @Nullable String by, Map<String, Path> files, Set<String> kept) {
+        List<byte[]> changes = ModuleChange.between(before.contents().offers(), contents.offers(), by).stream()
+                .map(Codec::encode)
+                .toList();
         files.forEach(this::writeMissingParts);
         byte[] encoded = Codec.encode(contents);
         return database.write(sql -> {
             if (sql.update(
                             "UPDATE mortise_modules SET revision = revision + 1, contents = ? WHERE revision = ?",
                             encoded,
-                            revision)
+                            before.revision())
                     == 0) {
                 return false;
+            }
+            for (byte[] change : changes) {
+                sql.update("INSERT INTO mortise_module_changes (body) VALUES (?)", (Object) change);
             }
             for (String hash : sql.list("SELECT DISTINCT hash FROM mortise_jars", row -> row.getString(1))) {
                 if (!kept.contains(hash)) {
@@ -85,6 +93,12 @@ public final class ModuleStore {
             }
             return true;
         });
+    }
+
+    /** Newest first. */
+    public Page<ModuleChange> changes(Page.Request page) {
+        return new Listing("body", "mortise_module_changes")
+                .newestFirst(database, page, row -> Codec.decode(row.getBytes(1), ModuleChange.class));
     }
 
     public boolean has(String hash) {

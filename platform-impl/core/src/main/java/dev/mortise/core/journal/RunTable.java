@@ -14,6 +14,11 @@ import java.util.stream.Collectors;
 
 /** Finds runs without folding them. */
 public final class RunTable {
+    /** The index on status leaves completed runs out, and is used only by a query that says so. */
+    private static final String INCOMPLETE = "status <> 'COMPLETED'";
+
+    private static final int FEW = 10_000;
+
     private final Database database;
 
     /** A run that was asked for under an idempotency key, and the digest of that request. */
@@ -37,32 +42,59 @@ public final class RunTable {
         return matching(filter).count(database);
     }
 
-    private static Listing matching(RunFilter filter) {
-        return new Listing(RunSummary.COLUMNS, "mortise_runs")
-                .where(
-                        "status = ?",
-                        filter.status() == null ? null : filter.status().name())
+    private Listing matching(RunFilter filter) {
+        Listing runs = new Listing(RunSummary.COLUMNS, "mortise_runs")
                 .where("agent = ?", filter.agent())
                 .where("session_id = ?", filter.sessionId())
-                .where("owner = ?", filter.user())
-                .where(
-                        Listing.holds("modules"),
-                        filter.module() == null ? null : DerivedRows.joined(List.of(filter.module())))
-                .where("created_at >= ?", filter.since());
+                .where("owner = ?", filter.user());
+        if (filter.status() != null) {
+            runs.where(
+                    filter.status() == Run.Status.COMPLETED ? "status = ?" : "status = ? AND " + INCOMPLETE,
+                    filter.status().name());
+        }
+        if (filter.module() != null) {
+            runs.whereIn("lineup", lineupsWith(filter.module()));
+        }
+        if (filter.since() != null) {
+            // The sum keeps the planner from the index on time, by which it would have to sort every match.
+            runs.where("created_at + 0 >= ?", filter.since()).where("ordinal >= ?", firstSince(filter.since()));
+        }
+        return runs;
+    }
+
+    private List<String> lineupsWith(String module) {
+        return database.read(sql -> sql.list(
+                "SELECT id FROM mortise_lineups WHERE " + Listing.holds("modules"),
+                row -> row.getString(1),
+                DerivedRows.joined(List.of(module))));
+    }
+
+    /** Where a search for the runs since a time can stop. If they are many, a page fills without that. */
+    private long firstSince(Instant time) {
+        return database.read(sql -> sql.list(
+                        "SELECT count(*), min(ordinal) FROM (SELECT ordinal FROM mortise_runs WHERE created_at >= ? LIMIT ?) recent",
+                        row -> switch (row.getInt(1)) {
+                            case 0 -> Long.MAX_VALUE;
+                            case FEW -> 0L;
+                            default -> row.getLong(2);
+                        },
+                        time,
+                        FEW))
+                .get(0);
     }
 
     /** In order of arrival. */
-    public List<String> idsOf(Run.Status status) {
+    public List<String> running() {
         return database.read(sql -> sql.list(
-                "SELECT id FROM mortise_runs WHERE status = ? ORDER BY ordinal",
-                row -> row.getString(1),
-                status.name()));
+                "SELECT id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal",
+                row -> row.getString(1)));
     }
 
     public Map<SessionId, Integer> queuedBySession() {
         return database
                 .read(sql -> sql.list(
-                        "SELECT owner, session_id, count(*) FROM mortise_runs WHERE status = 'QUEUED' GROUP BY owner, session_id",
+                        "SELECT owner, session_id, count(*) FROM mortise_runs WHERE status = 'QUEUED' AND " + INCOMPLETE
+                                + " GROUP BY owner, session_id",
                         row -> Map.entry(new SessionId(row.getString(1), row.getString(2)), row.getInt(3))))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
@@ -119,7 +151,7 @@ public final class RunTable {
     public Map<String, Long> pinned() {
         Map<String, Long> counts = new HashMap<>();
         var groups = database.read(sql -> sql.list(
-                "SELECT pins, count(*) FROM mortise_runs WHERE ended_at IS NULL GROUP BY pins",
+                "SELECT pins, runs FROM mortise_lineups JOIN (SELECT lineup, count(*) AS runs FROM mortise_runs WHERE ended_at IS NULL GROUP BY lineup) unended ON lineup = id",
                 row -> Map.entry(row.getString(1), row.getLong(2))));
         groups.forEach(group ->
                 group.getKey().strip().lines().forEach(origin -> counts.merge(origin, group.getValue(), Long::sum)));

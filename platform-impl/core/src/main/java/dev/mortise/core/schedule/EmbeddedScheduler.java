@@ -23,6 +23,9 @@ public final class EmbeddedScheduler implements Scheduler {
     private static final Logger LOG = Logger.getLogger(EmbeddedScheduler.class.getName());
     private static final int PLATFORM_THREADS = 4096;
 
+    /** About three times what a model call in flight holds, so that a full server still has room for large requests. */
+    private static final long HEAP_A_STEP = 192 << 10;
+
     /** Bounds how late it notices that the clock was set, or that the store is back. */
     private static final Duration LONGEST_NAP = Duration.ofSeconds(1);
 
@@ -37,10 +40,10 @@ public final class EmbeddedScheduler implements Scheduler {
 
     /** @throws IllegalArgumentException if {@code mortise.threads} is wrong */
     public EmbeddedScheduler(Settings settings) {
-        attempts = new Lanes(
-                threads,
-                settings.integer("mortise.threads", 1)
-                        .orElse(threads.areVirtual() ? Integer.MAX_VALUE : PLATFORM_THREADS));
+        long fitting = Math.min(
+                Runtime.getRuntime().maxMemory() / HEAP_A_STEP,
+                threads.areVirtual() ? Integer.MAX_VALUE : PLATFORM_THREADS);
+        attempts = new Lanes(threads, settings.integer("mortise.threads", 1).orElse((int) fitting));
     }
 
     @Override
@@ -54,6 +57,16 @@ public final class EmbeddedScheduler implements Scheduler {
     @Override
     public void submit(Runnable attempt) {
         attempts.submit(attempt);
+    }
+
+    @Override
+    public boolean isFull() {
+        return attempts.isFull();
+    }
+
+    @Override
+    public void defer(Runnable resumption) {
+        attempts.defer(resumption);
     }
 
     @Override
@@ -78,7 +91,7 @@ public final class EmbeddedScheduler implements Scheduler {
         stopping = true;
         alarm.release();
         try {
-            attempts.awaitIdle(grace);
+            attempts.drain(grace);
             if (timer != null) {
                 timer.join(LONGEST_NAP.toMillis());
             }

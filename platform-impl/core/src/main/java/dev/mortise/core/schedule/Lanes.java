@@ -7,11 +7,12 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
-/** Runs at most so many tasks at once, and the rest in order as those end. */
+/** Runs at most so many tasks at once, and the rest in order as those end: the deferred ones last. */
 final class Lanes {
     private final Executor executor;
     private final int width;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final Queue<Runnable> deferred = new ArrayDeque<>();
     private int busy;
 
     Lanes(Executor executor, int width) {
@@ -20,25 +21,39 @@ final class Lanes {
     }
 
     void submit(Runnable task) {
+        startOrQueue(task, waiting);
+    }
+
+    void defer(Runnable task) {
+        startOrQueue(task, deferred);
+    }
+
+    synchronized boolean isFull() {
+        return busy == width;
+    }
+
+    synchronized int backlog() {
+        return waiting.size() + deferred.size();
+    }
+
+    /** Drops the deferred tasks, and waits for the others. */
+    synchronized void drain(Duration patience) throws InterruptedException {
+        deferred.clear();
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (busy > 0 && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+        }
+    }
+
+    private void startOrQueue(Runnable task, Queue<Runnable> queue) {
         synchronized (this) {
             if (busy == width) {
-                waiting.add(task);
+                queue.add(task);
                 return;
             }
             busy++;
         }
         start(task);
-    }
-
-    synchronized int backlog() {
-        return waiting.size();
-    }
-
-    synchronized void awaitIdle(Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (busy > 0 && deadline - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-        }
     }
 
     private void start(Runnable task) {
@@ -52,7 +67,7 @@ final class Lanes {
     }
 
     private synchronized Optional<Runnable> next() {
-        Runnable next = waiting.poll();
+        Runnable next = waiting.isEmpty() ? deferred.poll() : waiting.poll();
         if (next == null && --busy == 0) {
             notifyAll();
         }

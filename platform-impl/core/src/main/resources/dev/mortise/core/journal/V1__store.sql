@@ -19,20 +19,25 @@ CREATE TABLE mortise_runs (
     session_id TEXT NOT NULL,
     agent TEXT NOT NULL,
     status TEXT NOT NULL,
-    modules TEXT NOT NULL,
-    pins TEXT NOT NULL,
+    lineup TEXT NOT NULL,
     request_key TEXT,
     request_hash TEXT,
     created_at BIGINT NOT NULL,
     ended_at BIGINT,
     summary ${bytes} NOT NULL
 );
-CREATE INDEX mortise_runs_by_session ON mortise_runs (session_id, owner, ordinal);
+-- Of indexes that look equally good, SQLite takes the latest, so the more selective come later.
 CREATE INDEX mortise_runs_by_owner ON mortise_runs (owner, ordinal);
 CREATE INDEX mortise_runs_by_agent ON mortise_runs (agent, ordinal);
-CREATE INDEX mortise_runs_by_status ON mortise_runs (status, ordinal);
-CREATE INDEX mortise_runs_by_pins ON mortise_runs (pins) WHERE ended_at IS NULL;
+CREATE INDEX mortise_runs_by_lineup ON mortise_runs (lineup, ordinal);
+CREATE INDEX mortise_runs_by_time ON mortise_runs (created_at);
+CREATE INDEX mortise_runs_by_status ON mortise_runs (status, ordinal) WHERE status <> 'COMPLETED';
+CREATE INDEX mortise_runs_by_session ON mortise_runs (session_id, owner, ordinal);
+CREATE INDEX mortise_runs_unended ON mortise_runs (lineup) WHERE ended_at IS NULL;
 CREATE UNIQUE INDEX mortise_runs_by_request ON mortise_runs (owner, request_key) WHERE request_key IS NOT NULL;
+
+-- Each set of module versions that runs have been pinned to, by name and by id, one a line.
+CREATE TABLE mortise_lineups (id TEXT PRIMARY KEY, modules TEXT NOT NULL, pins TEXT NOT NULL);
 
 CREATE TABLE mortise_sessions (
     ordinal ${serial},
@@ -41,6 +46,7 @@ CREATE TABLE mortise_sessions (
     created_at BIGINT NOT NULL,
     UNIQUE (owner, id)
 );
+CREATE INDEX mortise_sessions_by_owner ON mortise_sessions (owner, ordinal);
 
 -- What each ended run said in its session, and the session's state after it.
 CREATE TABLE mortise_transcripts (
@@ -84,6 +90,9 @@ CREATE INDEX mortise_wakeups_by_time ON mortise_wakeups (due_at);
 -- One row: the JARs on offer to the module host, and the versions that it has loaded.
 CREATE TABLE mortise_modules (revision BIGINT NOT NULL, contents ${bytes});
 INSERT INTO mortise_modules (revision) VALUES (0);
+
+-- Who installed and removed what, written with the change itself.
+CREATE TABLE mortise_module_changes (ordinal ${serial}, body ${bytes} NOT NULL);
 
 CREATE TABLE mortise_jars (
     hash TEXT NOT NULL,

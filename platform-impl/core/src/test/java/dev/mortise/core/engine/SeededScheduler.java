@@ -45,6 +45,16 @@ final class SeededScheduler implements Scheduler {
     }
 
     @Override
+    public boolean isFull() {
+        return false;
+    }
+
+    @Override
+    public void defer(Runnable resumption) {
+        submit(resumption);
+    }
+
+    @Override
     public int backlog() {
         return 0;
     }

@@ -7,12 +7,14 @@ import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mortise.api.Agent;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Key;
 import dev.mortise.api.Message;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
@@ -21,6 +23,7 @@ import dev.mortise.core.journal.RunFilter;
 import dev.mortise.core.journal.SessionTable;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
+import dev.mortise.core.rig.Script;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -28,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -142,6 +146,60 @@ class SessionTest extends OnRig {
         release.countDown();
         rig.settled(last);
         assertCompleted(rig.settled(say("4")), "Re: 4");
+    }
+
+    @Test
+    void onAFullServerRunsWaitInTheStoreAndStartInOrderOnceThoseUnderWayHaveEnded() {
+        rig.settings.putAll(Map.of("mortise.threads", "1", "mortise.limits.backlog", "3"));
+        rig.model.then(call("hold", "first"), echo());
+        held();
+        List<Run> runs = Stream.of("1", "2", "3").map(rig::start).toList();
+
+        assertRefused(() -> rig.start("4"), Failure.OVERLOADED);
+        assertThat(rig.events(runs.get(0))).extracting(RunEvent::type).doesNotContain("step.started");
+        rig.runs().cancel(runs.get(1).id());
+        release.countDown();
+
+        assertCompleted(rig.settled(runs.get(2)), "Re: 3");
+        assertThat(rig.runs().find(runs.get(0).id()).orElseThrow().text()).isEqualTo("Re: 1");
+        assertThat(rig.settled(runs.get(1)).usage().modelCalls()).isZero();
+    }
+
+    @Test
+    void runsThatWaitForRoomOutliveACrash() {
+        rig.settings.put("mortise.threads", "1");
+        rig.model.then(call("hold", "first"), echo());
+        held();
+        List<Run> runs = Stream.of("1", "2", "3").map(rig::start).toList();
+
+        rig.crash();
+
+        assertThat(runs).map(run -> rig.settled(run).text()).containsExactly("Re: 1", "Re: 2", "Re: 3");
+    }
+
+    @Test
+    void aJournalGrowsNoFasterThanItsRounds() {
+        rig.module
+                .tool("act", (label, context) -> "did it")
+                .model(
+                        "plain",
+                        (request, context) -> request.messages().size() / 2
+                                        < Integer.parseInt(context.input().text())
+                                ? Script.calls(call("act", "again"))
+                                : ModelResponse.of("Done."))
+                .agent(Agent.named("looper").model("plain").tools("act").maxRounds(1000));
+        List<Long> bytes = Stream.of("10", "100")
+                .map(rounds -> rig.run(RunRequest.of("looper", rounds).toBuilder()))
+                .flatMap(run -> rig
+                        .database()
+                        .read(sql -> sql.list(
+                                "SELECT sum(length(facts)) FROM mortise_journal WHERE run_id = ?",
+                                row -> row.getLong(1),
+                                run.id()))
+                        .stream())
+                .toList();
+
+        assertThat(bytes.get(1)).isBetween(8 * bytes.get(0), 11 * bytes.get(0));
     }
 
     @Test

@@ -147,8 +147,14 @@ class ModuleTablesTest {
             var store = new ModuleStore(database);
             Path copy = folder.resolve("copy");
 
-            store.save(0, contents, Map.of("abc", Files.write(folder.resolve("shop.jar"), content)), Set.of("abc"));
-            assertThat(store.save(0, new ModuleStore.Contents(List.of(), List.of()), Map.of(), Set.of()))
+            ModuleStore.Stored first = store.load();
+            store.save(
+                    first,
+                    contents,
+                    "ann",
+                    Map.of("abc", Files.write(folder.resolve("shop.jar"), content)),
+                    Set.of("abc"));
+            assertThat(store.save(first, new ModuleStore.Contents(List.of(), List.of()), "eve", Map.of(), Set.of()))
                     .as("a stale change")
                     .isFalse();
             store.fetch("abc", copy);
@@ -156,7 +162,11 @@ class ModuleTablesTest {
             assertThat(store.load().contents()).isEqualTo(contents);
             assertThat(copy).hasBinaryContent(content);
 
-            store.save(1, new ModuleStore.Contents(List.of(), List.of()), Map.of(), Set.of());
+            store.save(store.load(), new ModuleStore.Contents(List.of(), List.of()), null, Map.of(), Set.of());
+
+            assertThat(store.changes(Page.Request.first(9)).items())
+                    .map(change -> change.action() + " by " + change.by())
+                    .containsExactly("REMOVED by null", "INSTALLED by ann");
 
             assertThatThrownBy(() -> store.fetch("abc", copy)).hasMessageContaining("abc");
         }
