@@ -31,9 +31,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <smallrye-fault-tolerance.version>6.11.4</smallrye-fault-tolerance.version>
+    <quick>false</quick>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
-    <excludedGroups>services,long</excludedGroups>
+    <excludedGroups>services,long,benchmark</excludedGroups>
+    <!-- Tests are short-lived, and the optimizing compiler would cost them more than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone>
   </properties>
 
@@ -149,6 +152,12 @@
         <scope>test</scope>
       </dependency>
       <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.0</version>
@@ -208,6 +217,54 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <skip>${quick}</skip>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- Fails a change to the public packages that would break a program written against the last release. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <skip>${quick}</skip>
+            <oldVersion>
+              <file>
+                <path>${maven.multiModuleProjectDirectory}/released/api/${project.artifactId}.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <onlyModified>true</onlyModified>
+              <ignoreMissingClasses>true</ignoreMissingClasses>
+              <includes>
+                <include>dev.mortise</include>
+              </includes>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -255,7 +312,7 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given: format, Error Prone on all code, NullAway on the source. -->
+    <!-- On unless -Dquick is given: format, Error Prone on all code, NullAway on the source, and what a release attaches. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -307,6 +364,35 @@
             </executions>
           </plugin>
           <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <inherited>false</inherited>
+            <configuration>
+              <projectType>application</projectType>
+              <outputFormat>json</outputFormat>
+              <excludeTestProject>true</excludeTestProject>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>makeAggregateBom</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
             <executions>
@@ -325,7 +411,7 @@
     <profile>
       <id>services</id>
       <properties>
-        <excludedGroups>long</excludedGroups>
+        <excludedGroups>long,benchmark</excludedGroups>
       </properties>
     </profile>
 
@@ -333,6 +419,45 @@
     <profile>
       <id>long</id>
       <properties>
+        <excludedGroups>benchmark</excludedGroups>
+      </properties>
+    </profile>
+
+    <!-- In place of the tests, runs each class named *Fuzz for the time that it states. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <argLine/>
+        <skipITs>true</skipITs>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Fuzz.java</include>
+              </includes>
+              <!-- Jazzer takes one target for each JVM. -->
+              <reuseForks>false</reuseForks>
+              <environmentVariables>
+                <JAZZER_FUZZ>1</JAZZER_FUZZ>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+                <junit.jupiter.execution.parallel.enabled>false</junit.jupiter.execution.parallel.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- In place of the tests, measures, and writes integration-tests/target/benchmark.md. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <groups>benchmark</groups>
         <excludedGroups>none</excludedGroups>
       </properties>
     </profile>

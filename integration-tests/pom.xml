@@ -11,11 +11,19 @@
 
   <artifactId>mortise-integration-tests</artifactId>
   <name>Mortise integration tests</name>
-  <description>Tests of the built WAR and zip on Open Liberty</description>
+  <description>Tests of the built WAR and zip on Open Liberty, and of the WAR on WildFly</description>
 
   <properties>
     <distribution>${project.basedir}/../liberty-config/target</distribution>
     <liberty.usr>${project.build.directory}/liberty</liberty.usr>
+    <!-- Much of a test is waiting, so two run side by side, each JVM with servers of its own. -->
+    <forks>2</forks>
+    <wildfly.version>39.0.1.Final</wildfly.version>
+    <wildfly.test>
+      RunsIT, StreamsIT, BadRequestsIT, UsersIT, *AccessIT, RequestSpansIT, ProtocolsIT, AgentsIT, AbilitiesIT,
+      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT, SqliteCrashIT
+    </wildfly.test>
+    <skipWildFly>${skipITs}</skipWildFly>
   </properties>
 
   <dependencyManagement>
@@ -153,6 +161,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jboss.arquillian.junit5</groupId>
       <artifactId>arquillian-junit5-container</artifactId>
       <scope>test</scope>
@@ -195,37 +208,6 @@
         </executions>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.2</version>
-        <executions>
-          <!-- Arquillian finds its server among all the machine's JVMs by name, so each checkout needs its own. -->
-          <execution>
-            <id>server-name</id>
-            <goals>
-              <goal>regex-property</goal>
-            </goals>
-            <configuration>
-              <name>liberty.server</name>
-              <value>tests${project.basedir}</value>
-              <regex>\W</regex>
-              <replacement>-</replacement>
-            </configuration>
-          </execution>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>reserve-network-port</goal>
-            </goals>
-            <configuration>
-              <portNames>
-                <portName>liberty.port</portName>
-              </portNames>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <executions>
           <execution>
@@ -235,7 +217,7 @@
               <goal>copy-resources</goal>
             </goals>
             <configuration>
-              <outputDirectory>${liberty.usr}/servers/${liberty.server}</outputDirectory>
+              <outputDirectory>${liberty.usr}/template</outputDirectory>
               <resources>
                 <resource>
                   <directory>src/test/liberty</directory>
@@ -270,7 +252,7 @@
                   <destFileName>h2.jar</destFileName>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${liberty.usr}/servers/${liberty.server}</outputDirectory>
+              <outputDirectory>${liberty.usr}/template</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -292,19 +274,18 @@
           </execution>
         </executions>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8</argLine>
+          <forkCount>${forks}</forkCount>
+          <argLine>${argLine} -Dfile.encoding=UTF-8</argLine>
           <systemPropertyVariables>
             <mortise.war>${project.basedir}/../war/target/mortise.war</mortise.war>
             <mortise.zip>${distribution}/mortise.zip</mortise.zip>
-            <mortise.work>${project.build.directory}/servers</mortise.work>
+            <mortise.work>${project.build.directory}/servers/${surefire.forkNumber}</mortise.work>
             <mortise.project>${project.basedir}/..</mortise.project>
             <mortise.version>${project.version}</mortise.version>
             <maven.home>${maven.home}</maven.home>
             <maven.repository>${settings.localRepository}</maven.repository>
             <liberty.home>${distribution}/liberty/wlp</liberty.home>
             <liberty.usr>${liberty.usr}</liberty.usr>
-            <liberty.server>${liberty.server}</liberty.server>
-            <liberty.port>${liberty.port}</liberty.port>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -338,10 +319,60 @@
                   <outputDirectory>${project.build.directory}</outputDirectory>
                 </configuration>
               </execution>
+              <execution>
+                <id>wildfly</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.wildfly</groupId>
+                      <artifactId>wildfly-dist</artifactId>
+                      <version>${wildfly.version}</version>
+                      <type>zip</type>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <!-- The tests that need nothing of the zip's, once more with the same WAR on WildFly. -->
+              <execution>
+                <id>wildfly</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <skipITs>${skipWildFly}</skipITs>
+                  <test>${wildfly.test}</test>
+                  <reportsDirectory>${project.build.directory}/wildfly-reports</reportsDirectory>
+                  <summaryFile>${project.build.directory}/wildfly-reports/failsafe-summary.xml</summaryFile>
+                  <systemPropertyVariables>
+                    <wildfly.home>${project.build.directory}/wildfly-${wildfly.version}</wildfly.home>
+                    <mortise.work>${project.build.directory}/servers/wildfly-${surefire.forkNumber}</mortise.work>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <forks>1</forks>
+        <skipWildFly>true</skipWildFly>
+        <argLine>-Dsun.net.httpserver.nodelay=true -Dsun.net.httpserver.maxIdleConnections=100000</argLine>
+      </properties>
     </profile>
   </profiles>
 </project>

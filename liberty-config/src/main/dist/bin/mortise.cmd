@@ -21,6 +21,5 @@ set "LOG_DIR=%MORTISE_HOME%\logs"
 rem The WAR switches telemetry on. Asked to here, Liberty would build an SDK without the WAR's customizers.
 if /i "%OTEL_SDK_DISABLED%"=="false" set "OTEL_SDK_DISABLED="
 mkdir "%MORTISE_HOME%\data\tmp" 2>nul
-"%JAVA%" -XX:-UsePerfData -Dfile.encoding=UTF-8 -Djava.awt.headless=true -Dsun.misc.unsafe.memory.access=allow ^
-  "-Djava.io.tmpdir=%MORTISE_HOME%\data\tmp" %JVM_ARGS% -jar "%CLI%" %*
+"%JAVA%" "@%~dp0..\lib\jvm.options" "-Djava.io.tmpdir=%MORTISE_HOME%\data\tmp" %JVM_ARGS% -jar "%CLI%" %*
 exit /b %ERRORLEVEL%

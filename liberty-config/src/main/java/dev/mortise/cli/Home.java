@@ -90,10 +90,18 @@ record Home(Path path) {
         }
     }
 
-    /** A killed server leaves its temporary files behind, the SQLite driver's native library among them. */
+    /**
+     * A killed server leaves its temporary files behind, the SQLite driver's native library among them. A flight
+     * recording has begun by now, in a folder whose name ends in the process id.
+     */
     private static void empty(Path folder) throws IOException {
+        String recording = "_" + ProcessHandle.current().pid();
         try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path leftover : tree.skip(1).sorted(Comparator.reverseOrder()).toList()) {
+            for (Path leftover : tree.skip(1)
+                    .filter(path ->
+                            !folder.relativize(path).getName(0).toString().endsWith(recording))
+                    .sorted(Comparator.reverseOrder())
+                    .toList()) {
                 Files.delete(leftover);
             }
         }

@@ -262,11 +262,7 @@ public final class Agent {
 
         /** Sets how many model calls a turn may make; by default {@code mortise.limits.rounds}. */
         public Builder maxRounds(int maxRounds) {
-            if (maxRounds < 1) {
-                throw new IllegalArgumentException(
-                        "maxRounds of agent '" + name + "' must be at least 1, not " + maxRounds);
-            }
-            this.maxRounds = maxRounds;
+            this.maxRounds = Ranges.atLeast(1, "maxRounds of agent '" + name + "'", maxRounds);
             return this;
         }
 

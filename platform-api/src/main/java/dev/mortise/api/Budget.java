@@ -1,7 +1,5 @@
 package dev.mortise.api;
 
-import static java.util.Objects.requireNonNull;
-
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
@@ -37,25 +35,26 @@ public final class Budget {
 
     /** Input and output tokens together. */
     public Budget withTokens(long tokens) {
-        return new Budget(tokens, modelCalls, toolCalls, cost, time);
+        return new Budget(Ranges.atLeast(0L, "A budget's tokens", tokens), modelCalls, toolCalls, cost, time);
     }
 
     public Budget withModelCalls(int modelCalls) {
-        return new Budget(tokens, modelCalls, toolCalls, cost, time);
+        return new Budget(tokens, Ranges.atLeast(0, "A budget's model calls", modelCalls), toolCalls, cost, time);
     }
 
     public Budget withToolCalls(int toolCalls) {
-        return new Budget(tokens, modelCalls, toolCalls, cost, time);
+        return new Budget(tokens, modelCalls, Ranges.atLeast(0, "A budget's tool calls", toolCalls), cost, time);
     }
 
     /** In the currency of {@code mortise.model.NAME.price.*}. Under it, a model without prices is not called. */
     public Budget withCost(BigDecimal cost) {
-        return new Budget(tokens, modelCalls, toolCalls, requireNonNull(cost, "cost"), time);
+        return new Budget(
+                tokens, modelCalls, toolCalls, Ranges.atLeast(BigDecimal.ZERO, "A budget's cost", cost), time);
     }
 
     /** By the clock, waits included. */
     public Budget withTime(Duration time) {
-        return new Budget(tokens, modelCalls, toolCalls, cost, requireNonNull(time, "time"));
+        return new Budget(tokens, modelCalls, toolCalls, cost, Ranges.atLeast(Duration.ZERO, "A budget's time", time));
     }
 
     public Optional<Long> tokens() {

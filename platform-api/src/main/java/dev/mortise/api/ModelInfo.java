@@ -24,7 +24,7 @@ public final class ModelInfo {
     }
 
     /** Adds the address that is called. Only its host and port are reported. */
-    public ModelInfo at(URI server) {
+    public ModelInfo withServer(URI server) {
         return new ModelInfo(provider, name, server);
     }
 

@@ -25,15 +25,16 @@ public final class ModelOptions {
     }
 
     public ModelOptions withTemperature(double temperature) {
-        return new ModelOptions(temperature, topP, maxOutputTokens, stopSequences);
+        return new ModelOptions(Ranges.atLeast(0.0, "temperature", temperature), topP, maxOutputTokens, stopSequences);
     }
 
     public ModelOptions withTopP(double topP) {
-        return new ModelOptions(temperature, topP, maxOutputTokens, stopSequences);
+        return new ModelOptions(temperature, Ranges.atLeast(0.0, "topP", topP), maxOutputTokens, stopSequences);
     }
 
     public ModelOptions withMaxOutputTokens(int maxOutputTokens) {
-        return new ModelOptions(temperature, topP, maxOutputTokens, stopSequences);
+        return new ModelOptions(
+                temperature, topP, Ranges.atLeast(1, "maxOutputTokens", maxOutputTokens), stopSequences);
     }
 
     public ModelOptions withStopSequences(String... stopSequences) {

@@ -145,11 +145,7 @@ public final class Network {
         }
 
         private int positive(String setting, int value) {
-            if (value < 1) {
-                throw new IllegalArgumentException(
-                        setting + " of network '" + name + "' must be at least 1, not " + value);
-            }
-            return value;
+            return Ranges.atLeast(1, setting + " of network '" + name + "'", value);
         }
 
         private Builder copy() {

@@ -75,7 +75,7 @@ public interface Part {
             this.name = requireNonNull(name, "name");
         }
 
-        public Media named(String fileName) {
+        public Media withName(String fileName) {
             return new Media(mediaType, url, fileName);
         }
 

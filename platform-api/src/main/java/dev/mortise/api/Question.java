@@ -56,7 +56,7 @@ public final class Question<T> {
                 name,
                 approval,
                 type,
-                requireNonNull(timeLimit, "timeLimit"),
+                Ranges.atLeast(Duration.ZERO, "The time limit of question '" + name + "'", timeLimit),
                 requireNonNull(fallback, "fallback"),
                 roles,
                 signalKey);

@@ -128,7 +128,8 @@ public final class ToolResult {
         return Optional.ofNullable(delegate);
     }
 
-    public Optional<Duration> sleepTime() {
+    /** How long, if this result sleeps. */
+    public Optional<Duration> sleep() {
         return Optional.ofNullable(sleep);
     }
 

@@ -51,7 +51,8 @@ public final class Verdict<I, O> {
         return Optional.ofNullable(call);
     }
 
-    public Optional<O> answered() {
+    /** What stands in for the call's outcome, if the call is skipped. */
+    public Optional<O> answer() {
         return Optional.ofNullable(answer);
     }
 

@@ -14,7 +14,7 @@ import java.util.zip.ZipFile;
 /** The built zip, unpacked once into a folder with a space in its name, and the folders that tests write in. */
 public final class Distribution {
     private static final Path WORK = emptied(Path.of(System.getProperty("mortise.work")));
-    private static final Path ROOT = unpack();
+    private static final Path ROOT = unpackInto(newFolder("distribution"));
 
     private Distribution() {}
 
@@ -55,8 +55,8 @@ public final class Distribution {
         return command;
     }
 
-    private static Path unpack() {
-        Path folder = newFolder("distribution");
+    /** Returns the new copy's root. */
+    public static Path unpackInto(Path folder) {
         Io.run(() -> {
             try (var zip = new ZipFile(System.getProperty("mortise.zip"))) {
                 for (ZipEntry entry : zip.stream().toList()) {
@@ -68,7 +68,7 @@ public final class Distribution {
                 }
             }
         });
-        folder.resolve("mortise/bin/mortise").toFile().setExecutable(true);
+        folder.resolve("mortise/bin/mortise").toFile().setExecutable(true, false);
         return folder.resolve("mortise");
     }
 

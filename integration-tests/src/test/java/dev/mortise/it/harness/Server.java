@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.function.UnaryOperator;
 
 /** {@code bin/mortise run} with a home and a port of its own. Changes to its settings count from the next start. */
 public final class Server implements AutoCloseable {
@@ -27,6 +29,8 @@ public final class Server implements AutoCloseable {
     private final Properties settings = new Properties();
     private final Map<String, String> environment = new HashMap<>();
     private final List<String> arguments = new ArrayList<>(List.of("run"));
+    private final Optional<WildFly> wildFly = WildFly.ifChosen();
+    private UnaryOperator<ProcessBuilder> launcher = UnaryOperator.identity();
     private Process process;
 
     /** @param name begins the name of its home */
@@ -74,6 +78,12 @@ public final class Server implements AutoCloseable {
         return this;
     }
 
+    /** Changes the command that starts it. */
+    public Server launchedBy(UnaryOperator<ProcessBuilder> change) {
+        launcher = change;
+        return this;
+    }
+
     /** Drops the JAR into {@code modules/}, before the start or after it. */
     public Server module(ModuleJar jar) {
         return drop("modules/" + jar.name() + ".jar", jar.bytes());
@@ -102,7 +112,8 @@ public final class Server implements AutoCloseable {
     }
 
     private Server started() {
-        eventually().until(() -> console().contains("Its home is") || !process.isAlive());
+        String ready = wildFly.isPresent() ? WildFly.STARTED : "Its home is";
+        eventually().until(() -> console().contains(ready) || !process.isAlive());
         assertThat(process.isAlive())
                 .as("the server is running; it printed:%n%s", console())
                 .isTrue();
@@ -141,6 +152,13 @@ public final class Server implements AutoCloseable {
         return new Client(URI.create("http://127.0.0.1:" + port), TOKEN);
     }
 
+    /** {@code ready} or {@code live}, asked without a token. WildFly has them on its management port. */
+    public Answer health(String check) {
+        URI base = URI.create(
+                "http://127.0.0.1:" + wildFly.map(WildFly::managementPort).orElse(port));
+        return new Client(base, "").without("Authorization").get("/health/" + check);
+    }
+
     /** Another command of {@code bin/mortise}, aimed at this server. */
     public ProcessBuilder command(String... words) {
         return Distribution.command(environment, List.of(words));
@@ -169,7 +187,7 @@ public final class Server implements AutoCloseable {
 
     /** Its log file, with stack traces. */
     public String log() {
-        return read("logs/messages.log");
+        return read(wildFly.isPresent() ? "logs/server.log" : "logs/messages.log");
     }
 
     @Override
@@ -184,7 +202,10 @@ public final class Server implements AutoCloseable {
     }
 
     private void launch() {
-        ProcessBuilder command = Distribution.command(environment, arguments).redirectErrorStream(true);
+        ProcessBuilder run =
+                launcher.apply(Distribution.command(environment, arguments)).redirectErrorStream(true);
+        ProcessBuilder command =
+                wildFly.map(other -> other.insteadOf(run, home, port)).orElse(run);
         process = Io.get(
                 command.redirectOutput(Redirect.to(home.resolve("console.txt").toFile()))::start);
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));

@@ -8,17 +8,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Answer;
-import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.util.List;
-import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BadRequestsIT {
-    private static final int MIB = 1 << 20;
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -109,34 +105,5 @@ class BadRequestsIT {
         assertThat(ADMIN.send("POST", "/api/runs", BodyPublishers.ofString(body, ISO_8859_1))
                         .problem(400))
                 .contains("UTF-8");
-    }
-
-    @Test
-    void nestingIsAllowedUpToItsLimit() {
-        IntFunction<String> nested = levels -> "{\"agent\":\"desk\",\"input\":\"" + script(say("Deep."))
-                + "\",\"state\":{\"a\":" + "[".repeat(levels - 2) + "]".repeat(levels - 2) + "}}";
-
-        assertThat(ADMIN.post("/api/runs", nested.apply(200)).expect(200).getString("output"))
-                .isEqualTo("Deep.");
-        assertThat(ADMIN.post("/api/runs", nested.apply(201)).problem(400))
-                .contains("200 levels", "mortise.limits.nesting");
-        assertThat(ADMIN.post("/api/runs", nested.apply(1_000_000)).problem(400))
-                .contains("200 levels");
-    }
-
-    @Test
-    void aBodyIsAllowedUpToItsLimitWithOrWithoutALength() {
-        String start = "{\"agent\":\"desk\",\"input\":\"" + script(say("Big.")) + "\"}";
-        String largest = start + " ".repeat(8 * MIB - start.length());
-        byte[] tooLarge = (largest + " ").getBytes(UTF_8);
-
-        assertThat(ADMIN.post("/api/runs", largest).expect(200).getString("output"))
-                .isEqualTo("Big.");
-        for (var body : List.of(
-                BodyPublishers.ofByteArray(tooLarge),
-                BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(tooLarge)))) {
-            assertThat(ADMIN.send("POST", "/api/runs", body).problem(413))
-                    .contains("8 MiB", "mortise.limits.request-body");
-        }
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class RequestSpansIT {
     @Test
     void aRunIsTheRootOfItsTraceAndPollingMakesNone() {
-        ADMIN.get("/health/ready").expect(200);
+        Shared.server().health("ready").expect(200);
         ADMIN.get("/api/runs").expect(200);
 
         List<Span> trace = Shared.collector().wholeTrace(ADMIN.run("desk", script(say("Hi."))));

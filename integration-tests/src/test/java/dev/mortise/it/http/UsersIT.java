@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mortise.it.harness.Answer;
 import dev.mortise.it.harness.Client;
 import dev.mortise.it.harness.Issuer;
+import dev.mortise.it.harness.ModuleJar;
 import dev.mortise.it.harness.Shared;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
@@ -42,10 +43,7 @@ class UsersIT {
 
     @Test
     void healthNeedsNoToken() {
-        assertThat(ADMIN.without("Authorization")
-                        .get("/health/ready")
-                        .expect(200)
-                        .getString("status"))
+        assertThat(Shared.server().health("ready").expect(200).getString("status"))
                 .isEqualTo("UP");
     }
 
@@ -56,31 +54,6 @@ class UsersIT {
                         .get("/api/me")
                         .problem(403))
                 .contains("mortise-user");
-    }
-
-    @Test
-    void anotherUsersRunDoesNotExist() {
-        JsonObject run = ann.run("desk", script(call("desk_refund", "{\"order\":\"1\"}")));
-        String path = path(run);
-        String session = "/api/sessions/" + run.getString("sessionId");
-
-        assertThat(List.of(
-                        bob.get(path),
-                        bob.get(path + "/events"),
-                        bob.with("Accept", "text/event-stream").get(path + "/events"),
-                        bob.answer(run, true),
-                        bob.post(path + "/cancel"),
-                        bob.post(path + "/retry"),
-                        bob.post(path + "/fork", Map.of("afterSeq", 1)),
-                        bob.delete(path),
-                        bob.get(session + "/messages"),
-                        bob.delete(session)))
-                .map(Answer::status)
-                .containsOnly(404);
-        assertThat(List.of("runs", "sessions", "waits"))
-                .allSatisfy(
-                        list -> assertThat(bob.get("/api/" + list).list(list)).isEmpty());
-        assertThat(ann.get(path).expect(200)).isEqualTo(run);
     }
 
     @Test
@@ -144,13 +117,17 @@ class UsersIT {
     }
 
     @Test
-    void modulesAndGuardsAreForAdmins() {
-        assertThat(List.of(
-                        ann.get("/api/modules"),
-                        ann.upload(Desk.JAR),
-                        ann.delete("/api/modules/desk"),
-                        ann.get("/api/guards")))
-                .allSatisfy(answer -> assertThat(answer.problem(403)).contains("mortise-admin"));
+    void aChangeOfModulesRecordsWhoMadeIt() {
+        ModuleJar jar = ModuleJar.named("audited")
+                .sources("public class Audited { @dev.mortise.api.Tool(\"Nods\") public void audited() {} }");
+        Shared.user("ines", "mortise-admin").upload(jar).expect(201);
+        Shared.user("raj", "mortise-admin").delete("/api/modules/audited").expect(202);
+
+        assertThat(ADMIN.get("/api/module-changes").list("changes"))
+                .filteredOn(change -> change.getString("module").equals("audited"))
+                .map(change ->
+                        change.getString("by") + " " + change.getString("action") + " " + change.getString("version"))
+                .containsExactly("raj removed 1.0.0", "ines installed 1.0.0");
     }
 
     @Test

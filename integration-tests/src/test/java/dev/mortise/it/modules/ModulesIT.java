@@ -139,7 +139,7 @@ class ModulesIT {
 
         assertThat(api.delete("/api/modules/policy").status()).isEqualTo(202);
 
-        assertThat(api.get("/health/ready").status()).isEqualTo(503);
+        assertThat(server.health("ready").status()).isEqualTo(503);
         assertThat(api.post("/api/runs", Map.of("agent", "versioned", "input", "Hi"))
                         .problem(503))
                 .contains("'policy'");

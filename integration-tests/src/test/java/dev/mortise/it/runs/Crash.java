@@ -305,14 +305,14 @@ abstract class Crash {
                             .post("/api/runs", Map.of("agent", "shop", "input", refused.input()))
                             .problem(503))
                     .contains("store");
-            eventually().until(() -> site.client.get("/health/ready").status() == 503);
-            assertThat(site.client.get("/health/live").status()).isEqualTo(200);
+            eventually().until(() -> site.server.health("ready").status() == 503);
+            assertThat(site.server.health("live").status()).isEqualTo(200);
         } finally {
             repair.execute();
         }
 
         eventually()
-                .until(() -> site.client.get("/health/ready").status() == 200
+                .until(() -> site.server.health("ready").status() == 200
                         && paying.requests().size() == 2);
         completed(site.client.ended(run), "Paid.");
         assertThat(paying.request(1).results()).containsExactly("paid meanwhile");

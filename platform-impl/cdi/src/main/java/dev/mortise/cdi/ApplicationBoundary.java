@@ -6,7 +6,6 @@ import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 
@@ -15,7 +14,8 @@ final class ApplicationBoundary implements Boundary {
     private final Boundary container;
     private final BeanManager beans;
     private final Bean<?> controllers;
-    private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    private final Boundary loaderAlone =
+            Boundary.withLoader(Thread.currentThread().getContextClassLoader());
     private volatile boolean starting = true;
 
     /** Captures the container's context from this thread. */
@@ -42,29 +42,7 @@ final class ApplicationBoundary implements Boundary {
 
     @Override
     public <T> T enter(Callable<T> code) throws Exception {
-        return starting ? withLoader(() -> inRequest(code)) : container.enter(() -> inRequest(code));
-    }
-
-    /** Runs code whose failure nobody waits for, and so leaves it to the thread's handler. */
-    void run(Runnable code) {
-        try {
-            enter(Executors.callable(code));
-        } catch (RuntimeException e) {
-            throw e;
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private <T> T withLoader(Callable<T> code) throws Exception {
-        Thread thread = Thread.currentThread();
-        ClassLoader before = thread.getContextClassLoader();
-        thread.setContextClassLoader(loader);
-        try {
-            return code.call();
-        } finally {
-            thread.setContextClassLoader(before);
-        }
+        return (starting ? loaderAlone : container).enter(() -> inRequest(code));
     }
 
     private <T> T inRequest(Callable<T> code) throws Exception {

@@ -76,7 +76,7 @@ public final class RunRequests {
             case TEXT -> Part.text(part.only("type", "text").text("text"));
             case MEDIA ->
                 media(part.only("type", "mediaType", "url", "data", "name"))
-                        .named(part.optionalText("name").orElse(""));
+                        .withName(part.optionalText("name").orElse(""));
         };
     }
 

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
@@ -71,16 +70,6 @@ final class Beans implements Boundary, AutoCloseable {
         }
     }
 
-    void run(Runnable code) {
-        try {
-            enter(Executors.callable(code));
-        } catch (RuntimeException e) {
-            throw e;
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     @Override
     public <T> T enter(Callable<T> code) throws Exception {
         RequestContextController request = get(RequestContextController.class);
@@ -101,13 +90,6 @@ final class Beans implements Boundary, AutoCloseable {
     }
 
     private <T> T withConfig(Callable<T> code) throws Exception {
-        Thread thread = Thread.currentThread();
-        ClassLoader before = thread.getContextClassLoader();
-        thread.setContextClassLoader(loader);
-        try {
-            return code.call();
-        } finally {
-            thread.setContextClassLoader(before);
-        }
+        return Boundary.withLoader(loader).enter(code);
     }
 }

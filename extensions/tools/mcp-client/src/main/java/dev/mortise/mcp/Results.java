@@ -46,7 +46,7 @@ final class Results {
         } else if (data.isTextual()) {
             String type = item.path("mimeType").asText("application/octet-stream");
             media.add(Part.media(type, "data:" + type + ";base64," + data.asText())
-                    .named(item.path("uri").asText("")));
+                    .withName(item.path("uri").asText("")));
         } else {
             texts.add(item.toString());
         }

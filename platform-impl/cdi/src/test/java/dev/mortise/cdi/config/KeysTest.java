@@ -34,6 +34,12 @@ class KeysTest {
     }
 
     @Test
+    void everyKeyThatWasReleasedIsStillKnown() throws IOException {
+        assertThat(Stream.concat(Keys.SERVER.stream(), Keys.MODEL.stream().map("mortise.model.*."::concat)))
+                .containsAll(Files.readAllLines(PROJECT.resolve("released/server-keys.txt")));
+    }
+
+    @Test
     void everyKeyThatTheSourceReadsByItsFullNameIsKnown() throws IOException {
         Set<String> spelt = new HashSet<>();
         for (String part : List.of("platform-impl", "war/src", "extensions/models")) {

@@ -140,10 +140,6 @@ public final class Engine {
         audience.listen(wanted, listener);
     }
 
-    public boolean isStopping() {
-        return gate.isClosed();
-    }
-
     /** Why new runs are refused, or cannot move on. */
     public Optional<String> problem() {
         return gate.problem().or(duties::problem);

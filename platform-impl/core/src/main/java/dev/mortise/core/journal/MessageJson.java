@@ -89,7 +89,7 @@ public final class MessageJson {
     }
 
     private static Part.Media media(JsonObject json) {
-        return Part.media(json.getString("mediaType"), json.getString("url")).named(json.getString("name"));
+        return Part.media(json.getString("mediaType"), json.getString("url")).withName(json.getString("name"));
     }
 
     static ToolCall call(JsonObject json) {

@@ -146,12 +146,12 @@ final class Hooks {
                 I given = call;
                 Verdict<I, O> verdict = call(hook, point, Verdict.proceed(given), (instance, context) -> {
                     Verdict<I, O> raw = requireNonNull(method.call(instance, given, context), "It returned null");
-                    return raw.answered()
+                    return raw.answer()
                             .map(value -> Verdict.<I, O>answer(tidy.apply(value, hook.origin())))
                             .orElse(raw);
                 });
-                if (verdict.answered().isPresent()) {
-                    answer = verdict.answered();
+                if (verdict.answer().isPresent()) {
+                    answer = verdict.answer();
                     break;
                 }
                 call = verdict.call().orElseThrow();

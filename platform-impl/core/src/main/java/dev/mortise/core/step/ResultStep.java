@@ -33,8 +33,8 @@ record ResultStep(Work work, Step.ReviewResult task) implements Handler {
             return work.pause(
                     Pauses.question(work, Optional.of(call), result.question().get(), result.text()));
         }
-        if (result.sleepTime().isPresent() && work.memo().answer(Pauses.SLEEP).isEmpty()) {
-            return work.pause(Pauses.sleep(work, result.sleepTime().get()));
+        if (result.sleep().isPresent() && work.memo().answer(Pauses.SLEEP).isEmpty()) {
+            return work.pause(Pauses.sleep(work, result.sleep().get()));
         }
         return work.finish(
                 new Outcome.ResultReviewed(work.agent().name(), call.id(), call.name(), Results.settled(result)));

@@ -18,7 +18,7 @@ final class Results {
 
     /** The result once any sleep that it asked for is taken care of. */
     static ToolResult settled(ToolResult result) {
-        if (result.sleepTime().isEmpty()) {
+        if (result.sleep().isEmpty()) {
             return result;
         }
         ToolResult awake = ToolResult.ok(result.value()).withMedia(result.media());

@@ -125,7 +125,7 @@ record ToolStep(Work work, ToolCall asked) implements Handler {
             return delegated(call, result.delegate().get(), result);
         }
         List<Fact> facts = work.finish(new Outcome.Returned(call, Results.settled(result)));
-        result.sleepTime()
+        result.sleep()
                 .ifPresent(
                         time -> facts.add(new Fact.WaitOpened(StepIds.reviewOf(work.id()), Pauses.sleep(work, time))));
         return facts;

@@ -103,6 +103,20 @@ class SessionTest extends OnRig {
     }
 
     @Test
+    void aSessionKeepsItsOrderThoughTheClockIsSetBack() {
+        rig.agent().model.then("One.", "Two.", "Three.");
+        Run last = null;
+        for (String input : List.of("first", "second", "third")) {
+            last = rig.run(request(input).sessionId("s"));
+            rig.pass(Duration.ofHours(-1));
+        }
+
+        assertThat(rig.transcript(last))
+                .map(Message::text)
+                .containsExactly("first", "One.", "second", "Two.", "third", "Three.");
+    }
+
+    @Test
     void onlySessionKeysOutliveARun() {
         rig.model.then(call("remember", "a"), "One.", "Two.", call("remember", "b"), "Three.");
 

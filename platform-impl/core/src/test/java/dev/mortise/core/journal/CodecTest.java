@@ -41,7 +41,7 @@ class CodecTest {
                         Part.text(text),
                         call,
                         ToolCall.malformed("t", text),
-                        Part.media("image/png", text).named(text)));
+                        Part.media("image/png", text).withName(text)));
         List<Fact> facts = List.of(
                 new Fact.StepFinished(
                         "round0",

@@ -15,12 +15,15 @@ import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Router;
 import dev.mortise.api.Run;
+import dev.mortise.api.Settings;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.schedule.EmbeddedScheduler;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.testing.exporter.InMemorySpanExporter;
 import io.opentelemetry.sdk.trace.IdGenerator;
@@ -29,10 +32,14 @@ import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import jakarta.json.JsonValue;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Phaser;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -208,5 +215,27 @@ class TelemetryTest extends OnRig {
                 .isEqualTo("[{\"role\":\"user\",\"parts\":[{\"type\":\"text\",\"content\":\"Go.\"}]}]");
         assertThat(named("execute_tool act").getAttributes().get(Keys.TOOL_RESULT))
                 .isEqualTo("did Oslo");
+    }
+
+    @Test
+    void aTracedRunLeavesNoContextOnTheThreadsThatItUsed() {
+        var scheduler = new EmbeddedScheduler(Settings.of(Map.of()));
+        rig.scheduler = settings -> scheduler;
+        rig.module.tool("send", rig.effect());
+        rig.agent().model.then(call("send", "a"), "Done.");
+        assertCompleted(rig.run("Go."), "Done.");
+
+        // Each holds its thread, so that together they take all that the pool has kept.
+        var together = new Phaser(32);
+        List<CompletableFuture<Context>> found = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> {
+                            together.arriveAndAwaitAdvance();
+                            return Context.current();
+                        },
+                        scheduler.executor()))
+                .limit(32)
+                .toList();
+
+        assertThat(found).map(CompletableFuture::join).containsOnly(Context.root());
     }
 }

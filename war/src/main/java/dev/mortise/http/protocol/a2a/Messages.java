@@ -58,6 +58,6 @@ final class Messages {
                     part.optionalText("text").orElseGet(() -> part.value("data").toString()));
         }
         return Attachments.read(part, "mediaType", "url", "raw")
-                .named(part.optionalText("filename").orElse(""));
+                .withName(part.optionalText("filename").orElse(""));
     }
 }

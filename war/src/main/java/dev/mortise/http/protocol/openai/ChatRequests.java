@@ -98,7 +98,7 @@ final class ChatRequests {
                 Attachments.inline(content, "data", content.text("format").equals("wav") ? "audio/wav" : "audio/mpeg");
             case "file" ->
                 Attachments.at(content, "file_data", "application/pdf")
-                        .named(content.optionalText("filename").orElse(""));
+                        .withName(content.optionalText("filename").orElse(""));
             default -> throw part.invalid("type", "cannot be '" + type + "'");
         };
     }

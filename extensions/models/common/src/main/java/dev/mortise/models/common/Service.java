@@ -35,7 +35,7 @@ public final class Service {
     public Service(String provider, Settings settings, String route) {
         endpoint = new Endpoint(settings, route);
         failures = new Failures(endpoint, settings);
-        info = ModelInfo.of(provider, settings.require("name")).at(endpoint.address());
+        info = ModelInfo.of(provider, settings.require("name")).withServer(endpoint.address());
         maker = provider + " " + info.name() + " at " + endpoint.address();
         idleTimeout = settings.duration("idle-timeout").orElse(Duration.ofMinutes(2));
         replyLimit = settings.root().bytes(ReplyLimit.KEY).orElse(16L << 20);

@@ -195,10 +195,10 @@ class RequestsTest extends OnEveryProvider {
                         Message.Role.USER,
                         List.of(
                                 Part.media("application/pdf", "%PDF".getBytes(UTF_8))
-                                        .named("memo.pdf"),
+                                        .withName("memo.pdf"),
                                 Part.media("text/csv; charset=utf-8", "城市,度".getBytes(UTF_8)),
                                 Part.media("application/octet-stream", new byte[] {1})
-                                        .named("core.bin"))))
+                                        .withName("core.bin"))))
                 .addMessage(Message.of(Message.Role.ASSISTANT, List.of(call)))
                 .addMessage(Message.of(Message.Role.TOOL, List.of(Part.result("a", "ping", result)))));
 

@@ -143,7 +143,7 @@ class RequestsTest {
                         Part.text("Look"),
                         Part.media("image/png", bytes),
                         Part.media("audio/mpeg", bytes),
-                        Part.media("application/pdf", bytes).named("a.pdf")));
+                        Part.media("application/pdf", bytes).withName("a.pdf")));
 
         assertThat(caller.sent(request -> request.addMessage(message)).getValue("/messages/1/content"))
                 .hasToString(

@@ -1,0 +1,75 @@
+package dev.mortise.models.compatible;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.mortise.api.Failure;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Settings;
+import dev.mortise.api.ToolSpec;
+import dev.mortise.models.common.JsonText;
+import dev.mortise.models.common.Service;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ReplyFuzz {
+    private static final Service SERVICE = new Service(
+            OpenAiCompatible.NAME, Settings.of(Map.of("base-url", "http://127.0.0.1/v1", "name", "fuzz")), "/chat");
+    private static final List<ToolSpec> TOOLS = List.of(ToolSpec.named("ping").build());
+
+    static Stream<byte[]> seeds() {
+        String call = "'tool_calls':[{'index':0,'id':'a','function':{'name':'ping','arguments':'{`n`:'}}]";
+        return Stream.of(
+                        Stream.of(Caller.delta("'content':'<think>Hm</think>Hi'"), Caller.finish("stop"), "[DONE]"),
+                        Stream.of(
+                                Caller.delta(call),
+                                Caller.delta("'tool_calls':[{'function':{'arguments':'1}'},'extra_content':{'a':1}}]"),
+                                Caller.finish("length")),
+                        Stream.of(
+                                Caller.delta(
+                                        "'reasoning_content':'a','reasoning_details':[{'type':'t','text':'b','index':0}]"),
+                                Caller.delta(
+                                        "'content':[{'type':'thinking','thinking':'c'},{'type':'text','text':'d'}]"),
+                                Caller.json("{'usage':{'prompt_tokens':1,'completion_tokens':2,'total_tokens':4}}"),
+                                Caller.finish("stop")))
+                .map(events -> events.collect(Collectors.joining("\n\ndata: ", "data: ", "\n\n")))
+                .flatMap(stream -> Stream.of(stream, ": ping\r\nevent: message\r\n" + stream.replace("\n\n", "\r\n")))
+                .map(text -> text.getBytes(UTF_8));
+    }
+
+    @MethodSource("seeds")
+    @FuzzTest(maxDuration = "2m")
+    void anyStreamEndsInAReplyThatIsWhatWasShownOrInAFailure(byte[] body) throws IOException {
+        var shown = new StringBuilder();
+        var reply = new ChatReply(TOOLS, SERVICE.newLimit(), shown::append);
+        var events = new Events(new BufferedReader(new StringReader(new String(body, UTF_8))));
+        try {
+            if (events.isDocument()) {
+                object(events.document()).ifPresent(reply::addWhole);
+            }
+            while (events.next()) {
+                object(events.data()).ifPresent(reply::addChunk);
+            }
+            ModelResponse response = reply.toResponse(SERVICE.maker(), SERVICE.failures());
+            assertThat(response.text().strip()).isEqualTo(shown.toString().strip());
+            assertThat(response.text().isBlank() && response.toolCalls().isEmpty())
+                    .isFalse();
+        } catch (Failure classified) {
+            assertThat(classified.code()).isNotEqualTo(Failure.UNEXPECTED);
+        }
+    }
+
+    private static Optional<JsonObject> object(String text) {
+        return JsonText.parse(text).filter(JsonObject.class::isInstance).map(JsonValue::asJsonObject);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.mortise.it.limits;
+
+import static dev.mortise.it.harness.Patience.eventually;
+import static dev.mortise.it.limits.SmallServer.MIB;
+import static dev.mortise.it.limits.SmallServer.assertCompleted;
+import static dev.mortise.it.limits.SmallServer.assertStopped;
+import static dev.mortise.scripted.Reply.call;
+import static dev.mortise.scripted.Reply.say;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mortise.it.harness.Client;
+import dev.mortise.it.harness.EventStream;
+import dev.mortise.scripted.Reply;
+import dev.mortise.scripted.Script;
+import jakarta.json.JsonObject;
+import java.io.ByteArrayInputStream;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LimitsIT {
+    @AutoClose
+    static final SmallServer SMALL = new SmallServer();
+
+    private final Client api = SMALL.api;
+
+    @Test
+    void aBodyMayHaveEightMebibytesWithOrWithoutALength() {
+        Script script = SMALL.model.script(say("Big."));
+        String frame = "{\"agent\":\"stretch\",\"input\":\"" + script.input() + "%s\"}";
+        String largest = frame.formatted("x".repeat(8 * MIB - frame.length() + 2));
+        byte[] tooLarge = (largest + " ").getBytes(UTF_8);
+
+        assertCompleted(api.post("/api/runs?wait=170", largest).expect(200));
+        assertThat(script.request(0).texts("user").get(0).length()).isGreaterThan(8 * MIB - 40);
+        for (var body : List.of(
+                BodyPublishers.ofByteArray(tooLarge),
+                BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(tooLarge)))) {
+            assertThat(api.send("POST", "/api/runs", body).problem(413))
+                    .contains("8 MiB", "mortise.limits.request-body");
+        }
+    }
+
+    @Test
+    void jsonMayNestTwoHundredLevels() {
+        IntFunction<String> nested =
+                levels -> "{\"agent\":\"member\",\"input\":\"Hi.\",\"state\":{\"a\":%s}}".formatted(lists(levels - 2));
+
+        assertCompleted(api.post("/api/runs", nested.apply(200)).expect(200));
+        for (int levels : List.of(201, 1_000_000)) {
+            assertThat(api.post("/api/runs", nested.apply(levels)).problem(400))
+                    .contains("200 levels", "mortise.limits.nesting");
+        }
+    }
+
+    /** No key takes such a value, so below the limit the file is read to its end and refused for that. */
+    @Test
+    void yamlMayNestTwoHundredLevels() {
+        assertThat(errorOfAFile(200)).contains("'tools'").doesNotContain("nesting");
+        assertThat(errorOfAFile(201)).contains("200 levels of mortise.limits.nesting");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aReplyMayHaveSixteenMebibytes(boolean streamed) {
+        JsonObject largest = replyOf(16 * MIB, streamed);
+        assertCompleted(largest);
+        assertThat(largest.getString("output").length()).isEqualTo(16 * MIB);
+
+        assertStopped(replyOf(16 * MIB + 1, streamed), "failed", "mortise.limits.model-reply");
+    }
+
+    @Test
+    void aResultIsCutAfterOneMebibyte() {
+        Script script = SMALL.model.script(
+                call("fill", "{\"length\":" + MIB + "}", "fill", "{\"length\":" + (MIB + 1) + "}"), say("Read."));
+
+        assertCompleted(api.run("stretch", script.input()));
+
+        List<String> results = script.request(1).results();
+        assertThat(results.get(0).equals("x".repeat(MIB))).isTrue();
+        assertThat(results.get(1).replaceFirst("^x+", "")).contains("cut");
+    }
+
+    @Test
+    void aTurnMayHaveTwentyFiveRounds() {
+        IntFunction<Reply> rounds = count -> Reply.choosing(
+                request -> request.results().size() < count - 1 ? call("fill", "{\"length\":1}") : say("Done."));
+
+        assertCompleted(SMALL.run(rounds.apply(25)));
+        assertStopped(SMALL.run(rounds.apply(26)), "limit_reached", "25");
+    }
+
+    @Test
+    void aNetworkMayGiveTwentyFiveTurns() {
+        assertCompleted(api.run("turns", "25"));
+        assertStopped(api.run("turns", "26"), "limit_reached", "25");
+    }
+
+    @Test
+    void delegationMayGoEightLevelsDeep() {
+        assertCompleted(api.run("deep", "8"));
+        assertStopped(api.run("deep", "9"), "limit_reached", "mortise.limits.delegation-depth");
+    }
+
+    private JsonObject replyOf(int bytes, boolean streamed) {
+        String text = "x".repeat(bytes);
+        if (!streamed) {
+            return SMALL.run(say(text));
+        }
+        Stream<String> deltas = IntStream.iterate(0, at -> at < bytes, at -> at + 4096)
+                .mapToObj(at -> "{\"choices\":[{\"delta\":{\"content\":\"%s\"}}]}"
+                        .formatted(text.substring(at, Math.min(bytes, at + 4096))));
+        Reply reply = Reply.events(
+                Stream.concat(deltas, Stream.of("{\"choices\":[{\"delta\":{},\"finish_reason\":\"stop\"}]}", "[DONE]"))
+                        .toArray(String[]::new));
+        List<EventStream.Event> events = api.stream(Map.of(
+                        "agent", "stretch", "input", SMALL.model.script(reply).input()))
+                .rest();
+        return events.get(events.size() - 1).data();
+    }
+
+    private String errorOfAFile(int levels) {
+        String file = "nested" + levels + ".yaml";
+        SMALL.server.drop("agents/" + file, ("tools: " + lists(levels - 1)).getBytes(UTF_8));
+        return eventually()
+                .until(
+                        () -> api.modules().stream()
+                                .filter(module -> module.toString().contains(file))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow()
+                .getString("error");
+    }
+
+    private static String lists(int levels) {
+        return "[".repeat(levels) + "]".repeat(levels);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.mortise.it.limits;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mortise.it.harness.Client;
+import dev.mortise.it.harness.ModuleJar;
+import dev.mortise.it.harness.Server;
+import dev.mortise.scripted.Reply;
+import dev.mortise.scripted.ScriptedServer;
+import jakarta.json.JsonObject;
+import java.io.IOException;
+
+/** A server with default limits, a heap of 512 MB and the {@link Stretch}, which must never run out of memory. */
+final class SmallServer implements AutoCloseable {
+    static final int MIB = 1 << 20;
+
+    final ScriptedServer model = ScriptedServer.start();
+    final Server server = new Server("limits")
+            .environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError -XX:TieredStopAtLevel=1")
+            .settings(model.settings("main"))
+            .setting("mortise.default-model", "main")
+            .setting("mortise.model.main.retry.max-retries", "0")
+            .module(ModuleJar.named("stretch").classes(Stretch.class))
+            .start();
+    final Client api = server.client();
+
+    JsonObject run(Reply... replies) {
+        return api.run("stretch", model.script(replies).input());
+    }
+
+    static void assertCompleted(JsonObject run) {
+        assertThat(run.getString("status")).as("%s", run.get("error")).isEqualTo("completed");
+    }
+
+    static void assertStopped(JsonObject run, String status, String words) {
+        assertThat(run.getString("status")).isEqualTo(status);
+        assertThat(run.getJsonObject("error").getString("message")).contains(words);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (model;
+                server) {
+            server.health("ready").expect(200);
+        }
+    }
+}

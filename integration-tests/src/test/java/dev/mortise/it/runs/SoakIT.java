@@ -1,0 +1,185 @@
+package dev.mortise.it.runs;
+
+import static dev.mortise.it.harness.Patience.eventually;
+import static dev.mortise.it.runs.Expect.label;
+import static dev.mortise.scripted.Reply.call;
+import static dev.mortise.scripted.Reply.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mortise.it.harness.Client;
+import dev.mortise.it.harness.Jvm;
+import dev.mortise.it.harness.ModuleJar;
+import dev.mortise.scripted.Reply;
+import dev.mortise.scripted.Script;
+import jakarta.json.JsonObject;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/**
+ * Twenty minutes of work, faults and upgrades. The server is killed throughout the first two fifths, and then lives long
+ * enough to show a leak. {@code -Dsoak=PT3M} sets another length.
+ */
+@Tag("long")
+class SoakIT {
+    private static final Duration LENGTH = Duration.parse(System.getProperty("soak", "PT20M"));
+    private static final int KILLS = 10;
+
+    private enum Fate {
+        PLAIN,
+        FAILING_MODEL,
+        HANGING_TOOL,
+        CANCELLED,
+        APPROVED
+    }
+
+    private record Order(String name, Fate fate, Script script, JsonObject run) {}
+
+    private record Footprint(double heapMebibytes, long threads, long descriptors) {}
+
+    @AutoClose
+    private final Site site = new Site(new SqliteStore());
+
+    private final Queue<Order> orders = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger count = new AtomicInteger();
+    private final AtomicInteger upgrades = new AtomicInteger();
+    private volatile boolean working = true;
+
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void noRunIsLostNoEffectRepeatedAndNothingGrows() {
+        site.server
+                .environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError")
+                .setting("mortise.tool.pay.timeout", "PT1S")
+                .setting("mortise.tool.pay.circuit-breaker.enabled", "false")
+                .setting("mortise.model.main.circuit-breaker.enabled", "false")
+                .crashAndRestart();
+        List<CompletableFuture<Void>> workers = Stream.<Runnable>concat(
+                        Stream.of(this::upgrade),
+                        Stream.of(Fate.values())
+                                .flatMap(fate -> Stream.<Runnable>of(() -> order(fate), () -> order(fate))))
+                .map(this::repeat)
+                .toList();
+
+        for (int kill = 0; kill < KILLS; kill++) {
+            rest(LENGTH.dividedBy(KILLS * 4));
+            site.server.crashAndRestart();
+        }
+        rest(LENGTH.dividedBy(5));
+        Footprint warm = footprint();
+        rest(LENGTH.dividedBy(2));
+        Footprint last = footprint();
+        working = false;
+        workers.forEach(CompletableFuture::join);
+
+        System.out.printf(
+                "%d runs, %d upgrades, %d kills; from %s to %s%n", orders.size(), upgrades.get(), KILLS, warm, last);
+        orders.forEach(this::check);
+        assertThat(last.heapMebibytes()).isLessThan(warm.heapMebibytes() + 8);
+        assertThat(last.threads()).isLessThan(warm.threads() + 20);
+        assertThat(last.descriptors()).isLessThan(warm.descriptors() + 20);
+    }
+
+    private void order(Fate fate) {
+        String name = "order" + count.incrementAndGet();
+        var failed = new AtomicBoolean();
+        Script script = site.model.script(Reply.choosing(request -> switch (request.results()
+                .size()) {
+            case 0 -> call("send", label(name + "-first"));
+            case 1 ->
+                switch (fate) {
+                    case PLAIN -> call("send", label(name + "-second"));
+                    case FAILING_MODEL ->
+                        failed.getAndSet(true) ? call("send", label(name + "-second")) : Reply.cutOff("Just a");
+                    case HANGING_TOOL -> call("pay", label(name + "-second"));
+                    case APPROVED -> call("refund", label(name + "-second"));
+                    case CANCELLED -> Reply.hang();
+                };
+            default -> say("Done.");
+        }));
+        JsonObject run =
+                despiteKills(() -> site.client.with("Idempotency-Key", name).start("shop", script.input()));
+        orders.add(new Order(name, fate, script, run));
+        if (fate == Fate.CANCELLED) {
+            eventually().until(() -> script.requests().size() > 1);
+            despiteKills(() -> site.client.post(Client.path(run) + "/cancel").expect(200));
+        } else if (fate == Fate.APPROVED) {
+            JsonObject waiting = despiteKills(() -> site.client.settled(run));
+            despiteKills(() -> site.client.answer(waiting, true).expect(200));
+        }
+        despiteKills(() -> site.client.settled(run));
+        rest(Duration.ofMillis(500));
+    }
+
+    private void upgrade() {
+        despiteKills(() -> site.client
+                .upload(ModuleJar.named("shop")
+                        .version("1.0." + upgrades.incrementAndGet())
+                        .classes(Logbook.class, Shop.class))
+                .expect(201));
+        rest(Duration.ofSeconds(5));
+    }
+
+    private void check(Order order) {
+        JsonObject run = site.client.ended(order.run());
+        if (order.fate() == Fate.CANCELLED) {
+            assertThat(run.getString("status")).isEqualTo("cancelled");
+        } else {
+            Expect.completed(run, "Done.");
+        }
+        List<String> results =
+                order.script().request(order.script().requests().size() - 1).results();
+        List<Integer> effects = site.counts(order.name() + "-first", order.name() + "-second");
+        assertThat(effects).as(order.name()).allMatch(times -> times <= 1);
+        for (int i = 0; i < results.size(); i++) {
+            assertThat(results.get(i).contains("unknown") || effects.get(i) == 1)
+                    .as("%s was told: %s", order.name(), results.get(i))
+                    .isTrue();
+        }
+    }
+
+    private Footprint footprint() {
+        Jvm jvm = site.server.jvm();
+        return new Footprint(Math.round(jvm.liveHeapMebibytes() * 10) / 10.0, jvm.threads(), jvm.descriptors());
+    }
+
+    private CompletableFuture<Void> repeat(Runnable work) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    while (working) {
+                        work.run();
+                    }
+                },
+                task -> new Thread(task).start());
+    }
+
+    /** Asks again only when the connection fails. Any refusal fails the test. */
+    private static JsonObject despiteKills(Supplier<JsonObject> request) {
+        return eventually()
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(200))
+                .ignoreException(UncheckedIOException.class)
+                .until(request::get, Objects::nonNull);
+    }
+
+    private static void rest(Duration time) {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,856 @@
+openapi: 3.1.0
+info:
+  title: Mortise
+  version: "1"
+  description: >-
+    Starts, reads and steers the runs of agents, and manages the modules that define them. A user sees only their own
+    runs and sessions; the role mortise-admin sees everyone's. Unknown fields and query parameters are refused.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+security:
+  - bearer: []
+tags:
+  - {name: runs, description: A run handles one input.}
+  - {name: waits, description: Approvals and questions that hold a run up.}
+  - {name: sessions, description: A session is the conversation that several runs share.}
+  - {name: modules, description: JARs of agents and tools. For admins.}
+  - {name: server, description: "What the server offers, and how it is."}
+
+paths:
+  /api/agents:
+    get:
+      tags: [server]
+      operationId: listAgents
+      summary: The agents that the caller may run; for an admin, all
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: A page, by name.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/agents/{name}:
+    get:
+      tags: [server]
+      operationId: getAgent
+      summary: What a new run of an agent would use. For admins
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The agent or network.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AgentDetail"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs:
+    post:
+      tags: [runs]
+      operationId: startRun
+      summary: Start a run
+      description: >-
+        With "Accept: text/event-stream" the answer is the run's events, live, until it ends or waits. A dropped
+        connection never stops the run.
+      parameters:
+        - name: wait
+          in: query
+          description: Seconds to wait for the run to end or wait. With 0, the answer comes as soon as it is stored.
+          schema: {type: integer, minimum: 0, maximum: 3600, default: 60}
+        - name: Idempotency-Key
+          in: header
+          description: The same key and body from the same user give the same run again.
+          schema: {type: string}
+        - name: traceparent
+          in: header
+          description: The W3C trace context to put the run's spans under.
+          schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RunRequest"}
+            example: {agent: weather, input: "What is the weather in Oslo?"}
+      responses:
+        "200":
+          description: The run has ended or waits; or its events.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Run"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/EventStream"}
+        "202": {$ref: "#/components/responses/RunGoesOn"}
+        "404": {$ref: "#/components/responses/Problem", description: There is no such agent.}
+        "409": {$ref: "#/components/responses/Problem", description: "The session is busy, and ifBusy is reject."}
+        "413": {$ref: "#/components/responses/Problem", description: The body is too large.}
+        "422": {$ref: "#/components/responses/Problem", description: The idempotency key was used with another body.}
+        "429": {$ref: "#/components/responses/TryLater"}
+        "503": {$ref: "#/components/responses/TryLater"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      tags: [runs]
+      operationId: listRuns
+      summary: List runs
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: agent, in: query, schema: {type: string}}
+        - {name: sessionId, in: query, schema: {type: string}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: module, in: query, description: The name of a module that the run uses., schema: {type: string}}
+        - {name: since, in: query, description: The earliest createdAt., schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page, newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+    get:
+      tags: [runs]
+      operationId: getRun
+      summary: Read a run
+      parameters:
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [runs]
+      operationId: deleteRun
+      summary: Erase a run that has ended
+      responses:
+        "204": {description: Erased.}
+        "409": {$ref: "#/components/responses/Problem", description: The run has not ended.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs/{id}/events:
+    get:
+      tags: [runs]
+      operationId: listEvents
+      summary: Read or follow a run's events
+      description: 'With "Accept: text/event-stream", the stored events and then the live ones, until the run ends or waits.'
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - name: after
+          in: query
+          description: Only events with a greater seq. This is where a page's next goes.
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: Last-Event-ID
+          in: header
+          description: In a stream, takes the place of after.
+          schema: {type: integer, format: int64, minimum: 0}
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: A page or a stream, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+                  next: {$ref: "#/components/schemas/Next"}
+            text/event-stream:
+              schema: {$ref: "#/components/schemas/EventStream"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs/{id}/cancel:
+    post:
+      tags: [runs]
+      operationId: cancelRun
+      summary: End a run and abort its calls
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs/{id}/retry:
+    post:
+      tags: [runs]
+      operationId: retryRun
+      summary: Let a failed run go on from its failed step
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/wait"
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        "409":
+          $ref: "#/components/responses/Problem"
+          description: The run has not failed, its session has a later run, or a module version that it needs is gone.
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs/{id}/fork:
+    post:
+      tags: [runs]
+      operationId: forkRun
+      summary: Start a copy of a run from one of its events, in a new session and on today's modules
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/wait"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [afterSeq]
+              additionalProperties: false
+              properties:
+                afterSeq: {type: integer, format: int64}
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        "202": {$ref: "#/components/responses/RunGoesOn"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/runs/{id}/waits/{waitId}:
+    post:
+      tags: [waits]
+      operationId: answerWait
+      summary: Answer an approval or a question
+      description: The same answer again changes nothing.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - {name: waitId, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/wait"
+      requestBody: {$ref: "#/components/requestBodies/Answer"}
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        "403": {$ref: "#/components/responses/Problem", description: The wait is for other roles.}
+        "409": {$ref: "#/components/responses/Problem", description: The wait was closed otherwise.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/waits:
+    get:
+      tags: [waits]
+      operationId: listWaits
+      summary: The open waits that the caller may answer
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/signals/{key}:
+    post:
+      tags: [waits]
+      operationId: signal
+      summary: Answer the question that is correlated by a key
+      parameters:
+        - {name: key, in: path, required: true, schema: {type: string}}
+      requestBody: {$ref: "#/components/requestBodies/Answer"}
+      responses:
+        "200":
+          description: The question is answered or, if delivered is false, the signal is kept until one is asked.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  delivered: {type: boolean}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/sessions:
+    get:
+      tags: [sessions]
+      operationId: listSessions
+      summary: List sessions
+      parameters:
+        - $ref: "#/components/parameters/owner"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  sessions: {type: array, items: {$ref: "#/components/schemas/Session"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/sessions/{id}:
+    delete:
+      tags: [sessions]
+      operationId: deleteSession
+      summary: Erase a session with its runs, messages and state
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/owner"
+      responses:
+        "204": {description: Erased.}
+        "409": {$ref: "#/components/responses/Problem", description: One of its runs has not ended.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/sessions/{id}/messages:
+    get:
+      tags: [sessions]
+      operationId: listMessages
+      summary: Read a session's transcript
+      description: What its ended runs said. The limit counts runs.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/owner"
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: A page, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  messages: {type: array, items: {$ref: "#/components/schemas/Message"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{user}/storage:
+    parameters:
+      - {name: user, in: path, required: true, description: "The caller or, for an admin, anyone.", schema: {type: string}}
+    get:
+      tags: [sessions]
+      operationId: getUserStorage
+      summary: What modules keep about one user
+      responses:
+        "200":
+          description: The values, by module and key.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  storage: {type: object, additionalProperties: {type: object}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [sessions]
+      operationId: deleteUserStorage
+      summary: Erase what modules keep about one user
+      responses:
+        "204": {description: Erased.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/modules:
+    get:
+      tags: [modules]
+      operationId: listModules
+      summary: List the modules
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  modules: {type: array, items: {$ref: "#/components/schemas/Module"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [modules]
+      operationId: installModule
+      summary: Install, upgrade or roll back a module
+      requestBody:
+        required: true
+        content:
+          application/java-archive:
+            schema: {type: string, format: binary}
+      responses:
+        "201":
+          description: It is active.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Module"}
+        "413": {$ref: "#/components/responses/Problem", description: The JAR is too large.}
+        "422": {$ref: "#/components/responses/Problem", description: "Nothing changed, for the reasons given."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/modules/{name}:
+    delete:
+      tags: [modules]
+      operationId: removeModule
+      summary: Remove a module
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "202": {description: "It takes no new runs, and goes when its last one ends."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/module-changes:
+    get:
+      tags: [modules]
+      operationId: listModuleChanges
+      summary: Who installed and removed which modules, newest first. For admins
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  changes: {type: array, items: {$ref: "#/components/schemas/ModuleChange"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/guards:
+    get:
+      tags: [server]
+      operationId: listGuards
+      summary: Each model's and tool's effective policy, breaker state and latest calls. For admins
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/largeLimit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  guards: {type: array, items: {$ref: "#/components/schemas/Guard"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/me:
+    get:
+      tags: [server]
+      operationId: whoAmI
+      summary: Whom the token stands for
+      responses:
+        "200":
+          description: The caller.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name: {type: string}
+                  roles: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/server:
+    get:
+      tags: [server]
+      operationId: getServer
+      summary: The settings that clients need
+      responses:
+        "200":
+          description: The settings.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  traceUrl: {type: [string, "null"], description: "The page of a trace, with {traceId} in place of its id."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /health/ready:
+    get:
+      tags: [server]
+      operationId: ready
+      summary: Whether runs are accepted
+      security: []
+      responses:
+        "200": {description: They are.}
+        "503": {description: "They are not, and the body says why."}
+
+  /health/live:
+    get:
+      tags: [server]
+      operationId: live
+      summary: Whether the process works
+      security: []
+      responses:
+        "200": {description: It does.}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: "The admin token, or a MicroProfile JWT."}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    wait:
+      name: wait
+      in: query
+      description: Seconds to wait for the run to end or wait.
+      schema: {type: integer, minimum: 0, maximum: 3600, default: 0}
+    cursor: {name: cursor, in: query, description: The next of the page before., schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    largeLimit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+    owner: {name: user, in: query, description: Whose sessions. Only an admin may name another user., schema: {type: string}}
+
+  requestBodies:
+    Answer:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [answer]
+            additionalProperties: false
+            properties:
+              answer: {description: "True or false for an approval; for a question, a value that fits its schema."}
+
+  responses:
+    Run:
+      description: The run.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Run"}
+    RunGoesOn:
+      description: The run is stored, and goes on.
+      headers:
+        Location: {description: Where to read it., schema: {type: string}}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Run"}
+    Problem:
+      description: A refusal or a fault.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    TryLater:
+      description: The backlog is full (429), or the store or a required module is away (503).
+      headers:
+        Retry-After: {description: Seconds., schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+
+  schemas:
+    Next:
+      type: [string, "null"]
+      description: What to pass to get the following page; null on the last.
+
+    Problem:
+      type: object
+      description: RFC 9457.
+      required: [title, status, code, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, examples: [not_found]}
+        detail: {type: string, description: The cause and the fix.}
+        reasons: {type: array, items: {type: string}, description: Everything that is wrong with a module.}
+
+    Agent:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string, enum: [agent, network]}
+        description: {type: string}
+        module: {type: string}
+        demoModel: {type: boolean, description: "Whether the rule-based stand-in answers for it, or for a member."}
+
+    AgentDetail:
+      description: A network has router and members; an agent has instruction, tools, toolsets and processors.
+      allOf:
+        - $ref: "#/components/schemas/Agent"
+        - type: object
+          properties:
+            version: {type: string, description: Its module's.}
+            model: {type: [string, "null"], description: Null if it names none and there is no default.}
+            rolesAllowed: {type: array, items: {type: string}}
+            instruction: {type: [string, "null"], description: The template; null if code computes it.}
+            tools: {type: array, items: {$ref: "#/components/schemas/Tool"}}
+            toolsets: {$ref: "#/components/schemas/Extensions"}
+            requestProcessors: {$ref: "#/components/schemas/Extensions"}
+            responseProcessors: {$ref: "#/components/schemas/Extensions"}
+            hooks:
+              type: object
+              description: By the name of the hook's method, such as beforeTool.
+              additionalProperties: {$ref: "#/components/schemas/Extensions"}
+            router: {$ref: "#/components/schemas/Extension"}
+            members: {type: array, items: {type: string}}
+
+    Tool:
+      type: object
+      properties:
+        name: {type: string}
+        description: {type: string}
+        module: {type: string}
+        schema: {type: object}
+        idempotent: {type: boolean}
+        sequential: {type: boolean}
+        approval: {type: boolean}
+        approvers: {type: array, items: {type: string}}
+        delegate: {type: boolean, description: Whether it stands for the agent of this name.}
+
+    Extensions:
+      type: array
+      description: In the order that they run.
+      items: {$ref: "#/components/schemas/Extension"}
+
+    Extension:
+      type: object
+      required: [name, scope]
+      properties:
+        name: {type: string}
+        scope: {type: string, enum: [built_in, agent, global]}
+        module: {type: string}
+        priority: {type: integer}
+
+    RunRequest:
+      type: object
+      required: [agent, input]
+      additionalProperties: false
+      properties:
+        agent: {type: string}
+        input:
+          oneOf:
+            - type: string
+            - type: array
+              items:
+                oneOf:
+                  - type: string
+                  - $ref: "#/components/schemas/TextPart"
+                  - $ref: "#/components/schemas/MediaPart"
+        sessionId: {type: string, description: Continues or begins this session. By default a run has a new one.}
+        state: {type: object, description: Values to set before the first step.}
+        ifBusy:
+          type: string
+          description: What happens when the session has a run that has not ended.
+          enum: [queue, reject, cancel]
+          default: queue
+
+    TextPart:
+      type: object
+      required: [type, text]
+      properties:
+        type: {const: text}
+        text: {type: string}
+
+    MediaPart:
+      type: object
+      description: An image or a file, with either url or data.
+      required: [type, mediaType]
+      properties:
+        type: {const: media}
+        mediaType: {type: string, examples: [image/png]}
+        url: {type: string, description: "An https, http or data URL. The model's provider fetches it, not Mortise."}
+        data: {type: string, contentEncoding: base64}
+        name: {type: string}
+
+    Status:
+      type: string
+      enum: [queued, running, waiting, completed, failed, cancelled, limit_reached]
+
+    Run:
+      type: object
+      properties:
+        id: {type: string}
+        agent: {type: string}
+        sessionId: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        output: {description: "Text, or a JSON value for structured output; null until the run has completed."}
+        state: {type: object}
+        waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
+        usage:
+          type: object
+          properties:
+            inputTokens: {type: integer, format: int64, description: Includes the cached tokens.}
+            outputTokens: {type: integer, format: int64, description: Includes the reasoning tokens.}
+            cachedTokens: {type: integer, format: int64}
+            reasoningTokens: {type: integer, format: int64}
+            modelCalls: {type: integer}
+            toolCalls: {type: integer}
+            cost: {type: number, description: "In the currency of the configured prices; models without prices add nothing."}
+        error:
+          type: [object, "null"]
+          properties:
+            code: {type: string}
+            message: {type: string}
+        traceId: {type: [string, "null"]}
+        user: {type: string}
+        createdAt: {type: string, format: date-time}
+        endedAt: {type: [string, "null"], format: date-time}
+
+    Wait:
+      type: object
+      required: [id, runId, kind, prompt]
+      properties:
+        id: {type: string}
+        runId: {type: string}
+        kind: {type: string, enum: [approval, question, sleep]}
+        prompt: {type: string}
+        tool: {type: string}
+        arguments: {type: object}
+        schema: {type: object, description: The JSON Schema of a question's answer.}
+        roles: {type: array, items: {type: string}, description: "Who may answer; if none, the run's user or an admin."}
+        signalKey: {type: string}
+        expiresAt: {type: string, format: date-time}
+        user: {type: string, description: "In /api/waits, whose run it is."}
+        openedAt: {type: string, format: date-time, description: In /api/waits.}
+
+    Event:
+      type: object
+      properties:
+        seq: {type: integer, format: int64, description: "Grows within a run, with gaps."}
+        type:
+          type: string
+          examples: [run.started, step.started, call.retried, model.completed, tool.started, tool.completed,
+                     state.changed, wait.opened, wait.answered, note, run.ended]
+        time: {type: string, format: date-time}
+        data: {type: object}
+
+    EventStream:
+      type: string
+      description: >-
+        Server-sent events: event is the type, id the seq, and data the event's data. text.delta and text.reset are
+        live only, and have no id.
+
+    Session:
+      type: object
+      properties:
+        id: {type: string}
+        user: {type: string}
+        createdAt: {type: string, format: date-time}
+        updatedAt: {type: string, format: date-time}
+
+    Message:
+      type: object
+      properties:
+        id: {type: string}
+        role: {type: string, enum: [user, assistant, tool]}
+        author: {type: string}
+        text: {type: string, description: "Its text parts, joined."}
+        parts:
+          type: array
+          items:
+            oneOf:
+              - $ref: "#/components/schemas/TextPart"
+              - $ref: "#/components/schemas/MediaPart"
+              - type: object
+                properties:
+                  type: {const: call}
+                  id: {type: string}
+                  tool: {type: string}
+                  arguments: {type: object}
+              - type: object
+                properties:
+                  type: {const: result}
+                  callId: {type: string}
+                  tool: {type: string}
+                  result: {description: Text or a JSON value.}
+                  error: {type: boolean}
+
+    Module:
+      type: object
+      properties:
+        name: {type: string}
+        version: {type: [string, "null"]}
+        state: {type: string, enum: [installed, active, draining, failed]}
+        source: {type: [string, "null"]}
+        file: {type: [string, "null"]}
+        error: {type: [string, "null"]}
+        id: {type: [string, "null"], description: The hash of its content.}
+        pinnedRuns: {type: integer}
+        agents: {type: array, items: {type: string}}
+        tools: {type: array, items: {type: string}}
+        extensions: {type: array, items: {type: string}}
+        models: {type: array, items: {type: string}}
+
+    ModuleChange:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        action: {type: string, enum: [installed, removed]}
+        module: {type: string}
+        version: {type: string}
+        hash: {type: string, description: The SHA-256 of its file.}
+        file: {type: [string, "null"]}
+        by: {type: [string, "null"], description: The user. Null for a change in a watched folder or in the configuration.}
+
+    Guard:
+      type: object
+      properties:
+        kind: {type: string, enum: [model, tool, toolset]}
+        name: {type: string}
+        timeout: {type: string, format: duration}
+        retry:
+          type: object
+          properties:
+            maxRetries: {type: integer}
+            delay: {type: string, format: duration}
+            maxDelay: {type: string, format: duration}
+            maxDuration: {type: string, format: duration}
+            jitter: {type: string, format: duration}
+            keepTrying: {type: string, format: duration}
+        circuitBreaker:
+          type: object
+          properties:
+            enabled: {type: boolean}
+            state: {type: string, enum: [closed, open, half_open]}
+            requestVolumeThreshold: {type: integer}
+            failureRatio: {type: number}
+            delay: {type: string, format: duration}
+            successThreshold: {type: integer}
+        bulkhead:
+          type: object
+          properties:
+            maxConcurrent: {type: integer}
+        rateLimit:
+          type: object
+          properties:
+            limit: {type: integer}
+            window: {type: string, format: duration}
+        recent:
+          type: object
+          description: On this server since it started, oldest first.
+          properties:
+            calls:
+              type: array
+              maxItems: 100
+              items:
+                type: object
+                properties:
+                  millis: {type: number, description: All its tries and the pauses between them.}
+                  retries: {type: integer}
+                  failed: {type: boolean}
+            failures:
+              type: array
+              maxItems: 5
+              description: Tries that failed, whether or not a later one succeeded.
+              items:
+                type: object
+                properties:
+                  time: {type: string, format: date-time}
+                  code: {type: string}
+                  message: {type: string}
