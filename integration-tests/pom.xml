@@ -284,6 +284,8 @@
             <mortise.version>${project.version}</mortise.version>
             <maven.home>${maven.home}</maven.home>
             <maven.repository>${settings.localRepository}</maven.repository>
+            <!-- The tests read replies of 16 MiB. -->
+            <org.eclipse.parsson.maxParsingLimit>100000000</org.eclipse.parsson.maxParsingLimit>
             <liberty.home>${distribution}/liberty/wlp</liberty.home>
             <liberty.usr>${liberty.usr}</liberty.usr>
           </systemPropertyVariables>

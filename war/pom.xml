@@ -122,7 +122,7 @@
                   </fileMappers>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.directory}/${project.build.finalName}/console/vendor</outputDirectory>
+              <outputDirectory>${project.build.directory}/${project.build.finalName}/ui/vendor</outputDirectory>
             </configuration>
           </execution>
         </executions>

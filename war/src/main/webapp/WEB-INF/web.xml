@@ -33,7 +33,8 @@
     <filter-name>console-headers</filter-name>
     <url-pattern>/</url-pattern>
     <url-pattern>*.html</url-pattern>
-    <url-pattern>/console/*</url-pattern>
+    <!-- Not /console, which WildFly keeps for its own. -->
+    <url-pattern>/ui/*</url-pattern>
     <dispatcher>REQUEST</dispatcher>
     <dispatcher>FORWARD</dispatcher>
   </filter-mapping>

@@ -32,7 +32,7 @@ class ConsoleIT {
             <img src=x onerror="alert(1)"><script>alert(1)</script>""";
 
     @ParameterizedTest
-    @ValueSource(strings = {"/", "/index.html", "/console/main.js", "/console/vendor/purify.es.mjs"})
+    @ValueSource(strings = {"/", "/index.html", "/ui/main.js", "/ui/vendor/purify.es.mjs"})
     void itsFilesNeedNoTokenAndComeWithAStrictPolicy(String path) {
         Answer answer = Shared.admin().without("Authorization").get(path);
 

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,6 +22,9 @@ class DocsTest {
             Pattern.compile("(?:<!-- from: (\\S+) -->\\n)?```(?:java|js)\\n(.*?)```", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
     private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
+
+    private static final Pattern METHOD = Pattern.compile("void (\\w+)\\(");
+    private static final Pattern NAMED_TEST = Pattern.compile("`(\\w+(?:Test|IT)\\.\\w+)`");
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
@@ -68,6 +73,29 @@ class DocsTest {
                         .contains(link.group(2));
             }
         }
+    }
+
+    @Test
+    void everyTestThatTheTableOfFaultsNamesExists() throws IOException {
+        Set<String> tests = new HashSet<>();
+        for (String part : List.of("platform-impl", "extensions", "integration-tests/src")) {
+            try (Stream<Path> tree = Files.walk(ROOT.resolve(part))) {
+                for (Path file : tree.filter(path -> path.toString().matches(".*(Test|IT)\\.java"))
+                        .toList()) {
+                    String type = file.getFileName().toString().replace("java", "");
+                    METHOD.matcher(Files.readString(file))
+                            .results()
+                            .forEach(method -> tests.add(type + method.group(1)));
+                }
+            }
+        }
+
+        assertThat(NAMED_TEST
+                        .matcher(Files.readString(ROOT.resolve("docs/faults.md")))
+                        .results()
+                        .map(name -> name.group(1)))
+                .isNotEmpty()
+                .allMatch(tests::contains);
     }
 
     @Test

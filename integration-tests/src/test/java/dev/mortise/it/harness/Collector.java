@@ -8,6 +8,7 @@ import io.opentelemetry.proto.metrics.v1.Metric;
 import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Comparator;
@@ -19,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 
 /** Receives spans and metrics by OTLP over HTTP. Give its {@link #url()} to {@code OTEL_EXPORTER_OTLP_ENDPOINT}. */
 public final class Collector implements AutoCloseable {
@@ -102,7 +104,9 @@ public final class Collector implements AutoCloseable {
     private void serve(String path, Receiver receiver) {
         server.createContext(path, exchange -> {
             try (exchange) {
-                receiver.receive(exchange.getRequestBody().readAllBytes());
+                InputStream body = exchange.getRequestBody();
+                boolean zipped = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
+                receiver.receive((zipped ? new GZIPInputStream(body) : body).readAllBytes());
                 exchange.getResponseHeaders().set("Content-Type", "application/x-protobuf");
                 exchange.sendResponseHeaders(200, -1);
             }

@@ -126,6 +126,16 @@ public final class Server implements AutoCloseable {
         return awaitExit();
     }
 
+    /** Starts it, for a start that Mortise refuses, and returns what it printed. WildFly stays up without the WAR. */
+    public String refusedStart() {
+        if (wildFly.isPresent()) {
+            launch();
+            return eventually().until(this::console, printed -> printed.contains("Mortise cannot start"));
+        }
+        assertThat(startAndAwaitExit()).isEqualTo(1);
+        return console();
+    }
+
     /** {@code kill -9}. */
     public void kill() {
         process.destroyForcibly();

@@ -72,9 +72,11 @@ class LimitsIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aReplyMayHaveSixteenMebibytes(boolean streamed) {
-        JsonObject largest = replyOf(16 * MIB, streamed);
+        // A stream's framing does not count, but a document's does.
+        int most = 16 * MIB - (streamed ? 0 : 1024);
+        JsonObject largest = replyOf(most, streamed);
         assertCompleted(largest);
-        assertThat(largest.getString("output").length()).isEqualTo(16 * MIB);
+        assertThat(largest.getString("output").length()).isEqualTo(most);
 
         assertStopped(replyOf(16 * MIB + 1, streamed), "failed", "mortise.limits.model-reply");
     }
@@ -108,8 +110,18 @@ class LimitsIT {
 
     @Test
     void delegationMayGoEightLevelsDeep() {
-        assertCompleted(api.run("deep", "8"));
-        assertStopped(api.run("deep", "9"), "limit_reached", "mortise.limits.delegation-depth");
+        for (int below = 0; below <= 9; below++) {
+            String delegates = below == 0 ? "" : "above" + (below - 1);
+            SMALL.server.drop(
+                    "agents/above" + below + ".yaml",
+                    "{description: A level, model: delegating, delegates: [%s]}"
+                            .formatted(delegates)
+                            .getBytes(UTF_8));
+        }
+        eventually().until(() -> api.get("/api/agents/above9").status() == 200);
+
+        assertCompleted(api.run("above8", "Go."));
+        assertStopped(api.run("above9", "Go."), "limit_reached", "mortise.limits.delegation-depth");
     }
 
     private JsonObject replyOf(int bytes, boolean streamed) {

@@ -31,29 +31,16 @@ public class Stretch {
         return Agent.named("stretch").model("main").tools(Stretch.class).build();
     }
 
-    /** Its input is how many levels of delegates are to come. */
+    /** Hands the work on for as long as there is somebody to hand it to. */
     @Produces
-    Agent deep() {
-        return Agent.named("deep")
-                .description("Goes deeper")
-                .model("countdown")
-                .delegates("deep")
-                .build();
-    }
-
-    @Produces
-    @Named("countdown")
-    Model countdown() {
-        return (request, context) -> {
-            int levels = Integer.parseInt(context.input().text());
-            return levels == 0 || request.messages().size() > 1
-                    ? ModelResponse.of("Bottom.")
-                    : ModelResponse.calling(ToolCall.of(
-                            "deep",
-                            Json.createObjectBuilder()
-                                    .add("input", String.valueOf(levels - 1))
-                                    .build()));
-        };
+    @Named("delegating")
+    Model delegating() {
+        return (request, context) -> request.tools().isEmpty()
+                        || request.messages().size() > 1
+                ? ModelResponse.of("Done.")
+                : ModelResponse.calling(ToolCall.of(
+                        request.tools().get(0).name(),
+                        Json.createObjectBuilder().add("input", "Go on.").build()));
     }
 
     @Produces

@@ -266,8 +266,7 @@ abstract class Crash {
     @Test
     void aSecondServerOnTheStoreIsRefusedAndTheFirstGoesOn() {
         try (Server rival = site.store.rivalOf(site.server)) {
-            assertThat(rival.startAndAwaitExit()).isEqualTo(1);
-            assertThat(rival.console()).containsIgnoringCase("another");
+            assertThat(rival.refusedStart()).containsIgnoringCase("another");
         }
 
         completed(site.client.run("shop", site.model.script(say("Still here.")).input()), "Still here.");

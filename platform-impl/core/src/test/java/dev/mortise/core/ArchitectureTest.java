@@ -97,6 +97,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..step")
+                .and()
+                .doNotBelongToAnyOf(Boundary.class)
                 .should()
                 .accessClassesThat()
                 .belongToAnyOf(
@@ -108,6 +110,8 @@ class ArchitectureTest {
                         ToolDefinition.Body.class)
                 .orShould()
                 .callMethod(Boundary.class, "enter", Callable.class)
+                .orShould()
+                .callMethod(Boundary.class, "run", Runnable.class)
                 .check(CORE);
     }
 }

@@ -104,7 +104,7 @@ class SessionTest extends OnRig {
 
     @Test
     void aSessionKeepsItsOrderThoughTheClockIsSetBack() {
-        rig.agent().model.then("One.", "Two.", "Three.");
+        rig.model.then("One.", "Two.", "Three.");
         Run last = null;
         for (String input : List.of("first", "second", "third")) {
             last = rig.run(request(input).sessionId("s"));
@@ -194,7 +194,6 @@ class SessionTest extends OnRig {
     @Test
     void aJournalGrowsNoFasterThanItsRounds() {
         rig.module
-                .tool("act", (label, context) -> "did it")
                 .model(
                         "plain",
                         (request, context) -> request.messages().size() / 2

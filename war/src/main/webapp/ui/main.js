@@ -31,7 +31,7 @@ function askForToken(refusal) {
   render(
     html`<main class="gate">
       <form class="card" @submit=${submit}>
-        <h1 class="brand"><img src="console/icon.svg" alt="" />Mortise</h1>
+        <h1 class="brand"><img src="ui/icon.svg" alt="" />Mortise</h1>
         <p>Chat with this server's agents, and see each step of every run.</p>
         <label>Token <input name="token" type="password" autocomplete="off" required autofocus /></label>
         <p class="muted"><code>mortise token</code> prints the admin's. A user's JWT works too.</p>
@@ -80,7 +80,7 @@ class Shell {
   #template() {
     const links = Object.entries(VIEWS).filter(([, view]) => this.me.admin || !view.admin);
     return html`<nav aria-label="Console">
-        <a class="brand" href="#/chat"><img src="console/icon.svg" alt="" />Mortise</a>
+        <a class="brand" href="#/chat"><img src="ui/icon.svg" alt="" />Mortise</a>
         ${links.map(([name, { label }]) => html`<a href="#/${name}" aria-current=${name === this.current ? "page" : nothing}>
               ${label}${name === "inbox" && this.waiting ? html`<span class="count">${this.waiting}</span>` : nothing}
             </a>`)}
