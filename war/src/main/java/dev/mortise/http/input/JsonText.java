@@ -25,6 +25,8 @@ public final class JsonText {
     private static final long LARGEST = 1024 * MIB;
     /** JSON-P providers and the store recurse, and some stop at 1,000 levels. */
     private static final int DEEPEST = 900;
+    /** Parsson would stop at 15 million characters, whatever size is allowed here. */
+    private static final Map<String, ?> ANY_LENGTH = Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE);
 
     private final JsonParserFactory parsers;
     private final JsonReaderFactory readers;
@@ -33,8 +35,8 @@ public final class JsonText {
 
     public JsonText(Settings settings) {
         JsonProvider json = JsonProvider.provider();
-        parsers = json.createParserFactory(Map.of());
-        readers = json.createReaderFactory(Map.of());
+        parsers = json.createParserFactory(ANY_LENGTH);
+        readers = json.createReaderFactory(ANY_LENGTH);
         maxBytes = (int) atMost(LARGEST, SIZE_KEY, settings.bytes(SIZE_KEY).orElse(8 * MIB));
         maxNesting = (int)
                 atMost(DEEPEST, NESTING_KEY, settings.integer(NESTING_KEY, 1).orElse(200));

@@ -21,7 +21,10 @@ public final class JsonText {
     // Each lookup of the provider searches the class path, and each new factory has its own pool of buffers.
     public static final JsonProvider JSON = JsonProvider.provider();
 
-    private static final JsonParserFactory PARSERS = JSON.createParserFactory(Map.of());
+    /** Parsson would stop at 15 million characters, below the limit on a reply. */
+    static final Map<String, ?> ANY_LENGTH = Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE);
+
+    private static final JsonParserFactory PARSERS = JSON.createParserFactory(ANY_LENGTH);
     private static final int NESTING = 200;
     private static final Pattern FENCED = Pattern.compile("```\\w*+(.*)```", Pattern.DOTALL);
 

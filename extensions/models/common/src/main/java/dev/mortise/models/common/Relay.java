@@ -91,7 +91,9 @@ public final class Relay {
     }
 
     private byte[] withOptions(byte[] json) {
-        JsonValue request = JSON.createReader(new ByteArrayInputStream(json)).readValue();
+        JsonValue request = JSON.createReaderFactory(JsonText.ANY_LENGTH)
+                .createReader(new ByteArrayInputStream(json))
+                .readValue();
         return JSON.createMergePatch(options).apply(request).toString().getBytes(UTF_8);
     }
 

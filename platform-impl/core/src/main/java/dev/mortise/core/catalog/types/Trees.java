@@ -22,7 +22,9 @@ final class Trees {
 
     static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    private static final JsonReaderFactory READERS = PROVIDER.createReaderFactory(Map.of());
+    /** Sizes are limited where text comes in. Parsson would stop at 15 million characters. */
+    private static final JsonReaderFactory READERS =
+            PROVIDER.createReaderFactory(Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE));
 
     private Trees() {}
 
