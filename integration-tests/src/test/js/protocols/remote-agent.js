@@ -17,7 +17,9 @@ const states = { Ask: "INPUT_REQUIRED", Fail: "FAILED" };
 const executor = {
   async execute({ taskId, contextId, userMessage }, bus) {
     const text = userMessage.parts[0].content.value;
-    bus.publish(AgentEvent.task(Task.fromJSON({ id: taskId, contextId, status: { state: "TASK_STATE_WORKING" } })));
+    const metadata = { padding: "x".repeat(Number(/^Pad (\d+)$/.exec(text)?.[1] ?? 0)) };
+    const task = Task.fromJSON({ id: taskId, contextId, metadata, status: { state: "TASK_STATE_WORKING" } });
+    bus.publish(AgentEvent.task(task));
     await new Promise((resolve) => setTimeout(resolve, 100));
     const message = { messageId: crypto.randomUUID(), role: "ROLE_AGENT", parts: [{ text: text.toUpperCase() }] };
     const status = { state: `TASK_STATE_${states[text.split(" ")[0]] ?? "COMPLETED"}`, message };

@@ -79,4 +79,11 @@ class RemoteAgentIT {
         assertThat(admin.run("shouter", "Fail now").getJsonObject("error").getString("message"))
                 .contains("failed", "FAIL NOW");
     }
+
+    @Test
+    void itsReplyMayHaveSixteenMebibytes() {
+        assertThat(admin.run("shouter", "Pad 16700000").getString("output")).isEqualTo("PAD 16700000");
+        assertThat(admin.run("shouter", "Pad 16800000").getJsonObject("error").getString("message"))
+                .contains("at most 16 MiB");
+    }
 }

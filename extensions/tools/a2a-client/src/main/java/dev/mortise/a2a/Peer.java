@@ -9,6 +9,7 @@ import io.opentelemetry.context.Context;
 import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
+import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** A remote agent's JSON-RPC endpoint, which its card names. */
 final class Peer {
     private static final int LARGEST_REPLY = 16 << 20;
+    /** Parsson would stop at 15 million characters. */
+    private static final JsonReaderFactory READERS =
+            Json.createReaderFactory(Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE));
 
     private final HttpClient client = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -47,6 +51,10 @@ final class Peer {
             throw new IllegalArgumentException(
                     block.fullKey("url") + " must be an http or https URL, and its headers valid in HTTP");
         }
+    }
+
+    static JsonObject parse(String json) {
+        return READERS.createReader(new StringReader(json)).readObject();
     }
 
     JsonObject call(String method, JsonObject params) {
@@ -116,8 +124,7 @@ final class Peer {
                 } else if (status != 200 && status != 400) {
                     throw Failure.permanent(this + " answered " + status + ".");
                 }
-                return Json.createReader(new StringReader(new String(body.readNBytes(LARGEST_REPLY), UTF_8)))
-                        .readObject();
+                return parse(new String(body.readNBytes(LARGEST_REPLY), UTF_8));
             }
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw Failure.retryable(Failure.UNAVAILABLE, this + " cannot be reached.")

@@ -16,7 +16,6 @@ import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
-import java.io.StringReader;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -77,11 +76,8 @@ record RemoteTask(String tool, Peer peer, Runs runs) implements Toolset {
                 .add(MESSAGE, message)
                 .add("configuration", Json.createObjectBuilder().add("returnImmediately", atOnce))
                 .build();
-        return Json.createReader(new StringReader(context.once(
-                        name,
-                        String.class,
-                        () -> peer.call("SendMessage", params).toString())))
-                .readObject();
+        return Peer.parse(context.once(
+                name, String.class, () -> peer.call("SendMessage", params).toString()));
     }
 
     private JsonObject settled(JsonObject id) {
