@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mortise.api.Failure;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
+import io.modelcontextprotocol.client.transport.customizer.McpAsyncHttpClientRequestCustomizer;
 import io.modelcontextprotocol.spec.McpClientTransport;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.util.Base64;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +24,8 @@ import reactor.core.publisher.Mono;
 record WebAddress(URI url, int maxMessage) implements Address {
     static final String RULE =
             "must be an http or https URL with no user or password, such as http://127.0.0.1:3001/mcp";
+
+    private static final String SESSION_ID = "Mcp-Session-Id";
 
     WebAddress {
         if (!String.valueOf(url.getScheme()).matches("(?i)https?")
@@ -48,18 +53,12 @@ record WebAddress(URI url, int maxMessage) implements Address {
                 .maxResponseSize(maxMessage)
                 .addHttpRequestCustomizer((request, method, uri, body, context) -> {
                     HttpHeaders given = request.copy().build().headers();
-                    given.firstValue("Mcp-Session-Id").ifPresent(sessionIds);
+                    given.firstValue(SESSION_ID).ifPresent(sessionIds);
                     if (body != null && given.allValues("MCP-Protocol-Version").contains(Session.STATELESS)) {
                         mirror(Wire.read(body), request);
                     }
                 })
-                // At the first refusal of a session the SDK deletes it, and then drops its other requests. Each of
-                // those
-                // must get its own answer, to tell whether it may be sent again.
-                .addAsyncHttpRequestCustomizer((request, method, uri, body, context) ->
-                        method.equals("DELETE") && context.get(Session.CLOSING) == null
-                                ? Mono.never()
-                                : Mono.just(request))
+                .addAsyncHttpRequestCustomizer(keepingRequests())
                 .build();
     }
 
@@ -68,6 +67,25 @@ record WebAddress(URI url, int maxMessage) implements Address {
         return Stream.of(requireNonNullElse(url.getRawQuery(), "").split("&"))
                 .map(parameter -> parameter.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[pair.length - 1], (first, second) -> first));
+    }
+
+    /**
+     * When the server refuses a session, the SDK deletes it and goes on with none, and at each refusal it silently drops
+     * the requests in flight. Each must get its own answer, to tell whether it may be sent again. So that deletion never
+     * ends, and a request that has lost its session is refused here.
+     */
+    private static McpAsyncHttpClientRequestCustomizer keepingRequests() {
+        var hadSession = new AtomicBoolean();
+        return (request, method, uri, body, context) -> {
+            if (method.equals("DELETE") && context.get(Session.CLOSING) == null) {
+                return Mono.never();
+            } else if (request.copy().build().headers().firstValue(SESSION_ID).isPresent()) {
+                hadSession.set(true);
+            } else if (hadSession.get()) {
+                return Mono.error(new McpTransportSessionNotFoundException("the last one"));
+            }
+            return Mono.just(request);
+        };
     }
 
     /** The stateless protocol repeats a request's method and name in headers, for gateways. */

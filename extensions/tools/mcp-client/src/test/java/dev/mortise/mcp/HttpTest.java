@@ -5,12 +5,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
+import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -133,16 +135,19 @@ class HttpTest extends OnEngine {
     @Test
     void afterARestartEachCallIsSentOnceMoreInOneNewSession() {
         offered();
-        mock.sessions.clear();
-        server.model()
-                .callsTogether(toolCall("a__echo"), toolCall("a__echo"), toolCall("a__echo"))
-                .says("Done.");
+        for (int restarts = 1; restarts <= 40; restarts++) {
+            mock.sessions.clear();
+            server.model()
+                    .callsTogether(
+                            Stream.generate(() -> toolCall("a__echo")).limit(12).toArray(ToolCall[]::new))
+                    .says("Done.");
 
-        server.run("agent", "Go.");
+            server.run("agent", "Go.");
 
-        assertThat(server.model().toolResults()).containsExactly("echo {}", "echo {}", "echo {}");
-        assertThat(mock.received("tools/call")).hasSize(3);
-        assertThat(mock.sessions).hasSize(1);
+            assertThat(server.model().toolResults()).hasSize(12).containsOnly("echo {}");
+            assertThat(mock.received("tools/call")).hasSize(12 * restarts);
+            assertThat(mock.sessions).hasSize(1);
+        }
     }
 
     @Test
