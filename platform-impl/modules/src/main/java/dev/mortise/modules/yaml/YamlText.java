@@ -79,9 +79,11 @@ record YamlText(String text, Report report) {
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setNestingDepthLimit(Integer.MAX_VALUE);
         options.setMaxAliasesForCollections(MOST_ALIASES);
+        var reader = new StreamReader(text);
         try {
-            checkLimits(new ParserImpl(new StreamReader(text), options), deepest);
-            var composer = new Composer(new ParserImpl(new StreamReader(text), options), new Resolver(), options);
+            checkLimits(new ParserImpl(reader, options), deepest);
+            reader = new StreamReader(text);
+            var composer = new Composer(new ParserImpl(reader, options), new Resolver(), options);
             List<Node> documents = new ArrayList<>();
             while (composer.checkNode()) {
                 documents.add(composer.getNode());
@@ -97,6 +99,10 @@ record YamlText(String text, Report report) {
                             .count(),
                     "YAML does not allow the character U+%04X. Remove it, and save the file as UTF-8."
                             .formatted(e.getCodePoint()));
+        } catch (IllegalArgumentException withoutMark) {
+            throw report.fatal(
+                    line(reader.getMark()),
+                    "This is not YAML: a tag or an escape here, or just above, is not valid." + QUOTE_IT);
         }
     }
 
