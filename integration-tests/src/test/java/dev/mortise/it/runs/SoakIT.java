@@ -127,9 +127,10 @@ class SoakIT {
     private void upgrade() {
         despiteKills(() -> site.client
                 .upload(ModuleJar.named("shop")
-                        .version("1.0." + upgrades.incrementAndGet())
+                        .version("1.0." + count.incrementAndGet())
                         .classes(Logbook.class, Shop.class))
                 .expect(201));
+        upgrades.incrementAndGet();
         rest(Duration.ofSeconds(5));
     }
 
