@@ -93,6 +93,8 @@ class ConsoleIT {
                         "agents/forecaster.yaml",
                         "description: Reports the weather\nmodel: demo\ntools: [get_weather]".getBytes(UTF_8));
         Patience.eventually().until(() -> Shared.admin().agents().contains("forecaster"));
+        Shared.user("a_name_that_is_much_wider_than_the_screen_of_a_phone@example.org")
+                .run("forecaster", "Oslo?");
 
         System.out.println(
                 Npm.succeed(environment, "node", "--test", "--test-reporter=spec", "src/test/js/console.test.js"));

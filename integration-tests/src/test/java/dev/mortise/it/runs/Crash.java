@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.function.Executable;
@@ -273,6 +274,7 @@ abstract class Crash {
     }
 
     @Test
+    @Tag("long")
     void aBackupTakenWhileRunningBringsBackRunsSessionsAndModules() throws Exception {
         List.of("safe", "unsafe", "queued", "pipeline", "sleep", "outage").forEach(this::ended);
         JsonObject waiting = site.waiting(site.model.script(call("refund", label("restored")), say("Refunded.")));

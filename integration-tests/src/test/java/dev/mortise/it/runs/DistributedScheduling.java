@@ -50,6 +50,7 @@ abstract class DistributedScheduling extends Scheduling {
     }
 
     @Test
+    @Tag("long")
     void whatWasStoredWhileTheEngineWasAwayOutlivesItsNodeAndANewNodeFetchesWhatRunsArePinnedTo() throws Exception {
         one().upload(versioned("old", 1)).expect(201);
         Script pinned = model.script(call("old_version", "{}"), say("Done."));

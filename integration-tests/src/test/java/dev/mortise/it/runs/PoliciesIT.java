@@ -34,6 +34,7 @@ import org.jboss.arquillian.junit5.container.annotation.ArquillianTest;
 import org.jboss.arquillian.test.api.ArquillianResource;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each policy, for tools in a module and in the application, and for models. */
@@ -346,6 +347,7 @@ class PoliciesIT {
     }
 
     @Test
+    @Tag("long")
     void twoThousandRunsReachTheModelTogether() {
         var release = new CountDownLatch(1);
         Script script = MODEL.script(say("Together.").after(release));
