@@ -28,6 +28,7 @@ import org.junit.jupiter.api.condition.JRE;
 class LoadBenchmarkIT {
     private static final int SPANS_OF_CALLS = 5;
     private static final Map<String, String> WEATHER = Map.of("agent", "weather", "input", "How is the weather?");
+    private static final Map<String, String> TALK = Map.of("agent", "talker", "input", "Talk.");
 
     @Test
     void onSqlite() throws IOException {
@@ -45,14 +46,19 @@ class LoadBenchmarkIT {
         }
     }
 
-    /** A call holds a socket, so the limit on open files may allow fewer. */
+    /**
+     * A call holds a socket, so the limit on open files may allow fewer. The model takes long enough for a slow machine to
+     * start them all.
+     */
     @Test
     void runsInFlight() throws IOException {
-        for (int wanted : Runtime.version().feature() < 21 ? List.of(200, 2_000) : List.of(2_000, 20_000)) {
-            try (var stand = new Stand(server -> {})) {
+        try (var stand = new Stand(server -> {})) {
+            stand.busy(20, stand::weather);
+            for (int wanted : Runtime.version().feature() < 21 ? List.of(200, 2_000) : List.of(2_000, 20_000)) {
                 int runs = (int) Math.min(wanted, stand.server.jvm().mostDescriptors() - 1_000);
-                stand.backend.delay = Duration.ofSeconds(5 + runs / 1_000);
-                inFlight("on a model of " + stand.backend.delay.toSeconds() + " s a call", stand, runs, WEATHER);
+                stand.backend.delay = Duration.ofSeconds(5 + runs / 200);
+                stand.backend.answers.set(0);
+                inFlight("on one call of " + stand.backend.delay.toSeconds() + " s over HTTP", stand, runs, TALK);
                 assertThat(stand.backend.mostOpen).hasValue(runs);
                 assertThat(stand.backend.answers).hasValue(runs);
             }
@@ -67,10 +73,11 @@ class LoadBenchmarkIT {
         }
     }
 
-    /** The callers never wait for a run, and ignore {@code Retry-After}. */
+    /** The callers never wait for a run, and ignore {@code Retry-After}. A short backlog fills within the time. */
     @Test
     void overload() throws IOException {
-        try (var stand = new Stand(server -> server.environment("JVM_ARGS", "-Xmx512m"))) {
+        try (var stand = new Stand(
+                server -> server.environment("JVM_ARGS", "-Xmx512m").setting("mortise.limits.backlog", "5000"))) {
             stand.backend.delay = Duration.ofSeconds(2);
             var refused = new AtomicLong();
             for (int period = 1; period <= 6; period++) {
@@ -134,7 +141,7 @@ class LoadBenchmarkIT {
     }
 
     private static EventStream talk(Stand stand) {
-        return stand.api.stream(Map.of("agent", "talker", "input", "Talk."));
+        return stand.api.stream(TALK);
     }
 
     private static double directFirstToken(HttpClient http, MockBackend backend) {
