@@ -54,9 +54,10 @@ class LoadBenchmarkIT {
     void runsInFlight() throws IOException {
         try (var stand = new Stand(server -> {})) {
             stand.busy(20, stand::weather);
-            for (int wanted : Runtime.version().feature() < 21 ? List.of(200, 2_000) : List.of(2_000, 20_000)) {
+            boolean platformThreads = Runtime.version().feature() < 21;
+            for (int wanted : platformThreads ? List.of(200, 2_000) : List.of(2_000, 20_000)) {
                 int runs = (int) Math.min(wanted, stand.server.jvm().mostDescriptors() - 1_000);
-                stand.backend.delay = Duration.ofSeconds(5 + runs / 200);
+                stand.backend.delay = Duration.ofSeconds(5 + runs / (platformThreads ? 80 : 200));
                 stand.backend.answers.set(0);
                 inFlight("on one call of " + stand.backend.delay.toSeconds() + " s over HTTP", stand, runs, TALK);
                 assertThat(stand.backend.mostOpen).hasValue(runs);
