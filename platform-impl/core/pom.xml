@@ -193,7 +193,6 @@
             <configuration>
               <includes>
                 <include>dev/mortise/core/rig/*</include>
-                <include>dev/mortise/core/journal/TestStore*</include>
               </includes>
             </configuration>
           </execution>

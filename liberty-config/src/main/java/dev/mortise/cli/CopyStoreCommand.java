@@ -40,7 +40,7 @@ final class CopyStoreCommand implements Callable<Integer> {
         Logger.getLogger("").setLevel(Level.WARNING);
         try (var server = new URLClassLoader(libraries(), ClassLoader.getPlatformClassLoader())) {
             Thread.currentThread().setContextClassLoader(server);
-            var rows = (Map<?, ?>) server.loadClass("dev.mortise.core.journal.StoreCopy")
+            var rows = (Map<?, ?>) server.loadClass("dev.mortise.core.store.jdbc.StoreCopy")
                     .getMethod("copy", Path.class, String.class)
                     .invoke(null, Home.fromEnvironment().path().resolve("data"), url);
             var counts = new JsonObject();

@@ -18,8 +18,7 @@ class RulesHoldTest {
     private static final int FIRST_AWKWARD = 24;
 
     /** Each store that opens or fails is logged. The references keep the levels from being collected. */
-    private static final List<Logger> CHATTY = Stream.of(
-                    "com.zaxxer.hikari", "org.flywaydb", "dev.mortise.core.journal")
+    private static final List<Logger> CHATTY = Stream.of("com.zaxxer.hikari", "org.flywaydb", "dev.mortise.core.store")
             .map(Logger::getLogger)
             .toList();
 

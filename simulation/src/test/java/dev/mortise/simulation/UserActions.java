@@ -9,7 +9,7 @@ import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Wait;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.simulation.application.Agents;
 import dev.mortise.simulation.application.Tools;

@@ -1,8 +1,8 @@
 package dev.mortise.http;
 
+import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
-import dev.mortise.core.engine.Engine;
 import dev.mortise.http.input.Query;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.security.Caller;

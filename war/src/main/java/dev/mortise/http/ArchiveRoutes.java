@@ -1,9 +1,9 @@
 package dev.mortise.http;
 
 import dev.mortise.api.Run;
-import dev.mortise.core.engine.Engine;
-import dev.mortise.core.engine.RunJson;
-import dev.mortise.core.journal.RunFilter;
+import dev.mortise.core.Engine;
+import dev.mortise.core.engine.events.RunJson;
+import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.http.input.Query;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.security.Caller;

@@ -1,6 +1,6 @@
 package dev.mortise.http;
 
-import dev.mortise.core.engine.Engine;
+import dev.mortise.core.Engine;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Observes;

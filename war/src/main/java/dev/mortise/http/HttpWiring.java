@@ -2,7 +2,7 @@ package dev.mortise.http;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
-import dev.mortise.core.engine.Engine;
+import dev.mortise.core.Engine;
 import dev.mortise.http.input.JsonText;
 import dev.mortise.http.security.Credentials;
 import dev.mortise.http.security.Origins;

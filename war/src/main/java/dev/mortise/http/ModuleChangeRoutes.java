@@ -1,8 +1,8 @@
 package dev.mortise.http;
 
-import dev.mortise.core.journal.Database;
-import dev.mortise.core.journal.ModuleStore;
-import dev.mortise.core.journal.Page;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.store.ModuleStore;
+import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.http.input.Query;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.output.Views;

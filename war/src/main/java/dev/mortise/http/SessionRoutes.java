@@ -1,7 +1,7 @@
 package dev.mortise.http;
 
-import dev.mortise.core.engine.Archive;
-import dev.mortise.core.engine.Engine;
+import dev.mortise.core.Engine;
+import dev.mortise.core.service.RunQueries;
 import dev.mortise.http.input.Query;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.output.Views;
@@ -47,13 +47,13 @@ public class SessionRoutes {
         archive().deleteSession(owner(Query.of(uri, "user", "subject")), id);
     }
 
-    private Archive archive() {
+    private RunQueries archive() {
         return engine.archive(caller.user());
     }
 
-    private static Archive.@Nullable Owner owner(Query query) {
+    private static RunQueries.@Nullable Owner owner(Query query) {
         return query.text("user")
-                .map(name -> new Archive.Owner(name, query.text("subject").orElse(null)))
+                .map(name -> new RunQueries.Owner(name, query.text("subject").orElse(null)))
                 .orElse(null);
     }
 }

@@ -1,9 +1,9 @@
 package dev.mortise.http;
 
 import dev.mortise.api.Failure;
-import dev.mortise.core.engine.Engine;
-import dev.mortise.core.journal.Database;
-import dev.mortise.core.journal.SqlStorage;
+import dev.mortise.core.Engine;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.http.input.Query;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.output.Views;
@@ -34,13 +34,13 @@ public class StorageRoutes {
     @GET
     public Response get(@PathParam("user") String user, @Context UriInfo uri) {
         return Replies.ok(Views.object()
-                .add("storage", SqlStorage.ofUser(database, idOf(user, uri)))
+                .add("storage", StorageTable.ofUser(database, idOf(user, uri)))
                 .build());
     }
 
     @DELETE
     public void delete(@PathParam("user") String user, @Context UriInfo uri) {
-        SqlStorage.eraseUser(database, idOf(user, uri));
+        StorageTable.eraseUser(database, idOf(user, uri));
     }
 
     private String idOf(String name, UriInfo uri) {

@@ -1,6 +1,6 @@
 package dev.mortise.http;
 
-import dev.mortise.core.engine.Engine;
+import dev.mortise.core.Engine;
 import dev.mortise.http.input.Query;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.output.Views;

@@ -1,7 +1,7 @@
 package dev.mortise.cdi;
 
-import dev.mortise.core.engine.Engine;
-import dev.mortise.core.journal.Database;
+import dev.mortise.core.Engine;
+import dev.mortise.core.store.jdbc.sql.Database;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import java.lang.management.ManagementFactory;

@@ -1,9 +1,9 @@
 package dev.mortise.cdi;
 
 import dev.mortise.api.Settings;
+import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Extension;
-import dev.mortise.core.engine.Cluster;
-import dev.mortise.core.engine.Engine;
+import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.modules.Modules;
 import dev.mortise.spi.DistributedScheduler;
 import dev.mortise.spi.Node;

@@ -5,13 +5,13 @@ import dev.mortise.api.Storage;
 import dev.mortise.cdi.config.CriticalKeys;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.cdi.config.KeyCheck;
+import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
-import dev.mortise.core.engine.Cluster;
-import dev.mortise.core.engine.Engine;
-import dev.mortise.core.journal.Database;
-import dev.mortise.core.journal.SqlStorage;
-import dev.mortise.core.schedule.EmbeddedScheduler;
+import dev.mortise.core.dispatch.workflow.Cluster;
+import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.core.telemetry.LogIds;
 import dev.mortise.core.telemetry.Telemetry;
 import dev.mortise.discovery.Definitions;
@@ -54,11 +54,11 @@ class Platform {
     /** Call it on a thread that has the application's context. */
     synchronized void start(Settings settings, CriticalKeys critical, Home home, List<URL> standardModules)
             throws Exception {
-        Libraries.initialise();
+        LibraryInitializer.initialise();
         parts.put(GuardProbe.class, GuardProbe.start());
         started.push(StandaloneFaultTolerance::shutdown);
         var boundary = new ApplicationBoundary(container);
-        var scheduler = new EmbeddedScheduler(settings);
+        var scheduler = new ThreadScheduler(settings);
         started.push(scheduler::stop);
         Executor executor =
                 task -> scheduler.executor().execute(Context.current().wrap(() -> boundary.run(task)));
@@ -66,7 +66,7 @@ class Platform {
 
         Database database = own(Stores.open(settings, home));
         parts.put(Database.class, database);
-        parts.put(Storage.class, new SqlStorage(database, Origin.APPLICATION));
+        parts.put(Storage.class, new StorageTable(database, Origin.APPLICATION));
 
         Discovery discovery = container.getExtension(Discovery.class);
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), boundary);

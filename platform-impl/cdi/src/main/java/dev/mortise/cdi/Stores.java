@@ -2,7 +2,7 @@ package dev.mortise.cdi;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
-import dev.mortise.core.journal.Database;
+import dev.mortise.core.store.jdbc.sql.Database;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

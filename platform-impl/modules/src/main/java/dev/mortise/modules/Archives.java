@@ -1,7 +1,7 @@
 package dev.mortise.modules;
 
 import dev.mortise.core.catalog.Origin;
-import dev.mortise.core.journal.ModuleStore;
+import dev.mortise.core.store.ModuleStore;
 import dev.mortise.modules.yaml.YamlFiles;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;

@@ -6,7 +6,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
 import dev.mortise.core.catalog.Spelling;
-import dev.mortise.core.journal.ModuleStore;
+import dev.mortise.core.store.ModuleStore;
 import dev.mortise.modules.yaml.YamlFiles;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.mortise.modules;
 
 import dev.mortise.api.Runs;
-import dev.mortise.core.journal.Database;
+import dev.mortise.core.store.jdbc.sql.Database;
 import io.opentelemetry.api.trace.Tracer;
 import java.util.Set;
 import java.util.concurrent.Executor;

@@ -1,6 +1,6 @@
 package dev.mortise.modules;
 
-import dev.mortise.core.journal.ModuleStore.LastActive;
+import dev.mortise.core.store.ModuleStore.LastActive;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

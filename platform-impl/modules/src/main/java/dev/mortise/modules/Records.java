@@ -1,9 +1,9 @@
 package dev.mortise.modules;
 
-import dev.mortise.core.journal.ModuleStore;
-import dev.mortise.core.journal.ModuleStore.Contents;
-import dev.mortise.core.journal.ModuleStore.LastActive;
-import dev.mortise.core.journal.ModuleStore.Version;
+import dev.mortise.core.store.ModuleStore;
+import dev.mortise.core.store.ModuleStore.Contents;
+import dev.mortise.core.store.ModuleStore.LastActive;
+import dev.mortise.core.store.ModuleStore.Version;
 import dev.mortise.modules.yaml.YamlFiles;
 import java.io.IOException;
 import java.nio.file.Path;

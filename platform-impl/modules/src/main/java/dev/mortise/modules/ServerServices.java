@@ -1,7 +1,7 @@
 package dev.mortise.modules;
 
 import dev.mortise.api.Settings;
-import dev.mortise.core.journal.SqlStorage;
+import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.modules.port.Services;
 import dev.mortise.modules.port.Unusable;
 import java.util.concurrent.ExecutionException;
@@ -17,7 +17,7 @@ record ServerServices(Settings settings, HostServices host) implements Function<
         return new Services(
                 settings,
                 host.runs(),
-                new SqlStorage(host.database(), module),
+                new StorageTable(host.database(), module),
                 host.tracer(),
                 host.executor(),
                 this::lookUp);

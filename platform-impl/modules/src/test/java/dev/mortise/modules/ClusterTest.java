@@ -3,8 +3,8 @@ package dev.mortise.modules;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mortise.core.journal.Database;
-import dev.mortise.core.journal.ModuleStore;
+import dev.mortise.core.store.ModuleStore;
+import dev.mortise.core.store.jdbc.sql.Database;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

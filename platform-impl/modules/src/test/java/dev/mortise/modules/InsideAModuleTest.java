@@ -96,7 +96,7 @@ class InsideAModuleTest {
                     var seen = new ArrayList<String>();
                     for (var loader : List.of(Main.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
                         for (var name : List.of("com.fasterxml.jackson.databind.ObjectMapper", "org.sqlite.JDBC",
-                                "dev.mortise.core.journal.Database", "javax.sql.DataSource")) {
+                                "dev.mortise.core.store.jdbc.sql.Database", "javax.sql.DataSource")) {
                             try { seen.add(loader.loadClass(name).getSimpleName()); } catch (ClassNotFoundException e) {}
                         }
                     }

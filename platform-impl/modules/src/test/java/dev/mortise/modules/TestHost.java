@@ -13,7 +13,7 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.catalog.types.Mapping;
-import dev.mortise.core.journal.Database;
+import dev.mortise.core.store.jdbc.sql.Database;
 import io.opentelemetry.api.OpenTelemetry;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;

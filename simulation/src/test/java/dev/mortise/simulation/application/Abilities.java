@@ -7,8 +7,8 @@ import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Contribution;
-import dev.mortise.core.journal.SqlStorage;
 import dev.mortise.core.rig.Definitions;
+import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.simulation.world.KnownRun;
 import dev.mortise.simulation.world.World;
 import java.lang.reflect.Constructor;
@@ -31,7 +31,7 @@ public record Abilities(World world) {
         Storage storage = proxy(
                 Storage.class,
                 (self, method, arguments) ->
-                        invoke(new SqlStorage(world.rig.database(), "abilities"), method, arguments));
+                        invoke(new StorageTable(world.rig.database(), "abilities"), method, arguments));
         Runs runs = proxy(Runs.class, (self, method, arguments) -> invoke(world.rig.runs(), method, arguments));
         var module = new Definitions("abilities", "1")
                 .bean("notes", null, notes)

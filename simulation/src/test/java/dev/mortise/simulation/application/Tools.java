@@ -6,7 +6,7 @@ import dev.mortise.api.Question;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.Definitions;
 import dev.mortise.simulation.world.KnownRun;
 import dev.mortise.simulation.world.People;

@@ -1,8 +1,8 @@
 package dev.mortise.simulation.world;
 
 import dev.mortise.api.Run;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.journal.RunFilter;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.mortise.simulation.world;
 
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.User;
-import dev.mortise.core.engine.Archive;
-import dev.mortise.core.journal.TestStore;
 import dev.mortise.core.rig.Rig;
+import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.service.RunQueries;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,7 +100,7 @@ public final class World implements AutoCloseable {
     }
 
     /** The archive for the token that the person last signed in with. */
-    public Archive archive(Person person) {
+    public RunQueries archive(Person person) {
         return rig.engine().archive(person.user);
     }
 

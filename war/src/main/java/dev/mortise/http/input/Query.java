@@ -1,6 +1,6 @@
 package dev.mortise.http.input;
 
-import dev.mortise.core.journal.Page;
+import dev.mortise.core.service.data.Page;
 import dev.mortise.http.problem.Problem;
 import jakarta.ws.rs.core.UriInfo;
 import java.time.Duration;

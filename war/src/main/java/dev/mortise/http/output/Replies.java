@@ -2,7 +2,7 @@ package dev.mortise.http.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mortise.core.journal.Page;
+import dev.mortise.core.service.data.Page;
 import dev.mortise.http.input.Query;
 import jakarta.json.JsonObject;
 import jakarta.ws.rs.core.MediaType;

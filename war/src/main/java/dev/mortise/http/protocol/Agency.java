@@ -14,7 +14,7 @@ import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.HookPoint;
 import dev.mortise.core.catalog.Spelling;
-import dev.mortise.core.engine.Archive;
+import dev.mortise.core.service.RunQueries;
 import dev.mortise.http.Agents;
 import jakarta.json.Json;
 import java.security.MessageDigest;
@@ -31,7 +31,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The agents and runs as one caller has them. Here a run has settled once it has ended or needs somebody; a sleep is work. */
-public record Agency(User user, Runs runs, Archive archive, Supplier<Catalog> catalog) {
+public record Agency(User user, Runs runs, RunQueries archive, Supplier<Catalog> catalog) {
     /** The waits that somebody can answer. */
     public static List<Wait> questions(Run run) {
         return run.status() == Run.Status.WAITING

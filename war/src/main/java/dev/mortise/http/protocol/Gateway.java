@@ -1,7 +1,7 @@
 package dev.mortise.http.protocol;
 
 import dev.mortise.api.User;
-import dev.mortise.core.engine.Engine;
+import dev.mortise.core.Engine;
 import dev.mortise.http.input.JsonText;
 import dev.mortise.http.security.Credentials;
 import dev.mortise.modules.Modules;

@@ -36,14 +36,14 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class TestServer implements AfterEachCallback {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    private final Setup setup;
+    private final TestSetup setup;
     private volatile Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     private @Nullable Path folder;
-    private @Nullable Incarnation running;
+    private @Nullable ServerInstance running;
 
     private TestServer(Consumer<Weld> classes) {
         var model = new ScriptedModel(() -> server().crash());
-        setup = new Setup(
+        setup = new TestSetup(
                 new ArrayList<>(List.of(classes)),
                 new HashMap<>(),
                 new HashMap<>(),
@@ -116,7 +116,7 @@ public final class TestServer implements AfterEachCallback {
     /** The run once it has ended, waits or has met a crash. Observers have seen it so. */
     public Run settled(Run run) {
         return unchecked(() -> {
-            Incarnation server = server();
+            ServerInstance server = server();
             Run latest = nextRest(server, run);
             server.tellObservers(latest);
             return latest;
@@ -168,7 +168,7 @@ public final class TestServer implements AfterEachCallback {
         return settled(runs.answer(run.id(), latest.waits().get(0).id(), new Mapping().toJson(answer)));
     }
 
-    private static Run nextRest(Incarnation server, Run run) throws InterruptedException, ExecutionException {
+    private static Run nextRest(ServerInstance server, Run run) throws InterruptedException, ExecutionException {
         CompletableFuture<Run> settled = server.runs().settled(run.id());
         try {
             CompletableFuture.anyOf(settled, server.crashed()).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
@@ -178,11 +178,11 @@ public final class TestServer implements AfterEachCallback {
         return settled.isDone() ? settled.get() : server.runs().find(run.id()).orElseThrow();
     }
 
-    private synchronized Incarnation server() {
+    private synchronized ServerInstance server() {
         if (running == null) {
             Path store = folder == null ? unchecked(() -> Files.createTempDirectory("mortise-test")) : folder;
             folder = store;
-            running = unchecked(() -> new Incarnation(setup, store));
+            running = unchecked(() -> new ServerInstance(setup, store));
         }
         return running;
     }

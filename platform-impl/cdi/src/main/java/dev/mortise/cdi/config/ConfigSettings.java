@@ -56,7 +56,7 @@ public final class ConfigSettings {
     private Optional<String> expanded(String key) {
         Optional<String> value = config.getOptionalValue(key, String.class);
         if (value.orElse("").isBlank()) {
-            new References(config).requireSet(key);
+            new ValueReferences(config).requireSet(key);
         }
         return value;
     }

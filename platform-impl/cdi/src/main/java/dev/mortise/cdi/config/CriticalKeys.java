@@ -55,10 +55,10 @@ public final class CriticalKeys {
     private static final List<String> LETTERS =
             KEYS.stream().map(CriticalKeys::letters).toList();
 
-    private final References references;
+    private final ValueReferences references;
 
     public CriticalKeys(Config config) {
-        references = new References(config);
+        references = new ValueReferences(config);
     }
 
     /**
@@ -86,7 +86,7 @@ public final class CriticalKeys {
         Set<String> referred = references.sources().stream()
                 .flatMap(source -> source.getPropertyNames().stream().map(source::getValue))
                 .filter(Objects::nonNull)
-                .flatMap(References::in)
+                .flatMap(ValueReferences::in)
                 .map(KeyPattern::variable)
                 .collect(Collectors.toSet());
         String mistakes = references.sources().stream()

@@ -60,13 +60,13 @@ public final class KeyCheck {
         this.providers.putAll(providers);
         this.names = names;
         this.idle = declared.idle();
-        Keys.SERVER.forEach(key -> known.add(new KeyPattern(key)));
+        KnownKeys.SERVER.forEach(key -> known.add(new KeyPattern(key)));
         declared.active().stream().flatMap(this::forEachAgent).forEach(known::add);
         models.addAll(names.models());
         models.addAll(blocks.keySet());
-        models.forEach(model -> know(MODEL + model, Keys.MODEL));
-        names.tools().forEach(tool -> know(TOOL + tool, Keys.POLICY));
-        names.toolsets().forEach(toolset -> know(TOOLSET + toolset, Keys.POLICY));
+        models.forEach(model -> know(MODEL + model, KnownKeys.MODEL));
+        names.tools().forEach(tool -> know(TOOL + tool, KnownKeys.POLICY));
+        names.toolsets().forEach(toolset -> know(TOOLSET + toolset, KnownKeys.POLICY));
         blocks.forEach((model, provider) -> {
             Set<String> keys = this.providers.getOrDefault(provider, Set.of());
             // A provider that is missing, or does not list its keys, may read any.
@@ -139,7 +139,7 @@ public final class KeyCheck {
     /** A toolset's tools are known only at run time, so any name may be right. */
     private Optional<String> ofAToolsetsTool(String key, String tool, UnaryOperator<String> spelling) {
         String written = spelling.apply(key);
-        List<KeyPattern> policies = Keys.POLICY.stream()
+        List<KeyPattern> policies = KnownKeys.POLICY.stream()
                 .map(policy -> new KeyPattern(TOOL + "*." + policy))
                 .toList();
         if (policies.stream().noneMatch(pattern -> pattern.matches(written))) {

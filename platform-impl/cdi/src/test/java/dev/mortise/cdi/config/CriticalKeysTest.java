@@ -147,11 +147,11 @@ class CriticalKeysTest {
     @Test
     void everyRightKeyPassesInTheFileAndAsAVariable() {
         CriticalKeys.KEYS.forEach(key -> environment.put(KeyPattern.variable(key), "variable"));
-        Keys.SERVER.forEach(key -> environment.put(KeyPattern.variable(key), "variable"));
+        KnownKeys.SERVER.forEach(key -> environment.put(KeyPattern.variable(key), "variable"));
         assertThat(start().get("mortise.token-roles")).contains("variable");
 
         CriticalKeys.KEYS.forEach(key -> file.put(key, "file"));
-        Keys.SERVER.forEach(key -> file.put(key, "file"));
+        KnownKeys.SERVER.forEach(key -> file.put(key, "file"));
         assertThat(start().get("mp.jwt.verify.token.age")).contains("variable");
 
         environment.clear();
@@ -177,7 +177,7 @@ class CriticalKeysTest {
 
     @Test
     void everyKeyOfTheseAreasIsListed() {
-        assertThat(Keys.SERVER)
+        assertThat(KnownKeys.SERVER)
                 .filteredOn(key -> key.matches("mortise\\.(tls|token|jwt|store).*"))
                 .isSubsetOf(CriticalKeys.KEYS);
     }

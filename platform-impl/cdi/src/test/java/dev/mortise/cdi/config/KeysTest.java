@@ -29,13 +29,14 @@ class KeysTest {
         String page = Files.readString(PROJECT.resolve("docs/configuration.md"));
         String blocks = page.substring(page.indexOf("## Models and tools"));
 
-        assertThat(matches(page, "^\\| `(mortise\\.[a-z.-]+)` \\|.*\\|.*\\|")).isEqualTo(Keys.SERVER);
-        assertThat(matches(blocks, "`((?!mortise)[a-z.-]+)`")).isEqualTo(Keys.MODEL);
+        assertThat(matches(page, "^\\| `(mortise\\.[a-z.-]+)` \\|.*\\|.*\\|")).isEqualTo(KnownKeys.SERVER);
+        assertThat(matches(blocks, "`((?!mortise)[a-z.-]+)`")).isEqualTo(KnownKeys.MODEL);
     }
 
     @Test
     void everyKeyThatWasReleasedIsStillKnown() throws IOException {
-        assertThat(Stream.concat(Keys.SERVER.stream(), Keys.MODEL.stream().map("mortise.model.*."::concat)))
+        assertThat(Stream.concat(
+                        KnownKeys.SERVER.stream(), KnownKeys.MODEL.stream().map("mortise.model.*."::concat)))
                 .containsAll(Files.readAllLines(PROJECT.resolve("released/server-keys.txt")));
     }
 
@@ -53,7 +54,7 @@ class KeysTest {
             }
         }
 
-        assertThat(spelt).contains("mortise.threads").isSubsetOf(Keys.SERVER);
+        assertThat(spelt).contains("mortise.threads").isSubsetOf(KnownKeys.SERVER);
     }
 
     @Test

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Resolves agents and networks among a set of contributions, and collects every problem on the way. */
 final class Linker {
     private final List<InvalidDefinitions.Problem> problems = new ArrayList<>();
-    private final Beans beans;
+    private final ReferenceResolver beans;
     private final Namespace<ModelDefinition> models = new Namespace<>("model", ModelDefinition::origin, problems);
     private final Namespace<Declared> declared = new Namespace<>("agent", Declared::origin, problems);
     private final Map<String, AgentDefinition> linked = new TreeMap<>();
@@ -39,7 +39,7 @@ final class Linker {
     private record Declared(Origin origin, Agent agent, Optional<Network> network) {}
 
     Linker(List<Contribution> contributions) {
-        beans = new Beans(contributions, problems);
+        beans = new ReferenceResolver(contributions, problems);
         for (Contribution from : contributions) {
             from.models().forEach(model -> models.add(model.name(), model));
             from.agents()

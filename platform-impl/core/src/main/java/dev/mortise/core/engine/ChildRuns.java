@@ -1,18 +1,18 @@
 package dev.mortise.core.engine;
 
 import dev.mortise.api.Run;
-import dev.mortise.core.journal.RunSummary;
-import dev.mortise.core.machine.Ending;
-import dev.mortise.core.machine.Fact;
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.store.RunSummary;
 import java.util.List;
 
 /** Stops the runs that are parts of another, such as a checking agent's, once nobody waits for them. */
-final class ChildRuns {
-    private final Store store;
-    private final Driver driver;
+public final class ChildRuns {
+    private final RunLoader store;
+    private final RunCoordinator driver;
 
-    ChildRuns(Store store, Driver driver, Chores chores) {
+    public ChildRuns(RunLoader store, RunCoordinator driver, BackgroundTasks chores) {
         this.store = store;
         this.driver = driver;
         driver.onCommit(commit -> {
@@ -26,14 +26,14 @@ final class ChildRuns {
     }
 
     /** Cancels all parts of a run that has ended, at any depth, so that they can be erased with it. */
-    void cancelAfter(Run parent) {
+    public void cancelAfter(Run parent) {
         for (Run part : parent.status().hasEnded() ? store.runs().parts(parent.id()) : List.<Run>of()) {
             cancelAfter(part.status().hasEnded() ? part : RunSummary.of(driver.change(part.id(), ChildRuns::cancel)));
         }
     }
 
     /** A part looks at its parent before each step, so no crash between the two cancels lets it go on. */
-    static boolean isOrphaned(Store store, RunHeader run) {
+    static boolean isOrphaned(RunLoader store, RunHeader run) {
         return run.parent() != null
                 && store.runs()
                         .find(run.parent())
@@ -46,13 +46,13 @@ final class ChildRuns {
         return new Fact.RunEnded(Ending.cancelled("the end of the run that it is a part of"));
     }
 
-    private static void cancelIfOrphaned(Store store, Batch batch) {
+    private static void cancelIfOrphaned(RunLoader store, CommitBuilder batch) {
         if (isOrphaned(store, batch.state().run())) {
             cancel(batch);
         }
     }
 
-    private static void cancel(Batch batch) {
+    private static void cancel(CommitBuilder batch) {
         if (batch.state().ending().isEmpty()) {
             batch.add(cancellation());
         }

@@ -3,7 +3,7 @@ package dev.mortise.core.engine;
 import java.util.Optional;
 
 /** What a server has to see to by itself, which differs between one that has its store alone and a node among others. */
-interface Duties extends Agenda {
+public interface Duties extends Agenda {
     /** How many accepted runs have yet to start. */
     int backlog();
 

@@ -3,9 +3,9 @@ package dev.mortise.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Message;
-import dev.mortise.core.journal.Histories;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.step.Attempt;
+import dev.mortise.core.step.StepAttempt;
+import dev.mortise.core.store.jdbc.table.HistoryCache;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +18,7 @@ final class LiveRun {
     final ReentrantLock lock = new ReentrantLock();
 
     /** The attempts that this server is working on, by step. */
-    final Map<String, Attempt> attempts = new HashMap<>();
+    final Map<String, StepAttempt> attempts = new HashMap<>();
 
     /** As of its last commit; absent until it is loaded or begun. */
     volatile @Nullable RunState state;
@@ -29,15 +29,15 @@ final class LiveRun {
 
     /** A step's commit that the store failed to take. Nothing else is committed before it. */
     @Nullable
-    Batch unsaved;
+    CommitBuilder unsaved;
 
     /** Any other commit that the store failed at. Its caller was told so, but it may have been made all the same. */
-    volatile @Nullable Batch inDoubt;
+    volatile @Nullable CommitBuilder inDoubt;
 
     boolean evicted;
 
     /** The session's history, and how many erasures this server had made before it was read. */
-    record SessionHistory(Histories.History history, long erasures) {}
+    record SessionHistory(HistoryCache.History history, long erasures) {}
 
     LiveRun(String id) {
         this.id = id;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.User;
 import dev.mortise.api.Wait;
+import dev.mortise.core.machine.fact.WaitRequest;
 import jakarta.json.JsonObject;
 import java.time.Instant;
 import java.util.Optional;
@@ -17,7 +18,7 @@ import java.util.Set;
  * @param ownerName their name
  */
 public record OpenWait(
-        String id, String runId, String owner, String ownerName, String step, Instant openedAt, Pause pause)
+        String id, String runId, String owner, String ownerName, String step, Instant openedAt, WaitRequest pause)
         implements Wait {
     /** Format 1 stored no name, since it was the id. */
     public OpenWait {

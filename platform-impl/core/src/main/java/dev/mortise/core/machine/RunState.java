@@ -6,6 +6,18 @@ import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
 import dev.mortise.api.Usage;
+import dev.mortise.core.machine.fact.CallerOverrides;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.machine.fact.Outcome;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.frame.Frame;
+import dev.mortise.core.machine.frame.FramePosition;
+import dev.mortise.core.machine.frame.ImmutableCopies;
+import dev.mortise.core.machine.frame.InputFrame;
+import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.machine.state.StateValues;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +34,11 @@ public final class RunState {
     private Instant resumedAt;
     private long seq;
     private long position = QUEUED;
-    private Briefing briefing = Briefing.NONE;
+    private CallerOverrides overrides = CallerOverrides.NONE;
     private Frame root;
-    private Ledger ledger = Ledger.EMPTY;
-    private Tabs tabs = Tabs.NONE;
-    private List<Tab> justClosed = List.of();
+    private StepStates stepStates = StepStates.EMPTY;
+    private OpenFrames openFrames = OpenFrames.NONE;
+    private List<FrameUsage> justClosed = List.of();
     private Usage usage = Usage.NONE;
     private Map<String, Ending> stopped = Map.of();
     private @Nullable Ending ending;
@@ -41,8 +53,8 @@ public final class RunState {
     }
 
     /** Folds a journal, which begins with the start of the run. */
-    public static RunState of(List<Entry> journal) {
-        Entry first = journal.get(0);
+    public static RunState of(List<JournalEntry> journal) {
+        JournalEntry first = journal.get(0);
         var started = (Fact.RunStarted) first.fact();
         var state = new RunState(started.run(), first.time(), first.seq(), InputFrame.of(started));
         journal.subList(1, journal.size()).forEach(state::fold);
@@ -50,13 +62,13 @@ public final class RunState {
     }
 
     /** The state after one more fact. This one stays as it is. */
-    public RunState apply(Entry entry) {
+    public RunState apply(JournalEntry entry) {
         var next = new RunState(run, createdAt, seq, root);
         next.resumedAt = resumedAt;
         next.position = position;
-        next.briefing = briefing;
-        next.ledger = ledger;
-        next.tabs = tabs;
+        next.overrides = overrides;
+        next.stepStates = stepStates;
+        next.openFrames = openFrames;
         next.usage = usage;
         next.stopped = stopped;
         next.ending = ending;
@@ -77,12 +89,15 @@ public final class RunState {
         if (limit().isPresent()) {
             steps = steps.stream()
                     .filter(step -> !stopped.containsKey(step.id())
-                            && (step.isReview() || ledger.progress(step.id()).open()))
+                            && (step.isReview()
+                                    || stepStates.progress(step.id()).open()))
                     .toList();
         }
-        return ledger.waits().isEmpty()
+        return stepStates.waits().isEmpty()
                 ? steps
-                : steps.stream().filter(step -> !ledger.holdsUp(step.id())).toList();
+                : steps.stream()
+                        .filter(step -> !stepStates.isWaiting(step.id()))
+                        .toList();
     }
 
     /** The ending that the work has come to, while that is not journaled yet. */
@@ -106,12 +121,12 @@ public final class RunState {
         if (position == QUEUED) {
             return Run.Status.QUEUED;
         }
-        return !ledger.waits().isEmpty() && pending().isEmpty() ? Run.Status.WAITING : Run.Status.RUNNING;
+        return !stepStates.waits().isEmpty() && pending().isEmpty() ? Run.Status.WAITING : Run.Status.RUNNING;
     }
 
     /** Whether this attempt may still add facts. */
     public boolean isOpen(String step, int attempt) {
-        Progress progress = ledger.progress(step);
+        StepProgress progress = stepStates.progress(step);
         return ending == null && progress.open() && progress.attempt() == attempt;
     }
 
@@ -138,41 +153,41 @@ public final class RunState {
         return position == QUEUED ? OptionalLong.empty() : OptionalLong.of(position);
     }
 
-    public Briefing briefing() {
-        return briefing;
+    public CallerOverrides overrides() {
+        return overrides;
     }
 
-    public Ledger ledger() {
-        return ledger;
+    public StepStates stepStates() {
+        return stepStates;
     }
 
     /** The open waits. A run that has ended has none, though they return if it is retried. */
     public Map<String, OpenWait> waits() {
-        return ending == null ? ledger.waits() : Map.of();
+        return ending == null ? stepStates.waits() : Map.of();
     }
 
     /** Once the run has ended, they hold what every finished step wrote, though the work around it was cut short. */
-    public Values values() {
+    public StateValues values() {
         return ending == null ? root.scope().values() : root.scope().values().after(root.unmerged());
     }
 
     /** The agents and networks that are at work, outermost first. */
-    public List<Seat> working() {
-        return root.working().map(Frame::seat).toList();
+    public List<FramePosition> working() {
+        return root.working().map(Frame::position).toList();
     }
 
     /** What the run adds to its session if it ends now. */
     public List<Message> transcript() {
-        return Copies.plus(root.conversation().before(), root.said());
+        return ImmutableCopies.plus(root.conversation().before(), root.addedMessages());
     }
 
     /** The tabs of the frames that a step is in, outermost first. */
-    public List<Tab> tabsAround(String step) {
-        return tabs.around(step);
+    public List<FrameUsage> framesAround(String step) {
+        return openFrames.around(step);
     }
 
     /** The tabs that the last fact closed, bar the root's. The end of a run closes all, though a retry reopens them. */
-    public List<Tab> justClosed() {
+    public List<FrameUsage> justClosed() {
         return justClosed;
     }
 
@@ -189,7 +204,7 @@ public final class RunState {
     }
 
     /** Changes a state that nobody has seen yet. */
-    private void fold(Entry entry) {
+    private void fold(JournalEntry entry) {
         if (entry.seq() != ++seq) {
             throw new IllegalStateException("Fact " + seq + " is missing");
         }
@@ -199,34 +214,34 @@ public final class RunState {
             position = joined.position();
             root = ((InputFrame) root).joining(joined.state());
         } else if (fact instanceof Fact.Briefed briefed) {
-            briefing = briefed.briefing();
+            overrides = briefed.briefing();
         } else if (fact instanceof Fact.StepClaimed claimed) {
-            ledger = ledger.update(claimed.step(), progress -> progress.claimed(claimed.attempt()));
+            stepStates = stepStates.update(claimed.step(), progress -> progress.claimed(claimed.attempt()));
         } else if (fact instanceof Fact.ToolStarted started) {
             charge(
                     started.step(),
                     Usage.NONE.withCalls(
-                            0, ledger.progress(started.step()).tool().counted() ? 0 : 1));
-            ledger = ledger.update(started.step(), progress -> progress.started(started.call(), entry.time()));
+                            0, stepStates.progress(started.step()).tool().counted() ? 0 : 1));
+            stepStates = stepStates.update(started.step(), progress -> progress.started(started.call(), entry.time()));
         } else if (fact instanceof Fact.ToolFailed failed) {
-            ledger = ledger.update(failed.step(), progress -> progress.failed(failed));
+            stepStates = stepStates.update(failed.step(), progress -> progress.failed(failed));
         } else if (fact instanceof Fact.ModelCallBegan began) {
-            ledger = ledger.update(began.step(), progress -> progress.calling(1));
+            stepStates = stepStates.update(began.step(), progress -> progress.calling(1));
         } else if (fact instanceof Fact.ModelCallFailed failed) {
-            ledger = ledger.update(failed.step(), progress -> progress.calling(-1));
+            stepStates = stepStates.update(failed.step(), progress -> progress.calling(-1));
         } else if (fact instanceof Fact.TokensWasted wasted) {
             charge(wasted.step(), wasted.usage());
         } else if (fact instanceof Fact.Remembered remembered) {
-            ledger = ledger.update(
+            stepStates = stepStates.update(
                     remembered.step(), progress -> progress.remembered(remembered.name(), remembered.value()));
         } else if (fact instanceof Fact.Generated generated) {
             charge(generated.step(), generated.response());
-            ledger = ledger.update(
+            stepStates = stepStates.update(
                     generated.step(), progress -> progress.generated(generated.name(), generated.response()));
         } else if (fact instanceof Fact.StepFinished finished) {
             finish(finished, entry.time());
         } else if (fact instanceof Fact.WaitOpened opened) {
-            ledger = ledger.opened(new OpenWait(
+            stepStates = stepStates.opened(new OpenWait(
                     OpenWait.idAt(seq),
                     run.id(),
                     run.user().id(),
@@ -235,25 +250,25 @@ public final class RunState {
                     entry.time(),
                     opened.pause()));
         } else if (fact instanceof Fact.WaitClosed closed) {
-            ledger = ledger.closed(closed.waitId(), closed.answer());
+            stepStates = stepStates.closed(closed.waitId(), closed.answer());
         } else if (fact instanceof Fact.WaitWithdrawn withdrawn) {
-            ledger = ledger.withdrawn(withdrawn.waitId());
+            stepStates = stepStates.withdrawn(withdrawn.waitId());
         } else if (fact instanceof Fact.LimitReached reached) {
-            stopped = Copies.with(stopped, reached.step(), reached.ending());
-            ledger = ledger.update(reached.step(), Progress::stopped);
+            stopped = ImmutableCopies.with(stopped, reached.step(), reached.ending());
+            stepStates = stepStates.update(reached.step(), StepProgress::stopped);
         } else if (fact instanceof Fact.RunEnded ended) {
             ending = ended.ending();
             endedAt = entry.time();
-            justClosed = tabs.open().stream().skip(1).toList();
+            justClosed = openFrames.open().stream().skip(1).toList();
         } else if (fact instanceof Fact.RunRetried retried) {
             run = run.retried(requireNonNullElse(retried.owner(), run.user()));
             resumedAt = entry.time();
             ending = null;
             endedAt = null;
-            ledger = ledger.updateAll(Progress::retried);
+            stepStates = stepStates.updateAll(StepProgress::retried);
         } else if (fact instanceof Fact.RunForked) {
             stopped = Map.of();
-            ledger = ledger.updateAll(Progress::forked);
+            stepStates = stepStates.updateAll(StepProgress::forked);
         }
     }
 
@@ -262,15 +277,15 @@ public final class RunState {
         if (finished.outcome() instanceof Outcome.Replied replied) {
             charge(step, replied.response());
         } else if (finished.outcome() instanceof Outcome.TurnBegan began) {
-            tabs = tabs.opened(step, began.agent(), false, began.module(), time);
+            openFrames = openFrames.opened(step, began.agent(), false, began.module(), time);
         } else if (finished.outcome() instanceof Outcome.NetworkBegan began) {
-            tabs = tabs.opened(step, began.network(), true, began.module(), time);
+            openFrames = openFrames.opened(step, began.network(), true, began.module(), time);
         }
-        ledger = ledger.finished(step);
+        stepStates = stepStates.finished(step);
         root = root.apply(finished);
-        List<Tab> before = tabs.around(step);
-        tabs = tabs.within(root);
-        justClosed = before.subList(tabs.around(step).size(), before.size());
+        List<FrameUsage> before = openFrames.around(step);
+        openFrames = openFrames.within(root);
+        justClosed = before.subList(openFrames.around(step).size(), before.size());
     }
 
     private void charge(String step, ModelResponse response) {
@@ -281,6 +296,6 @@ public final class RunState {
 
     private void charge(String step, Usage more) {
         usage = usage.plus(more);
-        tabs = tabs.charged(step, more);
+        openFrames = openFrames.charged(step, more);
     }
 }

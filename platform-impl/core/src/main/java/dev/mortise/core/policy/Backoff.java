@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The waits between one call's tries: doubling, with jitter, and never less than the callee asked for. */
 final class Backoff implements CustomBackoffStrategy {
-    private final Policy.Retry retry;
+    private final GuardPolicy.Retry retry;
     private int waits;
 
-    Backoff(Policy.Retry retry) {
+    Backoff(GuardPolicy.Retry retry) {
         this.retry = retry;
     }
 
@@ -20,6 +20,8 @@ final class Backoff implements CustomBackoffStrategy {
                 + retry.jitter().toMillis() * ThreadLocalRandom.current().nextDouble(-1, 1);
         long own =
                 (long) Math.max(0, Math.min(jittered, (double) retry.maxDelay().toMillis()));
-        return fault == null ? own : Math.max(own, Faults.waitAskedBy(fault).toMillis());
+        return fault == null
+                ? own
+                : Math.max(own, FaultClassifier.waitAskedBy(fault).toMillis());
     }
 }

@@ -23,8 +23,8 @@ final class Breakers {
     private static final int LEAST_OTHERS = 2;
     private static final Duration RECENT = Duration.ofMinutes(5);
 
-    private final Faults faults;
-    private final Policy.Breaker policy;
+    private final FaultClassifier faults;
+    private final GuardPolicy.Breaker policy;
     private final GuardEvents events;
     private final Breaker shared;
     private final Cache<String, Breaker> own = Caffeine.newBuilder()
@@ -47,7 +47,7 @@ final class Breakers {
         }
     }
 
-    Breakers(Faults faults, GuardEvents events) {
+    Breakers(FaultClassifier faults, GuardEvents events) {
         this.faults = faults;
         this.policy = faults.policy().breaker();
         this.events = events;
@@ -57,7 +57,7 @@ final class Breakers {
     <T> T call(String user, Class<T> type, Callable<T> attempt) throws Exception {
         if (!policy.enabled()) {
             return attempt.call();
-        } else if (faults.subject().kind() == Subject.Kind.MODEL) {
+        } else if (faults.target().kind() == GuardTarget.Kind.MODEL) {
             return shared.guard.call(attempt, type);
         }
         return own.get(user, absent -> new Breaker())
@@ -127,7 +127,7 @@ final class Breakers {
         private volatile CircuitBreakerState state = CircuitBreakerState.CLOSED;
 
         private final Guard guard = Guard.create()
-                .withDescription(faults.subject().toString())
+                .withDescription(faults.target().toString())
                 .withCircuitBreaker()
                 .when(faults::countsAgainstBreaker)
                 .requestVolumeThreshold(policy.requestVolumeThreshold())

@@ -30,7 +30,7 @@ public final class CallGuard {
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(5);
 
     private final RecentCalls recent = new RecentCalls();
-    private final Faults faults;
+    private final FaultClassifier faults;
     private final GuardEvents events;
     private final Guard retry;
     private final Breakers breakers;
@@ -38,15 +38,15 @@ public final class CallGuard {
 
     /** One try at a call. An interrupt means that the try is given up, and must end it at once. */
     public interface Try<T> {
-        T run() throws Thrown, InterruptedException;
+        T run() throws CalleeException, InterruptedException;
     }
 
-    CallGuard(Subject subject, Policy policy, GuardEvents events) {
-        this.faults = new Faults(subject, policy);
+    CallGuard(GuardTarget target, GuardPolicy policy, GuardEvents events) {
+        this.faults = new FaultClassifier(target, policy);
         this.events = events;
-        this.retry = retryOf(subject, policy.retry());
+        this.retry = retryOf(target, policy.retry());
         this.breakers = new Breakers(faults, events);
-        this.limits = limitsOf(subject, policy);
+        this.limits = limitsOf(target, policy);
     }
 
     /**
@@ -55,7 +55,7 @@ public final class CallGuard {
      * @throws Failure once the guard has given up; it is retryable if calling later is safe and may help
      * @throws CancellationException if the thread was interrupted
      */
-    public <T> T call(String user, Class<T> type, Try<T> attempt, Consumer<Mishap> retrying) {
+    public <T> T call(String user, Class<T> type, Try<T> attempt, Consumer<FailedTry> retrying) {
         var tries = new Tries<>(() -> breakers.call(user, type, () -> limited(type, attempt)), retrying);
         try {
             T result = retry.call(tries, type);
@@ -83,12 +83,12 @@ public final class CallGuard {
     }
 
     public GuardStatus status() {
-        return new GuardStatus(faults.subject(), faults.policy(), breakers.status(), recent.snapshot());
+        return new GuardStatus(faults.target(), faults.policy(), breakers.status(), recent.snapshot());
     }
 
-    private Guard retryOf(Subject subject, Policy.Retry policy) {
+    private Guard retryOf(GuardTarget target, GuardPolicy.Retry policy) {
         return Guard.create()
-                .withDescription(subject.toString())
+                .withDescription(target.toString())
                 .withRetry()
                 .maxRetries(policy.maxRetries())
                 .delay(0, ChronoUnit.MILLIS)
@@ -102,8 +102,8 @@ public final class CallGuard {
                 .build();
     }
 
-    private static Guard limitsOf(Subject subject, Policy policy) {
-        Guard.Builder builder = Guard.create().withDescription(subject.toString());
+    private static Guard limitsOf(GuardTarget target, GuardPolicy policy) {
+        Guard.Builder builder = Guard.create().withDescription(target.toString());
         if (!policy.timeout().isZero()) {
             builder.withTimeout()
                     .duration(Math.max(1, policy.timeout().toMillis()), ChronoUnit.MILLIS)
@@ -140,7 +140,7 @@ public final class CallGuard {
     }
 
     private Failure givenUp(Tries<?> tries, Throwable fault) {
-        recent.failed(faults.mishap(fault));
+        recent.failed(faults.failedTry(fault));
         recent.ended(tries.ended(true));
         return faults.describe(fault);
     }
@@ -148,22 +148,22 @@ public final class CallGuard {
     /** Keeps the first fault, which says more than the open breaker that ends the retries. */
     private final class Tries<T> implements Callable<T> {
         private final Callable<T> attempt;
-        private final Consumer<Mishap> retrying;
+        private final Consumer<FailedTry> retrying;
         private final long began = System.nanoTime();
         private @Nullable Throwable firstFault;
         private @Nullable Throwable lastFault;
         private int retries;
 
-        Tries(Callable<T> attempt, Consumer<Mishap> retrying) {
+        Tries(Callable<T> attempt, Consumer<FailedTry> retrying) {
             this.attempt = attempt;
             this.retrying = retrying;
         }
 
-        private void retried(Mishap mishap) {
+        private void retried(FailedTry failedTry) {
             retries++;
-            events.happened("retry", Map.of("error.type", mishap.code(), "mortise.guard", mishap.subject()));
-            recent.failed(mishap);
-            retrying.accept(mishap);
+            events.happened("retry", Map.of("error.type", failedTry.code(), "mortise.guard", failedTry.target()));
+            recent.failed(failedTry);
+            retrying.accept(failedTry);
         }
 
         GuardStatus.Call ended(boolean failed) {
@@ -173,13 +173,13 @@ public final class CallGuard {
         @Override
         public T call() throws Exception {
             if (lastFault != null) {
-                retried(faults.mishap(lastFault));
+                retried(faults.failedTry(lastFault));
             }
             try {
                 return attempt.call();
             } catch (Exception e) {
                 lastFault = e;
-                firstFault = firstFault == null && e instanceof Thrown ? e : firstFault;
+                firstFault = firstFault == null && e instanceof CalleeException ? e : firstFault;
                 throw e;
             }
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A guard's effective policy, its breakers and its latest calls. */
-public record GuardStatus(Subject subject, Policy policy, Circuit circuit, Recent recent) {
+public record GuardStatus(GuardTarget target, GuardPolicy policy, Circuit circuit, Recent recent) {
     private static final JsonBuilderFactory JSON = Json.createBuilderFactory(Map.of());
 
     /**
@@ -27,18 +27,18 @@ public record GuardStatus(Subject subject, Policy policy, Circuit circuit, Recen
     /** A call with all its tries. */
     public record Call(Duration took, int retries, boolean failed) {}
 
-    public record Failed(Instant time, Mishap mishap) {}
+    public record Failed(Instant time, FailedTry failedTry) {}
 
     public String breakerState() {
         return circuit.state();
     }
 
     public JsonObject toJson() {
-        Policy.Retry retry = policy.retry();
-        Policy.Breaker breaker = policy.breaker();
+        GuardPolicy.Retry retry = policy.retry();
+        GuardPolicy.Breaker breaker = policy.breaker();
         JsonObjectBuilder json = JSON.createObjectBuilder()
-                .add("kind", subject.kind().word())
-                .add("name", subject.name())
+                .add("kind", target.kind().word())
+                .add("name", target.name())
                 .add("timeout", policy.timeout().toString())
                 .add(
                         "retry",
@@ -82,8 +82,8 @@ public record GuardStatus(Subject subject, Policy policy, Circuit circuit, Recen
         recent.failures()
                 .forEach(failed -> failures.add(JSON.createObjectBuilder()
                         .add("time", failed.time().toString())
-                        .add("code", failed.mishap().code())
-                        .add("message", failed.mishap().message())));
+                        .add("code", failed.failedTry().code())
+                        .add("message", failed.failedTry().message())));
         return JSON.createObjectBuilder().add("calls", calls).add("failures", failures);
     }
 }

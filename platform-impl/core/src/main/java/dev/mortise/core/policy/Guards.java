@@ -10,26 +10,26 @@ import java.util.stream.Stream;
 public final class Guards {
     private final Settings root;
     private final GuardEvents events;
-    private final Map<Subject, CallGuard> guards = new ConcurrentHashMap<>();
+    private final Map<GuardTarget, CallGuard> guards = new ConcurrentHashMap<>();
 
     /** @throws IllegalArgumentException that names a policy key whose value is wrong */
     public Guards(Settings root, GuardEvents events) {
         this.root = root;
         this.events = events;
-        for (Subject.Kind kind : Subject.Kind.values()) {
+        for (GuardTarget.Kind kind : GuardTarget.Kind.values()) {
             root.under("mortise." + kind.word()).keys().stream()
                     .map(key -> key.replaceFirst("\\..*", ""))
                     .distinct()
-                    .forEach(name -> Policy.of(new Subject(kind, name, Map.of(), false), root));
+                    .forEach(name -> GuardPolicy.of(new GuardTarget(kind, name, Map.of(), false), root));
         }
     }
 
     /** Those that have a guard so far, by name. */
-    public Stream<Subject> subjects() {
-        return guards.keySet().stream().sorted(Comparator.comparing(Subject::name));
+    public Stream<GuardTarget> targets() {
+        return guards.keySet().stream().sorted(Comparator.comparing(GuardTarget::name));
     }
 
-    public CallGuard of(Subject subject) {
-        return guards.computeIfAbsent(subject, absent -> new CallGuard(subject, Policy.of(subject, root), events));
+    public CallGuard of(GuardTarget target) {
+        return guards.computeIfAbsent(target, absent -> new CallGuard(target, GuardPolicy.of(target, root), events));
     }
 }

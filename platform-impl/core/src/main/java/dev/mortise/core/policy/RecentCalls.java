@@ -17,8 +17,8 @@ final class RecentCalls {
         keep(calls, call, CALLS);
     }
 
-    synchronized void failed(Mishap mishap) {
-        keep(failures, new GuardStatus.Failed(Instant.now(), mishap), FAILURES);
+    synchronized void failed(FailedTry failedTry) {
+        keep(failures, new GuardStatus.Failed(Instant.now(), failedTry), FAILURES);
     }
 
     synchronized GuardStatus.Recent snapshot() {

@@ -5,7 +5,7 @@ import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Extension;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.machine.OpenWait;
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.machine.fact.RunHeader;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;

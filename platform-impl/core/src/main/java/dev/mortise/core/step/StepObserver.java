@@ -6,8 +6,8 @@ import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
-import dev.mortise.core.machine.Activity;
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.machine.CallSite;
+import dev.mortise.core.machine.fact.RunHeader;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -17,23 +17,23 @@ import java.util.function.Supplier;
 public interface StepObserver {
     /** A model call with all its tries. */
     default ModelResponse modelCall(
-            Activity activity, ModelInfo model, ModelRequest request, Supplier<ModelResponse> call) {
+            CallSite callSite, ModelInfo model, ModelRequest request, Supplier<ModelResponse> call) {
         return call.get();
     }
 
     /** A tool call with all its tries. */
-    default ToolResult toolCall(Activity activity, ToolCall toolCall, Supplier<ToolResult> call) {
+    default ToolResult toolCall(CallSite callSite, ToolCall toolCall, Supplier<ToolResult> call) {
         return call.get();
     }
 
     /** A tool call that could not be made: the tool is unknown, or the arguments do not fit. */
-    default void toolRefused(Activity activity, ToolCall toolCall, Failure failure) {}
+    default void toolRefused(CallSite callSite, ToolCall toolCall, Failure failure) {}
 
     /** A tool call that an earlier attempt began, and never saw the end of. */
-    default void toolLost(Activity activity, ToolCall toolCall, Instant startedAt) {}
+    default void toolLost(CallSite callSite, ToolCall toolCall, Instant startedAt) {}
 
     /** A processor, or one method of a hook. */
-    default <T> T extensionCall(Activity activity, String kind, String name, Supplier<T> call) {
+    default <T> T extensionCall(CallSite callSite, String kind, String name, Supplier<T> call) {
         return call.get();
     }
 

@@ -1,7 +1,7 @@
 /**
  * A small class for each kind of step, and the only caller of extension code during a run.
  *
- * <p>A step takes an {@link dev.mortise.core.step.Attempt} and gives back facts. It imports the machine, the catalog and
+ * <p>A step takes an {@link dev.mortise.core.step.StepAttempt} and gives back facts. It imports the machine, the catalog and
  * the policies, and knows nothing of stores or threads' lives.
  */
 @NullMarked

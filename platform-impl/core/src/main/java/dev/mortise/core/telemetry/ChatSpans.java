@@ -5,7 +5,7 @@ import dev.mortise.api.ModelInfo;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Usage;
-import dev.mortise.core.machine.Activity;
+import dev.mortise.core.machine.CallSite;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.api.trace.Span;
@@ -20,12 +20,12 @@ import java.util.function.Supplier;
 record ChatSpans(Spans spans, ModelMetrics metrics, boolean captureContent) {
     private static final ContextKey<Long> STARTED = ContextKey.named("mortise.chat.started");
 
-    ModelResponse around(Activity activity, ModelInfo model, ModelRequest request, Supplier<ModelResponse> call) {
+    ModelResponse around(CallSite callSite, ModelInfo model, ModelRequest request, Supplier<ModelResponse> call) {
         Attributes attributes = attributesOf(model);
-        Span span = spans.builder("chat " + model.name(), activity)
+        Span span = spans.builder("chat " + model.name(), callSite)
                 .setSpanKind(SpanKind.CLIENT)
                 .setAllAttributes(attributes)
-                .setAttribute(Keys.CONVERSATION, activity.run().sessionId())
+                .setAttribute(SpanAttributes.CONVERSATION, callSite.run().sessionId())
                 .startSpan();
         describe(span, request);
         long started = System.nanoTime();
@@ -48,20 +48,20 @@ record ChatSpans(Spans spans, ModelMetrics metrics, boolean captureContent) {
     static void firstChunk() {
         Long started = Context.current().get(STARTED);
         if (started != null) {
-            Span.current().setAttribute(Keys.TIME_TO_FIRST_CHUNK, secondsSince(started));
+            Span.current().setAttribute(SpanAttributes.TIME_TO_FIRST_CHUNK, secondsSince(started));
         }
     }
 
     private static Attributes attributesOf(ModelInfo model) {
         AttributesBuilder attributes = Attributes.builder()
-                .put(Keys.OPERATION, "chat")
-                .put(Keys.PROVIDER, model.provider())
-                .put(Keys.REQUEST_MODEL, model.name());
+                .put(SpanAttributes.OPERATION, "chat")
+                .put(SpanAttributes.PROVIDER, model.provider())
+                .put(SpanAttributes.REQUEST_MODEL, model.name());
         model.server()
                 .ifPresent(server -> attributes
-                        .put(Keys.SERVER_ADDRESS, server.getHost())
+                        .put(SpanAttributes.SERVER_ADDRESS, server.getHost())
                         .put(
-                                Keys.SERVER_PORT,
+                                SpanAttributes.SERVER_PORT,
                                 server.getPort() > 0
                                         ? server.getPort()
                                         : "https".equalsIgnoreCase(server.getScheme()) ? 443 : 80));
@@ -69,25 +69,29 @@ record ChatSpans(Spans spans, ModelMetrics metrics, boolean captureContent) {
     }
 
     private void describe(Span span, ModelRequest request) {
-        request.options().temperature().ifPresent(temperature -> span.setAttribute(Keys.TEMPERATURE, temperature));
-        request.options().maxOutputTokens().ifPresent(most -> span.setAttribute(Keys.MAX_TOKENS, most.intValue()));
+        request.options()
+                .temperature()
+                .ifPresent(temperature -> span.setAttribute(SpanAttributes.TEMPERATURE, temperature));
+        request.options()
+                .maxOutputTokens()
+                .ifPresent(most -> span.setAttribute(SpanAttributes.MAX_TOKENS, most.intValue()));
         if (captureContent && span.isRecording()) {
-            span.setAttribute(Keys.INSTRUCTIONS, Content.ofInstructions(request.instructions()))
-                    .setAttribute(Keys.INPUT_MESSAGES, Content.ofInput(request.messages()));
+            span.setAttribute(SpanAttributes.INSTRUCTIONS, MessageContent.ofInstructions(request.instructions()))
+                    .setAttribute(SpanAttributes.INPUT_MESSAGES, MessageContent.ofInput(request.messages()));
         }
     }
 
     private void describe(Span span, ModelResponse response) {
-        span.setAttribute(Keys.FINISH_REASONS, List.of(response.finishReason()));
+        span.setAttribute(SpanAttributes.FINISH_REASONS, List.of(response.finishReason()));
         if (!response.model().isEmpty()) {
-            span.setAttribute(Keys.RESPONSE_MODEL, response.model());
+            span.setAttribute(SpanAttributes.RESPONSE_MODEL, response.model());
         }
         if (!response.id().isEmpty()) {
-            span.setAttribute(Keys.RESPONSE_ID, response.id());
+            span.setAttribute(SpanAttributes.RESPONSE_ID, response.id());
         }
         Spans.count(span, response.usage());
         if (captureContent && span.isRecording()) {
-            span.setAttribute(Keys.OUTPUT_MESSAGES, Content.ofOutput(response));
+            span.setAttribute(SpanAttributes.OUTPUT_MESSAGES, MessageContent.ofOutput(response));
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.mortise.core.telemetry;
 
 import dev.mortise.api.ModelResponse;
-import dev.mortise.core.machine.Ending;
-import dev.mortise.core.machine.Jsons;
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.json.Jsons;
+import dev.mortise.core.machine.FrameUsage;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.machine.StepIds;
-import dev.mortise.core.machine.Tab;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.frame.StepIds;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.Tracer;
@@ -25,7 +25,7 @@ record FrameSpans(Tracer tracer, boolean captureContent) {
 
     void root(RunState state) {
         RunHeader run = state.run();
-        var tab = new Tab(
+        var frameUsage = new FrameUsage(
                 StepIds.ROOT,
                 StepIds.ROOT,
                 run.agent(),
@@ -33,49 +33,57 @@ record FrameSpans(Tracer tracer, boolean captureContent) {
                 run.pins().get(0),
                 state.createdAt(),
                 state.usage());
-        emit(state, tab, SpanIds.above(run), state.ending(), state.endedAt().orElseThrow());
+        emit(
+                state,
+                frameUsage,
+                SpanIds.above(run),
+                state.ending(),
+                state.endedAt().orElseThrow());
     }
 
-    void inner(RunState state, Tab tab, Optional<Ending> interruption, Instant time) {
-        emit(state, tab, SpanIds.inFrame(state.run(), tab.parent()), interruption, time);
+    void inner(RunState state, FrameUsage frameUsage, Optional<Ending> interruption, Instant time) {
+        emit(state, frameUsage, SpanIds.inFrame(state.run(), frameUsage.parent()), interruption, time);
     }
 
-    private void emit(RunState state, Tab tab, Context parent, Optional<Ending> ending, Instant time) {
+    private void emit(RunState state, FrameUsage frameUsage, Context parent, Optional<Ending> ending, Instant time) {
         RunHeader run = state.run();
         RunHeader.Trace trace = run.trace();
         if (trace == null || !trace.sampled()) {
             return;
         }
-        SpanBuilder builder = tracer.spanBuilder(nameOf(tab.name(), tab.network()))
+        SpanBuilder builder = tracer.spanBuilder(nameOf(frameUsage.name(), frameUsage.network()))
                 .setParent(parent)
-                .setStartTimestamp(Collections.max(List.of(tab.openedAt(), state.resumedAt())))
-                .setAttribute(Keys.OPERATION, operation(tab.network()))
-                .setAttribute(Keys.CONVERSATION, run.sessionId())
-                .setAttribute(Keys.RUN, run.id())
-                .setAttribute(Keys.MODULE, tab.module().name())
-                .setAttribute(Keys.MODULE_VERSION, tab.module().version());
-        if (tab.network()) {
-            builder.setAttribute(Keys.WORKFLOW, tab.name());
+                .setStartTimestamp(Collections.max(List.of(frameUsage.openedAt(), state.resumedAt())))
+                .setAttribute(SpanAttributes.OPERATION, operation(frameUsage.network()))
+                .setAttribute(SpanAttributes.CONVERSATION, run.sessionId())
+                .setAttribute(SpanAttributes.RUN, run.id())
+                .setAttribute(SpanAttributes.MODULE, frameUsage.module().name())
+                .setAttribute(SpanAttributes.MODULE_VERSION, frameUsage.module().version());
+        if (frameUsage.network()) {
+            builder.setAttribute(SpanAttributes.WORKFLOW, frameUsage.name());
         } else {
-            builder.setAttribute(Keys.PROVIDER, "mortise")
-                    .setAttribute(Keys.AGENT, tab.name())
-                    .setAttribute(Keys.AGENT_VERSION, tab.module().version());
+            builder.setAttribute(SpanAttributes.PROVIDER, "mortise")
+                    .setAttribute(SpanAttributes.AGENT, frameUsage.name())
+                    .setAttribute(
+                            SpanAttributes.AGENT_VERSION, frameUsage.module().version());
         }
-        if (captureContent && tab.frame().equals(StepIds.ROOT)) {
+        if (captureContent && frameUsage.frame().equals(StepIds.ROOT)) {
             // Backends show a trace in their lists by its root's input and output.
             builder.setAttribute(
-                    Keys.INPUT_MESSAGES,
-                    Content.ofInput(state.transcript().stream().limit(1).toList()));
+                    SpanAttributes.INPUT_MESSAGES,
+                    MessageContent.ofInput(state.transcript().stream().limit(1).toList()));
             ending.flatMap(Ending::output)
                     .ifPresent(output -> builder.setAttribute(
-                            Keys.OUTPUT_MESSAGES, Content.ofOutput(ModelResponse.of(Jsons.asText(output)))));
+                            SpanAttributes.OUTPUT_MESSAGES,
+                            MessageContent.ofOutput(ModelResponse.of(Jsons.asText(output)))));
         }
-        Span span = ChosenIds.start(builder, trace.id(), SpanIds.ofFrame(run.id(), run.retries(), tab.frame()));
+        Span span = ChosenIds.start(builder, trace.id(), SpanIds.ofFrame(run.id(), run.retries(), frameUsage.frame()));
         // Backends add up gen_ai.usage.* over all spans, so a sum must go by another name.
-        span.setAttribute(Keys.ALL_INPUT_TOKENS, tab.usage().inputTokens())
-                .setAttribute(Keys.ALL_OUTPUT_TOKENS, tab.usage().outputTokens());
-        ending.ifPresent(
-                ended -> span.setAttribute(Keys.STATUS, ended.status().name().toLowerCase(Locale.ROOT)));
+        span.setAttribute(SpanAttributes.ALL_INPUT_TOKENS, frameUsage.usage().inputTokens())
+                .setAttribute(
+                        SpanAttributes.ALL_OUTPUT_TOKENS, frameUsage.usage().outputTokens());
+        ending.ifPresent(ended ->
+                span.setAttribute(SpanAttributes.STATUS, ended.status().name().toLowerCase(Locale.ROOT)));
         ending.flatMap(Ending::error).ifPresent(error -> Spans.fail(span, error.code()));
         span.end(time);
     }

@@ -1,6 +1,6 @@
 package dev.mortise.core.telemetry;
 
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.machine.fact.RunHeader;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
 import java.util.logging.Handler;

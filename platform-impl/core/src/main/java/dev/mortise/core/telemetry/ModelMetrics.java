@@ -32,18 +32,21 @@ final class ModelMetrics {
     void answered(Attributes call, ModelResponse response, double seconds) {
         Attributes answered = response.model().isEmpty()
                 ? call
-                : call.toBuilder().put(Keys.RESPONSE_MODEL, response.model()).build();
+                : call.toBuilder()
+                        .put(SpanAttributes.RESPONSE_MODEL, response.model())
+                        .build();
         duration.record(seconds, answered);
         tokens.record(
                 response.usage().inputTokens(),
-                answered.toBuilder().put(Keys.TOKEN_TYPE, "input").build());
+                answered.toBuilder().put(SpanAttributes.TOKEN_TYPE, "input").build());
         tokens.record(
                 response.usage().outputTokens(),
-                answered.toBuilder().put(Keys.TOKEN_TYPE, "output").build());
+                answered.toBuilder().put(SpanAttributes.TOKEN_TYPE, "output").build());
     }
 
     void failed(Attributes call, String errorType, double seconds) {
         duration.record(
-                seconds, call.toBuilder().put(Keys.ERROR_TYPE, errorType).build());
+                seconds,
+                call.toBuilder().put(SpanAttributes.ERROR_TYPE, errorType).build());
     }
 }

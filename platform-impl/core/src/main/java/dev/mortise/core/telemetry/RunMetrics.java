@@ -2,7 +2,7 @@ package dev.mortise.core.telemetry;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
-import dev.mortise.core.engine.Vitals;
+import dev.mortise.core.engine.events.EngineGauges;
 import dev.mortise.core.machine.RunState;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.DoubleHistogram;
@@ -48,14 +48,14 @@ final class RunMetrics {
         runs.add(
                 1,
                 Attributes.of(
-                        Keys.AGENT,
+                        SpanAttributes.AGENT,
                         run.run().agent(),
-                        Keys.STATUS,
+                        SpanAttributes.STATUS,
                         run.status().name().toLowerCase(Locale.ROOT)));
     }
 
     void retried(String guard) {
-        retries.add(1, Attributes.of(Keys.GUARD, guard));
+        retries.add(1, Attributes.of(SpanAttributes.GUARD, guard));
     }
 
     void committed(long nanos) {
@@ -63,22 +63,23 @@ final class RunMetrics {
     }
 
     /** The gauges are read on the exporter's thread. */
-    void watch(Vitals vitals) {
+    void watch(EngineGauges vitals) {
         gauge(
                 "mortise.queue.depth",
                 "Runs and steps that wait for their turn",
                 depth -> depth.record(vitals.backlog().getAsInt()));
         gauge("mortise.waits", "Waits that are open", waits -> {
             Map<String, Long> open = vitals.waits().get();
-            WAIT_KINDS.forEach(kind -> waits.record(open.getOrDefault(kind, 0L), Attributes.of(Keys.WAIT_KIND, kind)));
+            WAIT_KINDS.forEach(
+                    kind -> waits.record(open.getOrDefault(kind, 0L), Attributes.of(SpanAttributes.WAIT_KIND, kind)));
         });
         gauge(
                 "mortise.breaker.state",
                 "0 if closed, 1 if half open, 2 if open",
                 states -> vitals.breakers()
                         .get()
-                        .forEach((guard, state) ->
-                                states.record(BREAKER_STATES.indexOf(state), Attributes.of(Keys.GUARD, guard))));
+                        .forEach((guard, state) -> states.record(
+                                BREAKER_STATES.indexOf(state), Attributes.of(SpanAttributes.GUARD, guard))));
     }
 
     private void gauge(String name, String description, Consumer<ObservableLongMeasurement> reading) {

@@ -1,7 +1,7 @@
 package dev.mortise.core.telemetry;
 
-import dev.mortise.core.machine.Activity;
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.machine.CallSite;
+import dev.mortise.core.machine.fact.RunHeader;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.SpanId;
@@ -22,8 +22,8 @@ final class SpanIds {
         return derive(runId + " " + retries + " " + frame);
     }
 
-    static String ofAttempt(Activity activity) {
-        return derive(activity.run().id() + " " + activity.step() + " #" + activity.attempt());
+    static String ofAttempt(CallSite callSite) {
+        return derive(callSite.run().id() + " " + callSite.step() + " #" + callSite.attempt());
     }
 
     static Context inFrame(RunHeader run, String frame) {

@@ -2,8 +2,8 @@ package dev.mortise.core.telemetry;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Usage;
-import dev.mortise.core.machine.Activity;
-import dev.mortise.core.machine.RunHeader;
+import dev.mortise.core.machine.CallSite;
+import dev.mortise.core.machine.fact.RunHeader;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.StatusCode;
@@ -16,16 +16,16 @@ import java.util.function.Supplier;
 /** What the spans of all calls have in common. A failure is reported by its code alone, since its text may be content. */
 record Spans(Tracer tracer) {
     /** A call that extension code makes lies under that code's span; any other lies under its agent's. */
-    SpanBuilder builder(String name, Activity activity) {
-        RunHeader.Trace trace = activity.run().trace();
+    SpanBuilder builder(String name, CallSite callSite) {
+        RunHeader.Trace trace = callSite.run().trace();
         boolean nested =
                 trace != null && Span.current().getSpanContext().getTraceId().equals(trace.id());
         return tracer.spanBuilder(name)
-                .setParent(nested ? Context.current() : SpanIds.inFrame(activity.run(), activity.frame()))
-                .setAttribute(Keys.RUN, activity.run().id())
-                .setAttribute(Keys.STEP, activity.step())
-                .setAttribute(Keys.MODULE, activity.module())
-                .setAttribute(Keys.MODULE_VERSION, activity.version());
+                .setParent(nested ? Context.current() : SpanIds.inFrame(callSite.run(), callSite.frame()))
+                .setAttribute(SpanAttributes.RUN, callSite.run().id())
+                .setAttribute(SpanAttributes.STEP, callSite.step())
+                .setAttribute(SpanAttributes.MODULE, callSite.module())
+                .setAttribute(SpanAttributes.MODULE_VERSION, callSite.version());
     }
 
     /** Makes the call inside the span, and ends that. */
@@ -41,7 +41,7 @@ record Spans(Tracer tracer) {
     }
 
     static void fail(Span span, String errorType) {
-        span.setStatus(StatusCode.ERROR).setAttribute(Keys.ERROR_TYPE, errorType);
+        span.setStatus(StatusCode.ERROR).setAttribute(SpanAttributes.ERROR_TYPE, errorType);
     }
 
     static String errorType(RuntimeException thrown) {
@@ -54,16 +54,16 @@ record Spans(Tracer tracer) {
     }
 
     static void count(Span span, Usage usage) {
-        span.setAttribute(Keys.INPUT_TOKENS, usage.inputTokens())
-                .setAttribute(Keys.OUTPUT_TOKENS, usage.outputTokens());
+        span.setAttribute(SpanAttributes.INPUT_TOKENS, usage.inputTokens())
+                .setAttribute(SpanAttributes.OUTPUT_TOKENS, usage.outputTokens());
         if (usage.cachedTokens() > 0) {
-            span.setAttribute(Keys.CACHED_TOKENS, usage.cachedTokens());
+            span.setAttribute(SpanAttributes.CACHED_TOKENS, usage.cachedTokens());
         }
         if (usage.cacheWriteTokens() > 0) {
-            span.setAttribute(Keys.CACHE_WRITE_TOKENS, usage.cacheWriteTokens());
+            span.setAttribute(SpanAttributes.CACHE_WRITE_TOKENS, usage.cacheWriteTokens());
         }
         if (usage.reasoningTokens() > 0) {
-            span.setAttribute(Keys.REASONING_TOKENS, usage.reasoningTokens());
+            span.setAttribute(SpanAttributes.REASONING_TOKENS, usage.reasoningTokens());
         }
     }
 }

@@ -6,14 +6,14 @@ import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
-import dev.mortise.core.engine.RunObserver;
-import dev.mortise.core.engine.Vitals;
-import dev.mortise.core.machine.Activity;
+import dev.mortise.core.engine.events.EngineGauges;
+import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.machine.CallSite;
+import dev.mortise.core.machine.FrameUsage;
 import dev.mortise.core.machine.OpenWait;
-import dev.mortise.core.machine.RunHeader;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.machine.StepIds;
-import dev.mortise.core.machine.Tab;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.frame.StepIds;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -84,7 +84,7 @@ public final class Telemetry implements RunObserver {
     }
 
     @Override
-    public void watch(Vitals vitals) {
+    public void watch(EngineGauges vitals) {
         metrics.watch(vitals);
     }
 
@@ -96,9 +96,9 @@ public final class Telemetry implements RunObserver {
     }
 
     @Override
-    public void frameClosed(RunState state, Tab tab, Instant time) {
-        boolean interrupted = state.ending().isPresent() && state.justClosed().contains(tab);
-        frames.inner(state, tab, state.ending().filter(ending -> interrupted), time);
+    public void frameClosed(RunState state, FrameUsage frameUsage, Instant time) {
+        boolean interrupted = state.ending().isPresent() && state.justClosed().contains(frameUsage);
+        frames.inner(state, frameUsage, state.ending().filter(ending -> interrupted), time);
     }
 
     @Override
@@ -107,29 +107,29 @@ public final class Telemetry implements RunObserver {
                 .spanBuilder("wait " + wait.kind())
                 .setParent(SpanIds.inFrame(state.run(), wait.pause().frame()))
                 .setStartTimestamp(wait.openedAt())
-                .setAttribute(Keys.RUN, wait.runId())
-                .setAttribute(Keys.STEP, wait.step())
-                .setAttribute(Keys.WAIT, wait.id())
+                .setAttribute(SpanAttributes.RUN, wait.runId())
+                .setAttribute(SpanAttributes.STEP, wait.step())
+                .setAttribute(SpanAttributes.WAIT, wait.id())
                 .startSpan()
                 .end(time);
     }
 
     @Override
     public ModelResponse modelCall(
-            Activity activity, ModelInfo model, ModelRequest request, Supplier<ModelResponse> call) {
-        return chats.around(activity, model, request, call);
+            CallSite callSite, ModelInfo model, ModelRequest request, Supplier<ModelResponse> call) {
+        return chats.around(callSite, model, request, call);
     }
 
     @Override
-    public ToolResult toolCall(Activity activity, ToolCall toolCall, Supplier<ToolResult> call) {
-        Span span = ChosenIds.start(toolSpan(activity, toolCall.name(), toolCall), null, SpanIds.ofAttempt(activity));
+    public ToolResult toolCall(CallSite callSite, ToolCall toolCall, Supplier<ToolResult> call) {
+        Span span = ChosenIds.start(toolSpan(callSite, toolCall.name(), toolCall), null, SpanIds.ofAttempt(callSite));
         return Spans.within(span, () -> {
             ToolResult result = call.get();
             if (result.isError()) {
                 Spans.fail(span, "tool_error");
             }
             if (captureContent) {
-                span.setAttribute(Keys.TOOL_RESULT, result.text());
+                span.setAttribute(SpanAttributes.TOOL_RESULT, result.text());
             }
             return result;
         });
@@ -137,9 +137,9 @@ public final class Telemetry implements RunObserver {
 
     /** A name that the model made up is content, and would give spans no end of names. */
     @Override
-    public void toolRefused(Activity activity, ToolCall toolCall, Failure failure) {
+    public void toolRefused(CallSite callSite, ToolCall toolCall, Failure failure) {
         Span span = toolSpan(
-                        activity, failure.code().equals(Failure.UNKNOWN_TOOL) ? "unknown" : toolCall.name(), toolCall)
+                        callSite, failure.code().equals(Failure.UNKNOWN_TOOL) ? "unknown" : toolCall.name(), toolCall)
                 .startSpan();
         Spans.fail(span, failure.code());
         span.end();
@@ -147,18 +147,18 @@ public final class Telemetry implements RunObserver {
 
     /** The span has the id that the lost one had, so that any children which that left find their parent. */
     @Override
-    public void toolLost(Activity activity, ToolCall toolCall, Instant startedAt) {
+    public void toolLost(CallSite callSite, ToolCall toolCall, Instant startedAt) {
         Span span = ChosenIds.start(
-                toolSpan(activity, toolCall.name(), toolCall).setStartTimestamp(startedAt),
+                toolSpan(callSite, toolCall.name(), toolCall).setStartTimestamp(startedAt),
                 null,
-                SpanIds.ofAttempt(activity));
+                SpanIds.ofAttempt(callSite));
         Spans.fail(span, Failure.OUTCOME_UNKNOWN);
         span.end();
     }
 
     @Override
-    public <T> T extensionCall(Activity activity, String kind, String name, Supplier<T> call) {
-        return Spans.within(spans.builder(kind + " " + name, activity).startSpan(), call);
+    public <T> T extensionCall(CallSite callSite, String kind, String name, Supplier<T> call) {
+        return Spans.within(spans.builder(kind + " " + name, callSite).startSpan(), call);
     }
 
     @Override
@@ -167,7 +167,7 @@ public final class Telemetry implements RunObserver {
         attributes.forEach(all::put);
         Span.current().addEvent(event, all.build());
         if (event.equals("retry")) {
-            metrics.retried(attributes.getOrDefault(Keys.GUARD.getKey(), ""));
+            metrics.retried(attributes.getOrDefault(SpanAttributes.GUARD.getKey(), ""));
         }
     }
 
@@ -181,14 +181,15 @@ public final class Telemetry implements RunObserver {
         return Context.current().wrap(work);
     }
 
-    private SpanBuilder toolSpan(Activity activity, String name, ToolCall call) {
-        SpanBuilder builder = spans.builder("execute_tool " + name, activity)
-                .setAttribute(Keys.OPERATION, "execute_tool")
-                .setAttribute(Keys.TOOL, name)
-                .setAttribute(Keys.TOOL_CALL_ID, call.id())
-                .setAttribute(Keys.TOOL_TYPE, "function");
+    private SpanBuilder toolSpan(CallSite callSite, String name, ToolCall call) {
+        SpanBuilder builder = spans.builder("execute_tool " + name, callSite)
+                .setAttribute(SpanAttributes.OPERATION, "execute_tool")
+                .setAttribute(SpanAttributes.TOOL, name)
+                .setAttribute(SpanAttributes.TOOL_CALL_ID, call.id())
+                .setAttribute(SpanAttributes.TOOL_TYPE, "function");
         return captureContent
-                ? builder.setAttribute(Keys.TOOL_ARGUMENTS, call.arguments().toString())
+                ? builder.setAttribute(
+                        SpanAttributes.TOOL_ARGUMENTS, call.arguments().toString())
                 : builder;
     }
 

@@ -10,7 +10,7 @@ import dev.mortise.api.Question;
 import dev.mortise.api.Run;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.User;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.OnRig;
 import jakarta.json.JsonObject;
 import java.time.LocalDate;

@@ -11,6 +11,7 @@ import dev.mortise.api.Runs;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
+import dev.mortise.core.engine.events.RunJson;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import jakarta.json.JsonValue;

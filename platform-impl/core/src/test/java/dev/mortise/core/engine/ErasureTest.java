@@ -13,10 +13,10 @@ import dev.mortise.api.Run;
 import dev.mortise.api.Storage;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.journal.RunFilter;
-import dev.mortise.core.journal.SqlStorage;
 import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.store.jdbc.table.StorageTable;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -109,7 +109,7 @@ class ErasureTest extends OnRig {
         Run parent = rig.run(request("Go.").sessionId("s"));
         Run child = rig.settled(part(parent, "Check."));
         Run grandchild = rig.settled(part(child, "Check."));
-        Storage storage = new SqlStorage(rig.database(), "module").of(child);
+        Storage storage = new StorageTable(rig.database(), "module").of(child);
         storage.put("key", JsonValue.TRUE);
         assertRefused(
                 () -> rig.runs()

@@ -35,7 +35,7 @@ class EventTest extends OnRig {
 
     GuardStatus.Recent recent(String name) {
         return rig.engine().guards().stream()
-                .filter(guard -> guard.subject().name().equals(name))
+                .filter(guard -> guard.target().name().equals(name))
                 .findFirst()
                 .orElseThrow()
                 .recent();
@@ -53,7 +53,7 @@ class EventTest extends OnRig {
             assertThat(call.took()).isPositive();
         });
         assertThat(recent("main").failures())
-                .extracting(failed -> failed.mishap().message())
+                .extracting(failed -> failed.failedTry().message())
                 .containsExactly("Busy.", "Still busy.");
         rig.crash();
         assertThat(data(run, "step.started")).containsExactly(json("{'step': 'round0', 'attempt': 1}"));

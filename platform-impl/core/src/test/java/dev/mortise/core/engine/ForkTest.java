@@ -21,7 +21,7 @@ import dev.mortise.api.ToolResult;
 import dev.mortise.api.User;
 import dev.mortise.api.Verdict;
 import dev.mortise.api.Wait;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
 import jakarta.json.JsonValue;

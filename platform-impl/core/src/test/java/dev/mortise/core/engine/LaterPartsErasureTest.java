@@ -9,8 +9,8 @@ import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.core.journal.Journal;
 import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.store.jdbc.table.JournalTable;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -41,9 +41,9 @@ class LaterPartsErasureTest extends OnRig {
     }
 
     private List<Message> storedHistoryOf(Run run) {
-        return new Journal(rig.database())
+        return new JournalTable(rig.database())
                 .fold(run.id(), null)
-                .flatMap(folded -> folded.state().briefing().history())
+                .flatMap(folded -> folded.state().overrides().history())
                 .orElseThrow();
     }
 }

@@ -1,6 +1,6 @@
 package dev.mortise.core.engine;
 
-import dev.mortise.core.journal.TestStore;
+import dev.mortise.core.rig.TestStore;
 import org.junit.jupiter.api.Tag;
 
 @Tag("services")

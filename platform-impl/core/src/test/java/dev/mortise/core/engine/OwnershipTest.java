@@ -13,11 +13,12 @@ import dev.mortise.api.Run;
 import dev.mortise.api.Storage;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.journal.RunFilter;
-import dev.mortise.core.journal.SessionTable;
-import dev.mortise.core.journal.SqlStorage;
 import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.service.RunQueries;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.store.jdbc.table.SessionTable;
+import dev.mortise.core.store.jdbc.table.StorageTable;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,7 @@ class OwnershipTest extends OnRig {
     }
 
     Storage storage() {
-        return new SqlStorage(rig.database(), "module");
+        return new StorageTable(rig.database(), "module");
     }
 
     @Test
@@ -117,9 +118,9 @@ class OwnershipTest extends OnRig {
         run(signIn("left", "kim"), "Hello.");
         Run hired = run(signIn("hired", "kim"), "Hello.");
 
-        assertThatThrownBy(() -> rig.archive().deleteSession(new Archive.Owner("kim", null), "s"))
+        assertThatThrownBy(() -> rig.archive().deleteSession(new RunQueries.Owner("kim", null), "s"))
                 .hasMessageContainingAll("subject=", "hired", "left");
-        rig.archive().deleteSession(new Archive.Owner("kim", "left"), "s");
+        rig.archive().deleteSession(new RunQueries.Owner("kim", "left"), "s");
 
         assertThat(rig.archive().runs(RunFilter.ALL, FIRST).items())
                 .extracting(Run::id)

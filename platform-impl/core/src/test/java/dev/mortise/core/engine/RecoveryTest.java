@@ -17,6 +17,7 @@ import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
+import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.rig.Definitions;

@@ -18,12 +18,13 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.journal.RunFilter;
-import dev.mortise.core.journal.SessionTable;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
+import dev.mortise.core.service.RunQueries;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.store.jdbc.table.SessionTable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -231,7 +232,7 @@ class SessionTest extends OnRig {
 
         assertThat(rig.model.last().messages()).hasSize(1);
         assertThat(asEve.find(ada.id())).isEmpty();
-        Archive archive = rig.engine().archive(eve);
+        RunQueries archive = rig.engine().archive(eve);
         assertThat(archive.runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .extracting(Run::user)
                 .containsExactly("eve");
@@ -249,8 +250,8 @@ class SessionTest extends OnRig {
                         () -> asEve.settled(ada.id()).join(),
                         () -> asEve.follow(ada.id(), 0, event -> {}).join(),
                         () -> archive.deleteRun(ada.id()),
-                        () -> archive.deleteSession(new Archive.Owner("ada", null), "s"),
-                        () -> archive.messages(new Archive.Owner("ada", null), "s", Page.Request.first(9)))
+                        () -> archive.deleteSession(new RunQueries.Owner("ada", null), "s"),
+                        () -> archive.messages(new RunQueries.Owner("ada", null), "s", Page.Request.first(9)))
                 .forEach(attempt -> assertRefused(attempt, Failure.NOT_FOUND));
     }
 

@@ -7,11 +7,11 @@ import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Wait;
-import dev.mortise.core.journal.Database;
-import dev.mortise.core.journal.Journal;
-import dev.mortise.core.journal.TestStore;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
+import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.table.JournalTable;
 import jakarta.json.JsonObject;
 import java.nio.file.Path;
 import java.util.List;
@@ -126,11 +126,11 @@ class SimulationTest {
             rig.close();
             if (run != null) {
                 try (Database database = rig.store().open()) {
-                    new Journal(database)
+                    new JournalTable(database)
                             .fold(run.id(), null)
-                            .map(Journal.Folded::state)
+                            .map(JournalTable.Folded::state)
                             .orElseThrow()
-                            .ledger()
+                            .stepStates()
                             .steps()
                             .forEach((step, progress) -> {
                                 if (progress.tool().start() != null

@@ -11,17 +11,16 @@ import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
 import dev.mortise.api.User;
+import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.ToolDefinition;
-import dev.mortise.core.engine.Archive;
-import dev.mortise.core.engine.Engine;
-import dev.mortise.core.engine.RunObserver;
 import dev.mortise.core.engine.Scheduler;
-import dev.mortise.core.journal.Database;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.journal.TestStore;
-import dev.mortise.core.machine.Jsons;
-import dev.mortise.core.schedule.EmbeddedScheduler;
+import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.json.Jsons;
+import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.service.RunQueries;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.store.jdbc.sql.Database;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.StringReader;
@@ -54,7 +53,7 @@ public final class Rig implements AutoCloseable {
     public final List<String> log = new CopyOnWriteArrayList<>();
 
     public RunObserver observer = RunObserver.NONE;
-    public Function<Settings, Scheduler> scheduler = EmbeddedScheduler::new;
+    public Function<Settings, Scheduler> scheduler = ThreadScheduler::new;
 
     private final Supplier<TestStore> source;
     private TestStore store;
@@ -159,7 +158,7 @@ public final class Rig implements AutoCloseable {
         return engine().runs();
     }
 
-    public Archive archive() {
+    public RunQueries archive() {
         return engine().archive(User.of("system", User.ADMIN));
     }
 
@@ -207,7 +206,7 @@ public final class Rig implements AutoCloseable {
 
     public List<Message> transcript(Run run) {
         return archive()
-                .messages(new Archive.Owner(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
+                .messages(new RunQueries.Owner(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
                 .items();
     }
 

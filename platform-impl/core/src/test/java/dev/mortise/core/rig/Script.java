@@ -9,7 +9,7 @@ import dev.mortise.api.Part;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.Usage;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;

@@ -19,10 +19,10 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Verdict;
-import dev.mortise.core.journal.Journal;
-import dev.mortise.core.machine.Fact;
+import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
+import dev.mortise.core.store.jdbc.table.JournalTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -45,7 +45,7 @@ class BudgetTest extends OnRig {
     }
 
     void untilALimitIsMet(Run run) {
-        eventually(() -> new Journal(rig.database())
+        eventually(() -> new JournalTable(rig.database())
                 .entries(run.id(), 0, 999).stream().anyMatch(entry -> entry.fact() instanceof Fact.LimitReached));
     }
 

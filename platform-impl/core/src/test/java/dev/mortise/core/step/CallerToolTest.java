@@ -16,9 +16,9 @@ import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Verdict;
 import dev.mortise.api.Wait;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.service.data.Page;
 import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +53,7 @@ class CallerToolTest extends OnRig {
         assertThat(rig.model.last().tools()).extracting(ToolSpec::description).containsExactly("", "The secret time");
         assertThat(rig.log).hasSize(1);
         assertThat(rig.engine().guards())
-                .noneMatch(guard -> guard.subject().name().equals("clock"));
+                .noneMatch(guard -> guard.target().name().equals("clock"));
     }
 
     @Test

@@ -13,7 +13,7 @@ import dev.mortise.api.Route;
 import dev.mortise.api.Run;
 import dev.mortise.api.StepContext;
 import dev.mortise.core.catalog.Boundary;
-import dev.mortise.core.engine.RunObserver;
+import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.rig.OnRig;
 import java.lang.reflect.Proxy;
 import java.util.List;

@@ -138,7 +138,7 @@ class GuardTest extends OnRig {
 
         assertThat(List.of(tries("broken"), tries("strict"))).containsExactly(2L, 4L);
         assertThat(rig.engine().guards())
-                .extracting(guard -> guard.subject().name() + " " + guard.breakerState())
+                .extracting(guard -> guard.target().name() + " " + guard.breakerState())
                 .containsExactly("main closed", "broken open", "strict closed");
     }
 

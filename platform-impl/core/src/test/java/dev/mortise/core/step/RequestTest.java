@@ -22,6 +22,7 @@ import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
+import dev.mortise.core.step.extension.RequestDigest;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -193,9 +194,9 @@ class RequestTest extends OnRig {
                         .tools(List.of(ToolSpec.named("t").description("" + n).build())));
 
         assertThat(variants)
-                .allSatisfy(
-                        request -> assertThat(Digests.of("", request.apply(1).build()))
-                                .isEqualTo(Digests.of("", request.apply(1).build()))
-                                .isNotEqualTo(Digests.of("", request.apply(2).build())));
+                .allSatisfy(request -> assertThat(
+                                RequestDigest.of("", request.apply(1).build()))
+                        .isEqualTo(RequestDigest.of("", request.apply(1).build()))
+                        .isNotEqualTo(RequestDigest.of("", request.apply(2).build())));
     }
 }

@@ -14,7 +14,7 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Usage;
-import dev.mortise.core.machine.Jsons;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.OnRig;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;

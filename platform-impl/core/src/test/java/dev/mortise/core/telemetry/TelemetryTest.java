@@ -20,7 +20,7 @@ import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.core.rig.OnRig;
-import dev.mortise.core.schedule.EmbeddedScheduler;
+import dev.mortise.core.schedule.ThreadScheduler;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.context.Context;
@@ -147,12 +147,12 @@ class TelemetryTest extends OnRig {
         assertThat(named("chat main").getEvents())
                 .extracting(event -> event.getName())
                 .containsExactly("retry");
-        assertThat(named("invoke_agent cashier").getAttributes().get(Keys.ALL_INPUT_TOKENS))
+        assertThat(named("invoke_agent cashier").getAttributes().get(SpanAttributes.ALL_INPUT_TOKENS))
                 .isEqualTo(40);
-        assertThat(named("invoke_workflow helper").getAttributes().get(Keys.ALL_INPUT_TOKENS))
+        assertThat(named("invoke_workflow helper").getAttributes().get(SpanAttributes.ALL_INPUT_TOKENS))
                 .isEqualTo(80);
         assertThat(exported.getFinishedSpanItems())
-                .filteredOn(span -> span.getAttributes().get(Keys.INPUT_TOKENS) != null)
+                .filteredOn(span -> span.getAttributes().get(SpanAttributes.INPUT_TOKENS) != null)
                 .allMatch(span -> span.getName().startsWith("chat "));
     }
 
@@ -188,7 +188,8 @@ class TelemetryTest extends OnRig {
                 == 2);
         assertThat(paths()).containsExactlyInAnyOrder("invoke_agent helper", "invoke_agent helper > chat main");
         assertThat(named("invoke_agent helper").getStatus().getStatusCode()).isEqualTo(StatusCode.ERROR);
-        assertThat(named("chat main").getAttributes().get(Keys.ERROR_TYPE)).isEqualTo("bad_key");
+        assertThat(named("chat main").getAttributes().get(SpanAttributes.ERROR_TYPE))
+                .isEqualTo("bad_key");
         assertThat(exported.getFinishedSpanItems())
                 .extracting(SpanData::getTraceId)
                 .containsOnly(run.traceId().orElseThrow());
@@ -211,15 +212,15 @@ class TelemetryTest extends OnRig {
 
         rig.run("Go.");
 
-        assertThat(named("chat main").getAttributes().get(Keys.INPUT_MESSAGES))
+        assertThat(named("chat main").getAttributes().get(SpanAttributes.INPUT_MESSAGES))
                 .isEqualTo("[{\"role\":\"user\",\"parts\":[{\"type\":\"text\",\"content\":\"Go.\"}]}]");
-        assertThat(named("execute_tool act").getAttributes().get(Keys.TOOL_RESULT))
+        assertThat(named("execute_tool act").getAttributes().get(SpanAttributes.TOOL_RESULT))
                 .isEqualTo("did Oslo");
     }
 
     @Test
     void aTracedRunLeavesNoContextOnTheThreadsThatItUsed() {
-        var scheduler = new EmbeddedScheduler(Settings.of(Map.of()));
+        var scheduler = new ThreadScheduler(Settings.of(Map.of()));
         rig.scheduler = settings -> scheduler;
         rig.module.tool("send", rig.effect());
         rig.agent().model.then(call("send", "a"), "Done.");

@@ -5,7 +5,7 @@ import static dev.mortise.http.protocol.Trees.object;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Wait;
-import dev.mortise.core.engine.RunJson;
+import dev.mortise.core.engine.events.RunJson;
 import dev.mortise.http.protocol.Agency;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;

@@ -2,8 +2,8 @@ package dev.mortise.http.protocol.agui;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.Wait;
-import dev.mortise.core.journal.Page;
-import dev.mortise.core.journal.RunFilter;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.http.protocol.Agency;
 import dev.mortise.http.protocol.CallerTools;
 import java.util.LinkedHashMap;

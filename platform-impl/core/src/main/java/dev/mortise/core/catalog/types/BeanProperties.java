@@ -16,6 +16,8 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.introspect.PotentialCreators;
 import com.fasterxml.jackson.databind.util.IgnorePropertiesUtil;
+import dev.mortise.core.catalog.types.jackson.PropertyMembers;
+import dev.mortise.core.catalog.types.reflect.KotlinClass;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Executable;
@@ -27,23 +29,23 @@ import java.util.List;
 import java.util.Optional;
 
 /** The properties of a record or class that a model may give, as the mapper will read them. */
-final class BeanProperties {
+public final class BeanProperties {
     private final DeserializationConfig config;
     private final BeanDescription bean;
     private final List<Field> fields;
 
-    record Property(String name, JavaType type, AnnotatedMember member, Slot slot) {}
+    public record Property(String name, JavaType type, AnnotatedMember member, AnnotatedValue slot) {}
 
-    BeanProperties(DeserializationConfig config, JavaType type) {
+    public BeanProperties(DeserializationConfig config, JavaType type) {
         this.config = config;
         bean = config.introspect(type);
         // This also works out which names are ignored.
         bean.findProperties();
-        fields = Members.fields(type.getRawClass());
+        fields = PropertyMembers.fields(type.getRawClass());
     }
 
     /** Whether the mapper writes this property of every value of the type. */
-    static boolean isAlwaysWritten(SerializationConfig config, JavaType type, String name) {
+    public static boolean isAlwaysWritten(SerializationConfig config, JavaType type, String name) {
         BeanDescription bean = config.introspect(type);
         JsonInclude.Value ofClass = bean.findPropertyInclusion(JsonInclude.Value.empty());
         return !isHidden(config, bean.getClassInfo(), name)
@@ -54,7 +56,7 @@ final class BeanProperties {
     }
 
     /** Whether an annotation on a class, or on a property that holds it, leaves out this property of that class. */
-    static boolean isHidden(MapperConfig<?> config, Annotated annotated, String name) {
+    public static boolean isHidden(MapperConfig<?> config, Annotated annotated, String name) {
         AnnotationIntrospector annotations = config.getAnnotationIntrospector();
         JsonIgnoreProperties.Value ignored = annotations.findPropertyIgnoralByName(config, annotated);
         return IgnorePropertiesUtil.shouldIgnore(
@@ -67,7 +69,7 @@ final class BeanProperties {
 
     boolean canBeCreated() {
         Class<?> type = bean.getBeanClass();
-        return !Members.isOfJdk(type)
+        return !PropertyMembers.isOfJdk(type)
                 && !Modifier.isAbstract(type.getModifiers())
                 && (type.isRecord()
                         || bean.findDefaultConstructor() != null
@@ -100,7 +102,7 @@ final class BeanProperties {
     }
 
     /** In the order of their fields. */
-    List<Property> list() {
+    public List<Property> list() {
         return Optional.ofNullable(bean.findPOJOBuilder())
                 .map(builder -> config.getTypeFactory()
                         .constructParametricType(builder, bean.getType().getBindings()))
@@ -143,7 +145,7 @@ final class BeanProperties {
                 .orElseGet(() -> property.hasGetter() || property.isExplicitlyIncluded());
     }
 
-    private Slot slot(BeanPropertyDefinition property) {
+    private AnnotatedValue slot(BeanPropertyDefinition property) {
         AnnotatedMember mutator = property.getMutator();
         Optional<Field> field = field(property);
         List<Annotation> annotations = new ArrayList<>();
@@ -157,10 +159,10 @@ final class BeanProperties {
             AnnotatedType declared = field.filter(found -> found.getType() == method.getParameterTypes()[index])
                     .map(Field::getAnnotatedType)
                     .orElseGet(() -> method.getParameters()[index].getAnnotatedType());
-            return Slot.of(
+            return AnnotatedValue.of(
                     declared, annotations, KotlinClass.parameter(method, index).or(() -> inKotlin(property)));
         }
-        return Slot.of(((Field) mutator.getMember()).getAnnotatedType(), annotations, inKotlin(property));
+        return AnnotatedValue.of(((Field) mutator.getMember()).getAnnotatedType(), annotations, inKotlin(property));
     }
 
     private static Optional<KotlinClass.Value> inKotlin(BeanPropertyDefinition property) {
@@ -175,7 +177,7 @@ final class BeanProperties {
         return property.hasField() && fields.contains(property.getField().getAnnotated())
                 ? Optional.of(property.getField().getAnnotated())
                 : fields.stream()
-                        .filter(field -> Members.propertyName(field).equals(property.getInternalName()))
+                        .filter(field -> PropertyMembers.propertyName(field).equals(property.getInternalName()))
                         .findFirst();
     }
 }

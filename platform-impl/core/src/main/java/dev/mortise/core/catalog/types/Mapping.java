@@ -3,6 +3,9 @@ package dev.mortise.core.catalog.types;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
+import dev.mortise.core.catalog.types.jackson.Mappers;
+import dev.mortise.core.catalog.types.jackson.ReadAttempt;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mapping {
     /** Taken now, since a first look-up from inside a module would find the module host's provider, and keep it. */
-    private final JsonProvider provider = Trees.PROVIDER;
+    private final JsonProvider provider = JacksonTrees.PROVIDER;
 
     private final Map<Type, JsonObject> schemas = new ConcurrentHashMap<>();
 
@@ -40,7 +43,7 @@ public final class Mapping {
             return provider.createValue(text);
         }
         try {
-            return Trees.parse(mapper().writeValueAsString(value));
+            return JacksonTrees.parse(mapper().writeValueAsString(value));
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(
                     "A " + value.getClass().getName() + " cannot be written as JSON" + reason(e), e);
@@ -55,11 +58,11 @@ public final class Mapping {
     /** Never returns null: JSON's null fits only an {@code Optional} or a {@code JsonValue}. */
     public Object fromJson(JsonValue json, Type type) {
         return read(json, type, () -> {
-            Reading current = Reading.of(json, type, mapper(Mappers.KEPT));
+            ReadAttempt current = ReadAttempt.of(json, type, mapper(Mappers.KEPT));
             if (current.isWhole()) {
                 return current;
             }
-            Reading earlier = Reading.of(json, type, mapper(Mappers.JAVA_NAMES));
+            ReadAttempt earlier = ReadAttempt.of(json, type, mapper(Mappers.JAVA_NAMES));
             return earlier.isBetterThan(current) ? earlier : current;
         });
     }
@@ -71,7 +74,7 @@ public final class Mapping {
 
     /** Reads just the properties that are in the type's schema. */
     Object fromModel(JsonValue json, Type type) {
-        return read(json, type, () -> Reading.of(json, type, mapper()));
+        return read(json, type, () -> ReadAttempt.of(json, type, mapper()));
     }
 
     ObjectMapper mapper() {
@@ -82,7 +85,7 @@ public final class Mapping {
         return mappers.computeIfAbsent(kind, Mappers::build);
     }
 
-    private static Object read(JsonValue json, Type type, Supplier<Reading> reading) {
+    private static Object read(JsonValue json, Type type, Supplier<ReadAttempt> reading) {
         if (type == String.class && json instanceof JsonString text) {
             return text.getString();
         }

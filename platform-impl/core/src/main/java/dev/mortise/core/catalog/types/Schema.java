@@ -7,6 +7,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.path.NodePath;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.util.List;
@@ -43,7 +44,7 @@ public final class Schema {
     /** @throws IllegalArgumentException if it is no schema, or refers to one that it does not contain */
     public static Schema of(JsonObject schema) {
         try {
-            var compiled = REGISTRY.getSchema(Trees.toNode(schema));
+            var compiled = REGISTRY.getSchema(JacksonTrees.toNode(schema));
             compiled.initializeValidators();
             return new Schema(compiled::validate);
         } catch (SchemaException e) {
@@ -66,7 +67,7 @@ public final class Schema {
 
     /** The first few ways in which the value does not fit, as sentences for a model or a caller; empty if it fits. */
     public List<String> violations(JsonValue value) {
-        List<Error> errors = check.apply(Trees.toNode(value));
+        List<Error> errors = check.apply(JacksonTrees.toNode(value));
         return errors.isEmpty()
                 ? List.of()
                 : TaggedAlternatives.relevant(errors).stream()

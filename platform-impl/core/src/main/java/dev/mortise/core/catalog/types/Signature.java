@@ -3,6 +3,9 @@ package dev.mortise.core.catalog.types;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.mortise.api.StepContext;
+import dev.mortise.core.catalog.types.jackson.AnnotatedNames;
+import dev.mortise.core.catalog.types.jackson.PropertyMembers;
+import dev.mortise.core.catalog.types.reflect.KotlinDefaults;
 import jakarta.json.JsonObject;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -18,7 +21,7 @@ public final class Signature {
     private final Mapping mapping;
     private final Method method;
     private final int size;
-    private final List<Argument> arguments = new ArrayList<>();
+    private final List<ToolParameter> arguments = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
     private final JsonObject schema;
 
@@ -31,7 +34,7 @@ public final class Signature {
         for (int i = 0; i < size; i++) {
             if (parameters[i].getType() != StepContext.class) {
                 try {
-                    Argument argument = argument(bean, parameters[i], i);
+                    ToolParameter argument = argument(bean, parameters[i], i);
                     // Each is tried alone, so that the report names every parameter at fault.
                     new TypeSchemas(mapping.mapper()).of(List.of(argument));
                     arguments.add(argument);
@@ -82,7 +85,7 @@ public final class Signature {
         return ((Method) KotlinDefaults.variantOf(method)).invoke(null, all.toArray());
     }
 
-    private Argument argument(Class<?> bean, Parameter parameter, int position) {
+    private ToolParameter argument(Class<?> bean, Parameter parameter, int position) {
         String name = nameOf(parameter, position);
         if (arguments.stream().anyMatch(earlier -> earlier.name().equals(name))) {
             throw new IllegalArgumentException("an earlier parameter is named '" + name + "' too");
@@ -92,13 +95,13 @@ public final class Signature {
         JavaType type = types.resolveMemberType(
                 parameter.getParameterizedType(),
                 types.constructType(bean).findSuperType(declaring).getBindings());
-        return new Argument(position, name, type, Slot.of(method, position));
+        return new ToolParameter(position, name, type, AnnotatedValue.of(method, position));
     }
 
     private String nameOf(Parameter parameter, int position) {
-        return PropertyNames.givenBy(parameter)
+        return AnnotatedNames.givenBy(parameter)
                 .findFirst()
-                .or(() -> Members.parameterName(method, position))
+                .or(() -> PropertyMembers.parameterName(method, position))
                 .orElseThrow(() -> new IllegalArgumentException(
                         "it has no name; compile with -parameters, or add @Param(name = \"...\", value = \"...\")"));
     }

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.NameTransformer;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
+import dev.mortise.core.catalog.types.jackson.Subtypes;
 import jakarta.json.JsonObject;
 import java.lang.reflect.Type;
 import java.util.HashMap;
@@ -31,7 +33,7 @@ final class TypeSchemas {
 
     private final ObjectMapper mapper;
     private final DeserializationConfig config;
-    private final ObjectNode definitions = Trees.NODES.objectNode();
+    private final ObjectNode definitions = JacksonTrees.NODES.objectNode();
     private final Set<Use> open = new HashSet<>();
     private final Map<Use, String> recurring = new HashMap<>();
 
@@ -54,7 +56,7 @@ final class TypeSchemas {
     }
 
     /** The schema of an object with these properties. */
-    JsonObject of(List<Argument> arguments) {
+    JsonObject of(List<ToolParameter> arguments) {
         ObjectNode root = emptyObject();
         arguments.forEach(argument ->
                 add(root, argument.name(), argument.slot(), inSlot(argument.type(), argument.slot(), null)));
@@ -62,14 +64,14 @@ final class TypeSchemas {
     }
 
     private JsonObject finish(ObjectNode root) {
-        return Trees.toJsonObject(definitions.isEmpty() ? root : root.set("$defs", definitions));
+        return JacksonTrees.toJsonObject(definitions.isEmpty() ? root : root.set("$defs", definitions));
     }
 
-    private ObjectNode inSlot(JavaType declared, Slot slot, @Nullable AnnotatedMember holder) {
+    private ObjectNode inSlot(JavaType declared, AnnotatedValue slot, @Nullable AnnotatedMember holder) {
         JavaType type = declared.hasRawClass(Optional.class) ? declared.containedTypeOrUnknown(0) : declared;
-        Optional<Slot> items = slot.items().filter(item -> type.isCollectionLikeType());
+        Optional<AnnotatedValue> items = slot.items().filter(item -> type.isCollectionLikeType());
         ObjectNode schema = items.isPresent()
-                ? Scalars.typed("array").set("items", inSlot(type.getContentType(), items.get(), holder))
+                ? ScalarSchemas.typed("array").set("items", inSlot(type.getContentType(), items.get(), holder))
                 : schema(type, holder);
         ObjectNode described = slot.isNullable() ? orNull(schema) : schema;
         slot.describe(described, type.getRawClass());
@@ -78,36 +80,36 @@ final class TypeSchemas {
 
     /** @param holder the property that holds the value, or a collection of it */
     private ObjectNode schema(JavaType type, @Nullable AnnotatedMember holder) {
-        Optional<ObjectNode> scalar = Scalars.schemaOf(type.getRawClass());
+        Optional<ObjectNode> scalar = ScalarSchemas.schemaOf(type.getRawClass());
         if (scalar.isPresent()) {
             return scalar.get();
         }
         if (type.isEnumType()) {
             JsonNode constants = mapper.valueToTree(type.getRawClass().getEnumConstants());
-            return Scalars.typed(constants.path(0).isNumber() ? "number" : "string")
+            return ScalarSchemas.typed(constants.path(0).isNumber() ? "number" : "string")
                     .set("enum", constants);
         }
         if (type.isReferenceType()) {
             return orNull(schema(type.getContentType(), holder));
         }
         if (type.isMapLikeType()) {
-            ObjectNode map = Scalars.typed("object");
+            ObjectNode map = ScalarSchemas.typed("object");
             return type.getContentType().isJavaLangObject()
                     ? map
                     : map.set("additionalProperties", schema(type.getContentType(), holder));
         }
         if (type.isContainerType()) {
-            return Scalars.typed("array").set("items", schema(type.getContentType(), holder));
+            return ScalarSchemas.typed("array").set("items", schema(type.getContentType(), holder));
         }
         return type.isAbstract() || isExtended(type) ? anyVariant(type, holder) : object(type, holder, false);
     }
 
     private boolean isExtended(JavaType type) {
-        return Variants.of(type, mapper.getSerializationConfig()).size() > 1;
+        return Subtypes.of(type, mapper.getSerializationConfig()).size() > 1;
     }
 
     private ObjectNode anyVariant(JavaType type, @Nullable AnnotatedMember holder) {
-        List<JavaType> variants = Variants.of(type, mapper.getSerializationConfig());
+        List<JavaType> variants = Subtypes.of(type, mapper.getSerializationConfig());
         if (variants.isEmpty()) {
             throw unreadable(type);
         }
@@ -115,7 +117,7 @@ final class TypeSchemas {
                 .flatMap(variant -> hidden(new BeanProperties(config, variant), holder).stream())
                 .collect(Collectors.toSet());
         return once(new Use(type, hidden, false), () -> {
-            ObjectNode schema = Trees.NODES.objectNode();
+            ObjectNode schema = JacksonTrees.NODES.objectNode();
             ArrayNode alternatives = schema.putArray("anyOf");
             variants.forEach(variant -> alternatives.add(object(variant, holder, true)));
             return schema;
@@ -135,8 +137,8 @@ final class TypeSchemas {
             }
             ObjectNode schema = emptyObject();
             bean.description().ifPresent(text -> schema.put("description", text));
-            Optional<Variants.Tag> tag =
-                    tagged ? Variants.tag(type, mapper.getSerializationConfig()) : Optional.empty();
+            Optional<Subtypes.Tag> tag =
+                    tagged ? Subtypes.tag(type, mapper.getSerializationConfig()) : Optional.empty();
             tag.ifPresent(given -> addTag(schema, given));
             bean.list().stream()
                     .filter(property -> !hidden.contains(property.name()))
@@ -169,15 +171,15 @@ final class TypeSchemas {
                         .forEach(inner -> add(object, inner, NameTransformer.chainedTransformer(naming, unwrapping)));
     }
 
-    private static void add(ObjectNode object, String name, Slot slot, ObjectNode schema) {
+    private static void add(ObjectNode object, String name, AnnotatedValue slot, ObjectNode schema) {
         object.withObjectProperty("properties").set(name, schema);
         if (!slot.isOptional()) {
             object.withArrayProperty("required").add(name);
         }
     }
 
-    private static void addTag(ObjectNode object, Variants.Tag tag) {
-        ObjectNode only = Scalars.typed("string");
+    private static void addTag(ObjectNode object, Subtypes.Tag tag) {
+        ObjectNode only = ScalarSchemas.typed("string");
         only.putArray("enum").add(tag.value());
         object.withObjectProperty("properties").set(tag.property(), only);
         object.withArrayProperty("required").add(tag.property());
@@ -199,7 +201,7 @@ final class TypeSchemas {
             }
             definitions.set(recurring.get(use), schema);
         }
-        return Trees.NODES.objectNode().put("$ref", "#/$defs/" + recurring.get(use));
+        return JacksonTrees.NODES.objectNode().put("$ref", "#/$defs/" + recurring.get(use));
     }
 
     private String freeName(String wanted) {
@@ -208,7 +210,7 @@ final class TypeSchemas {
     }
 
     private static ObjectNode emptyObject() {
-        ObjectNode schema = Scalars.typed("object");
+        ObjectNode schema = ScalarSchemas.typed("object");
         schema.putObject("properties");
         return schema;
     }
@@ -216,8 +218,8 @@ final class TypeSchemas {
     private static ObjectNode orNull(ObjectNode schema) {
         JsonNode type = schema.get("type");
         if (type == null) {
-            ObjectNode either = Trees.NODES.objectNode();
-            either.putArray("anyOf").add(schema).add(Scalars.typed("null"));
+            ObjectNode either = JacksonTrees.NODES.objectNode();
+            either.putArray("anyOf").add(schema).add(ScalarSchemas.typed("null"));
             return either;
         }
         if (type.isTextual()) {

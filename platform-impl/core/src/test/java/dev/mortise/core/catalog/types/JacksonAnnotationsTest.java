@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.net.URL;
@@ -42,7 +43,7 @@ class JacksonAnnotationsTest {
     }
 
     private static JsonValue json(String text) {
-        return Trees.parse(text.replace('\'', '"'));
+        return JacksonTrees.parse(text.replace('\'', '"'));
     }
 
     private JsonObject properties(String type) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mortise.api.Param;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import jakarta.json.bind.annotation.JsonbProperty;
@@ -99,7 +100,7 @@ class MappingTest {
 
     @Test
     void passesNestedJsonThroughUnchanged() {
-        JsonValue json = Trees.parse(
+        JsonValue json = JacksonTrees.parse(
                 "{\"body\":{\"n\":123456789012345678901234567890,\"d\":0.10000000000000000001},\"any\":null}");
 
         assertThat(mapping.toJson(mapping.fromJson(json, Envelope.class))).isEqualTo(json);
@@ -111,7 +112,7 @@ class MappingTest {
 
         assertThat(json).hasToString("{\"city_name\":\"Oslo\",\"zip\":\"0150\"}");
         assertThat(mapping.fromJson(json, Renamed.class)).isEqualTo(new Renamed("Oslo", "0150", null));
-        assertThat(mapping.schemaOf(Renamed.class)).isEqualTo(Trees.parse("""
+        assertThat(mapping.schemaOf(Renamed.class)).isEqualTo(JacksonTrees.parse("""
                 {"type":"object","properties":{"city_name":{"type":"string","description":"The city"},
                  "zip":{"type":"string"}},"required":["city_name","zip"],"additionalProperties":false}"""));
     }
@@ -120,26 +121,29 @@ class MappingTest {
     @ValueSource(
             classes = {byte.class, Short.class, int.class, Integer.class, long.class, Long.class, BigInteger.class})
     void readsAWholeNumberButNeverCutsAFraction(Class<?> type) {
-        assertThat(mapping.fromJson(Trees.parse("2.0"), type)).hasToString("2");
-        assertThatThrownBy(() -> mapping.fromJson(Trees.parse("2.5"), type)).hasMessageContaining("2.5");
+        assertThat(mapping.fromJson(JacksonTrees.parse("2.0"), type)).hasToString("2");
+        assertThatThrownBy(() -> mapping.fromJson(JacksonTrees.parse("2.5"), type))
+                .hasMessageContaining("2.5");
     }
 
     @Test
     void namesThePlaceOfAValueThatDoesNotFit() {
-        assertThatThrownBy(() -> mapping.fromJson(Trees.parse("{\"lines\":[{\"count\":9999999999}]}"), Order.class))
+        assertThatThrownBy(
+                        () -> mapping.fromJson(JacksonTrees.parse("{\"lines\":[{\"count\":9999999999}]}"), Order.class))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("not a valid Order at 'lines[0].count'");
     }
 
     @Test
     void refusesARecordThatLacksANumber() {
-        assertThatThrownBy(() -> mapping.fromJson(Trees.parse("{}"), Line.class))
+        assertThatThrownBy(() -> mapping.fromJson(JacksonTrees.parse("{}"), Line.class))
                 .hasMessageContaining("'count'");
     }
 
     @Test
     void readsAClassByItsConstructorAndWritesOnlyWhatHasAGetter() {
-        Object login = mapping.fromJson(Trees.parse("{\"user\":\"ada\",\"password\":\"swordfish\"}"), Login.class);
+        Object login =
+                mapping.fromJson(JacksonTrees.parse("{\"user\":\"ada\",\"password\":\"swordfish\"}"), Login.class);
 
         assertThat(login).hasToString("ada:swordfish");
         assertThat(mapping.toJson(login)).hasToString("{\"user\":\"ada\"}");

@@ -3,6 +3,7 @@ package dev.mortise.core.catalog.types;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SchemaTest {
     private static Schema schema(String json) {
-        return Schema.of(Trees.parse(json).asJsonObject());
+        return Schema.of(JacksonTrees.parse(json).asJsonObject());
     }
 
     @Test
@@ -22,7 +23,7 @@ class SchemaTest {
                  "stops":{"items":{"properties":{"days":{"type":"integer","minimum":1}}}}}}""");
 
         assertThat(schema.violations(
-                        Trees.parse("{\"town\":1,\"stops\":[{\"days\":0},{\"days\":\"2\"},{\"days\":2.0}]}")))
+                        JacksonTrees.parse("{\"town\":1,\"stops\":[{\"days\":0},{\"days\":\"2\"},{\"days\":2.0}]}")))
                 .containsExactlyInAnyOrder(
                         "'city' is missing.",
                         "'town' is not expected.",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonValue;
 import java.math.BigDecimal;
 import java.util.List;
@@ -51,7 +52,7 @@ class SealedTypesTest {
     }
 
     private static JsonValue json(String text) {
-        return Trees.parse(text.replace('\'', '"'));
+        return JacksonTrees.parse(text.replace('\'', '"'));
     }
 
     private List<String> violations(Class<?> type, JsonValue value) {

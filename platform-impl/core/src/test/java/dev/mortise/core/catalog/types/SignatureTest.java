@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Param;
 import dev.mortise.api.StepContext;
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonObject;
 import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Digits;
@@ -95,7 +96,7 @@ class SignatureTest {
     }
 
     private static JsonObject json(String text) {
-        return Trees.parse(text.replace('\'', '"')).asJsonObject();
+        return JacksonTrees.parse(text.replace('\'', '"')).asJsonObject();
     }
 
     private static List<String> violations(String method, String arguments) {

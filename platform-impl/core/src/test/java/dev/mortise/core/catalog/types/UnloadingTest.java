@@ -3,6 +3,7 @@ package dev.mortise.core.catalog.types;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.mortise.core.catalog.types.jackson.JacksonTrees;
 import jakarta.json.JsonObject;
 import java.lang.ref.WeakReference;
 import java.net.URL;
@@ -40,7 +41,7 @@ class UnloadingTest {
             Class<?> parcel = loader.loadClass("Parcel");
             var mapping = new Mapping();
             var signature = new Signature(parcel, parcel.getMethod("send", parcel), mapping);
-            JsonObject arguments = Trees.parse("{\"parcel\":{\"sizes\":[\"SMALL\"],\"inner\":null}}")
+            JsonObject arguments = JacksonTrees.parse("{\"parcel\":{\"sizes\":[\"SMALL\"],\"inner\":null}}")
                     .asJsonObject();
 
             assertThat(Schema.of(signature.schema()).violations(arguments)).isEmpty();

@@ -1,0 +1,177 @@
+package dev.mortise.testing;
+
+import dev.mortise.api.Run;
+import dev.mortise.api.RunEvent;
+import dev.mortise.api.Runs;
+import dev.mortise.api.Settings;
+import dev.mortise.api.Storage;
+import dev.mortise.api.ToolResult;
+import dev.mortise.core.Engine;
+import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.catalog.Contribution;
+import dev.mortise.core.catalog.ModelDefinition;
+import dev.mortise.core.catalog.ToolDefinition;
+import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.table.StorageTable;
+import dev.mortise.discovery.Definitions;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.trace.Tracer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+
+/** One life of a test's server, from a start to a stop or a crash. */
+final class ServerInstance {
+    private static final String SCRIPTED = "scripted";
+
+    /** They would log twenty lines for each test. The references keep their levels from being collected. */
+    private static final List<Logger> CHATTY = Stream.of("com.zaxxer.hikari", "org.flywaydb", "org.jboss.weld")
+            .map(Logger::getLogger)
+            .toList();
+
+    private final TestSetup setup;
+    private final Deque<Runnable> stops = new ArrayDeque<>();
+    private final CompletableFuture<Boolean> crashed = new CompletableFuture<>();
+    private final AtomicReference<Catalog> catalog = new AtomicReference<>(Catalog.of(List.of(), List.of()));
+    private final Engine engine;
+    private final TestContainer beans;
+
+    ServerInstance(TestSetup setup, Path folder) throws Exception {
+        this.setup = setup;
+        CHATTY.forEach(logger -> logger.setLevel(Level.WARNING));
+        Settings settings = settings(setup.settings(), folder);
+        var scheduler = new ThreadScheduler(settings);
+        Database database = Database.inFolder(folder);
+        stops.push(database::close);
+        try {
+            engine = new Engine(
+                    database, catalog::get, settings, scheduler, Optional.empty(), RunObserver.NONE, setup.clock());
+            engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
+            Executor executor = task -> scheduler.executor().execute(() -> beans().run(task));
+            Map<Class<?>, Object> supplied = new HashMap<>(Map.of(
+                    Runs.class,
+                    engine.runs(),
+                    Storage.class,
+                    new StorageTable(database, "under-test"),
+                    Executor.class,
+                    executor,
+                    Tracer.class,
+                    OpenTelemetry.noop().getTracer(SCRIPTED),
+                    Settings.class,
+                    settings));
+            supplied.putAll(setup.supplied());
+            beans = new TestContainer(setup.classes(), setup.settings(), supplied);
+            stops.push(beans::close);
+            Definitions definitions = beans.read(settings);
+            stops.push(definitions::close);
+            catalog.set(Catalog.of(List.of(rigged(definitions.contribution(), settings)), List.of()));
+            stops.push(() -> engine.stop(Duration.ZERO));
+            engine.start();
+        } catch (Exception e) {
+            stop();
+            throw e;
+        }
+    }
+
+    Runs runs() {
+        return engine.runs();
+    }
+
+    TestContainer beans() {
+        return beans;
+    }
+
+    CompletableFuture<Boolean> crashed() {
+        return crashed;
+    }
+
+    void closeWaitsThatAreDue() {
+        engine.agenda().attend();
+    }
+
+    /** Observers run on the test's thread, so that they have finished when it asserts. */
+    void tellObservers(Run settled) {
+        setup.told().putIfAbsent(settled.id(), 0L);
+        for (var run : new TreeMap<>(setup.told()).entrySet()) {
+            List<RunEvent> events = runs().events(run.getKey(), run.getValue(), Integer.MAX_VALUE);
+            int forked = events.stream().map(RunEvent::type).toList().lastIndexOf("run.forked");
+            for (int i = 0; i < events.size(); i++) {
+                RunEvent event = events.get(i);
+                setup.told().put(event.runId(), event.seq());
+                if (i == 0 || i >= forked) { // what a fork has copied is no news
+                    beans.tell(event);
+                }
+            }
+        }
+    }
+
+    /** Holds the calling step until the server has been stopped under it, so that its outcome is never stored. */
+    void crash() {
+        crashed.complete(true);
+        try {
+            new CountDownLatch(1).await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void stop() {
+        while (!stops.isEmpty()) {
+            stops.pop().run();
+        }
+    }
+
+    private static Settings settings(Map<String, String> given, Path home) {
+        var all = new HashMap<>(Map.of("mortise.default-model", SCRIPTED, "mortise.home", home.toString()));
+        all.putAll(given);
+        return Settings.of(all);
+    }
+
+    /** Adds the scripted model under every name that lacks a model, and lets tools end in a crash. */
+    private Contribution rigged(Contribution read, Settings settings) {
+        Stream<ModelDefinition> scripted = Stream.of(
+                        settings.get("mortise.default-model").stream(),
+                        read.agents().stream().flatMap(agent -> agent.model().stream()),
+                        read.networks().stream().flatMap(network -> network.defaultModel().stream()))
+                .flatMap(names -> names)
+                .distinct()
+                .filter(name ->
+                        read.models().stream().noneMatch(model -> model.name().equals(name)))
+                .map(name -> new ModelDefinition(
+                        read.origin(), name, setup.model(), setup.model().info(), Map.of("retry.delay", "PT0S")));
+        return new Contribution(
+                read.origin(),
+                read.agents(),
+                read.tools().stream().map(this::crashable).toList(),
+                read.extensions(),
+                Stream.concat(read.models().stream(), scripted).toList(),
+                read.networks());
+    }
+
+    private ToolDefinition crashable(ToolDefinition tool) {
+        ToolDefinition.Body body = (arguments, context) -> {
+            ToolResult result = tool.body().call(arguments, context);
+            if (setup.crashingTools().remove(tool.name())) {
+                crash();
+            }
+            return result;
+        };
+        return new ToolDefinition(
+                tool.origin(), tool.spec(), tool.schema(), tool.bean(), tool.policy(), body, tool.fallback());
+    }
+}

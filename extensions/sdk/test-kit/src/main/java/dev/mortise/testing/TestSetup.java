@@ -1,0 +1,23 @@
+package dev.mortise.testing;
+
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jboss.weld.environment.se.Weld;
+
+/**
+ * What a test has arranged, which outlives a restart.
+ *
+ * @param crashingTools the tools whose next call ends in a crash
+ * @param told for each run, the last event that observers have had
+ */
+record TestSetup(
+        List<Consumer<Weld>> classes,
+        Map<String, String> settings,
+        Map<Class<?>, Object> supplied,
+        Set<String> crashingTools,
+        Map<String, Long> told,
+        ScriptedModel model,
+        InstantSource clock) {}

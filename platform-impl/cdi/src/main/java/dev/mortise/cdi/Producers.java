@@ -1,0 +1,75 @@
+package dev.mortise.cdi;
+
+import dev.mortise.api.Runs;
+import dev.mortise.api.Settings;
+import dev.mortise.api.Storage;
+import dev.mortise.cdi.config.ConfigSettings;
+import dev.mortise.cdi.config.Home;
+import dev.mortise.core.Engine;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.modules.Modules;
+import io.opentelemetry.api.OpenTelemetry;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.inject.Produces;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.inject.Provider;
+import jakarta.inject.Singleton;
+import java.util.concurrent.Executor;
+import org.eclipse.microprofile.config.Config;
+
+/** What the application's beans can inject. The API's services are proxies, so beans made before the start can hold them. */
+@Dependent
+class Producers {
+    @Produces
+    @Singleton
+    Platform platform(BeanManager container, Provider<OpenTelemetry> telemetry) {
+        return new Platform(container, telemetry);
+    }
+
+    @Produces
+    @Singleton
+    Settings settings(Config config) {
+        return ConfigSettings.of(config);
+    }
+
+    @Produces
+    @Singleton
+    Home home(Config config) {
+        Home home = Home.of(config);
+        home.create();
+        return home;
+    }
+
+    @Produces
+    @ApplicationScoped
+    Runs runs(Platform platform) {
+        return platform.part(Engine.class).runs();
+    }
+
+    @Produces
+    @ApplicationScoped
+    Storage storage(Platform platform) {
+        return platform.part(Storage.class);
+    }
+
+    @Produces
+    Executor executor(Platform platform) {
+        return task -> platform.part(Executor.class).execute(task);
+    }
+
+    @Produces
+    Engine engine(Platform platform) {
+        return platform.part(Engine.class);
+    }
+
+    @Produces
+    Modules modules(Platform platform) {
+        return platform.part(Modules.class);
+    }
+
+    @Produces
+    Database database(Platform platform) {
+        return platform.part(Database.class);
+    }
+}

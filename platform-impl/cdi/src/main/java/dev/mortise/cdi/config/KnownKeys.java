@@ -1,0 +1,53 @@
+package dev.mortise.cdi.config;
+
+import dev.mortise.core.Engine;
+import dev.mortise.core.policy.GuardPolicy;
+import dev.mortise.modules.Modules;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every key that the server reads. */
+final class KnownKeys {
+    static final Set<String> SERVER = union(
+            Engine.KEYS,
+            Modules.KEYS,
+            Set.of(
+                    Home.KEY,
+                    "mortise.store.url",
+                    "mortise.scheduler",
+                    "mortise.host",
+                    "mortise.port",
+                    "mortise.tls.certificate",
+                    "mortise.tls.key",
+                    "mortise.token",
+                    "mortise.token-roles",
+                    "mortise.jwt.roles-claim",
+                    "mortise.jwt.name-claim",
+                    "mortise.jwt.default-roles",
+                    "mortise.jwt.claims",
+                    "mortise.trace-url",
+                    "mortise.http.origins",
+                    "mortise.http.hosts",
+                    "mortise.http.public-url",
+                    "mortise.http.public-cards",
+                    "mortise.http.oauth-scopes",
+                    "mortise.limits.request-body",
+                    "mortise.limits.nesting",
+                    "mortise.limits.model-reply"));
+
+    /** Below {@code mortise.tool.NAME.} and {@code mortise.toolset.NAME.}. */
+    static final Set<String> POLICY = GuardPolicy.KEYS;
+
+    /** Below {@code mortise.model.NAME.}, besides its provider's own. */
+    static final Set<String> MODEL = union(
+            POLICY,
+            Set.of("provider", "fallback", "price.input", "price.cached-input", "price.cache-write", "price.output"));
+
+    private KnownKeys() {}
+
+    @SafeVarargs
+    private static Set<String> union(Set<String>... sets) {
+        return Stream.of(sets).flatMap(Set::stream).collect(Collectors.toUnmodifiableSet());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.mortise.core.engine.events;
+
+import dev.mortise.core.engine.BackgroundTasks;
+import dev.mortise.core.engine.RunLoader;
+import dev.mortise.core.machine.FrameUsage;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.store.Commit;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Tells the observer of the waits, frames and runs that close.
+ *
+ * <p>What it was told just before a crash may never have left the process, while the spans inside those frames had. So
+ * after a stop that was not clean, it is told again about the last frames and runs that closed.
+ */
+public record ObserverNotifier(RunLoader store, RunObserver observer, BackgroundTasks chores) {
+    /** Longer than the usual wait between two batches of spans. */
+    private static final Duration IN_DOUBT = Duration.ofSeconds(10);
+
+    private static final int MOST_IN_DOUBT = 10_000;
+
+    public void start(Instant now) {
+        if (store.database().markInUse(true) && observer != RunObserver.NONE) {
+            List<String> inDoubt = store.runs().lastActive(IN_DOUBT, MOST_IN_DOUBT);
+            chores.later(() -> inDoubt.forEach(runId -> chores.now(() -> retell(runId, now))));
+        }
+    }
+
+    public void stop() {
+        chores.now(() -> store.database().markInUse(false));
+    }
+
+    public void committed(Commit commit) {
+        Instant time = commit.entries().get(0).time();
+        commit.closedWaits().forEach(wait -> observer.waitClosed(commit.after(), wait, time));
+        commit.closedFrames().forEach(frameUsage -> observer.frameClosed(commit.after(), frameUsage, time));
+        if (commit.endsRun()) {
+            observer.runEnded(commit.after());
+        }
+    }
+
+    private void retell(String runId, Instant startedAt) {
+        List<JournalEntry> entries = store.entries(runId, 0, Integer.MAX_VALUE).stream()
+                .filter(entry -> entry.time().isBefore(startedAt))
+                .toList();
+        if (entries.isEmpty()) {
+            return;
+        }
+        Instant since = entries.get(entries.size() - 1).time().minus(IN_DOUBT);
+        RunState state = RunState.of(entries.subList(0, 1));
+        for (JournalEntry entry : entries.subList(1, entries.size())) {
+            state = state.apply(entry);
+            for (FrameUsage frameUsage : entry.time().isAfter(since) ? state.justClosed() : List.<FrameUsage>of()) {
+                observer.frameClosed(state, frameUsage, entry.time());
+            }
+        }
+        if (state.ending().isPresent()) {
+            observer.runEnded(state);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.mortise.core.engine.events;
+
+import dev.mortise.api.Run;
+import dev.mortise.api.Wait;
+import dev.mortise.core.json.Jsons;
+import dev.mortise.core.json.MessageJson;
+import dev.mortise.core.machine.state.ListEdit;
+import dev.mortise.core.machine.state.StateWrite;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonValue;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Runs and waits as callers are served them. */
+public final class RunJson {
+    private RunJson() {}
+
+    public static JsonObject of(Run run) {
+        return Jsons.object()
+                .add("id", run.id())
+                .add("agent", run.agent())
+                .add("sessionId", run.sessionId())
+                .addAll(outcome(run.status(), run.output(), run.error()))
+                .add("state", run.state())
+                .add("waits", Jsons.array(run.waits().stream().map(RunJson::of)))
+                .add("usage", MessageJson.of(run.usage()))
+                .add("traceId", textOrNull(run.traceId()))
+                .add("user", run.user())
+                .add("createdAt", run.createdAt().toString())
+                .add("endedAt", textOrNull(run.endedAt()))
+                .build();
+    }
+
+    public static JsonObject of(Wait wait) {
+        JsonObjectBuilder json = Jsons.object()
+                .add("id", wait.id())
+                .add("runId", wait.runId())
+                .add("kind", wait.kind())
+                .add("prompt", wait.prompt());
+        wait.call().ifPresent(call -> json.add("tool", call.name()).add("arguments", call.arguments()));
+        wait.schema().ifPresent(schema -> json.add("schema", schema));
+        if (!wait.roles().isEmpty()) {
+            json.add("roles", Jsons.array(wait.roles().stream().sorted().map(Jsons::text)));
+        }
+        wait.signalKey().ifPresent(key -> json.add("signalKey", key));
+        wait.expiresAt().ifPresent(time -> json.add("expiresAt", time.toString()));
+        return json.build();
+    }
+
+    /** To callers, a list that is merged or a value that is kept has been set. */
+    static JsonObject of(StateWrite write) {
+        StateWrite.Operation operation = write.operation();
+        boolean merges = operation == StateWrite.Operation.MERGE;
+        return Jsons.object()
+                .add(
+                        "operation",
+                        word(merges || operation == StateWrite.Operation.KEEP ? StateWrite.Operation.SET : operation))
+                .add("key", write.key())
+                .add("value", merges ? ListEdit.of(write.value()).after() : write.value())
+                .build();
+    }
+
+    static JsonObjectBuilder outcome(Run.Status status, Optional<JsonValue> output, Optional<Run.Problem> error) {
+        return Jsons.object()
+                .add("status", word(status))
+                .add("output", output.orElse(JsonValue.NULL))
+                .add(
+                        "error",
+                        error.<JsonValue>map(problem -> Jsons.object()
+                                        .add("code", problem.code())
+                                        .add("message", problem.message())
+                                        .build())
+                                .orElse(JsonValue.NULL));
+    }
+
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static JsonValue textOrNull(Optional<?> value) {
+        return value.<JsonValue>map(present -> Jsons.text(present.toString())).orElse(JsonValue.NULL);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.mortise.core.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.core.machine.frame.ImmutableCopies;
+import dev.mortise.core.machine.frame.StepIds;
+import jakarta.json.JsonValue;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** The attempts and waits of a run's unfinished steps, whatever frames they are in, and the answers given so far. */
+public record StepStates(Map<String, StepProgress> steps, Map<String, OpenWait> waits, Map<String, Answered> answered) {
+    static final StepStates EMPTY = new StepStates(Map.of(), Map.of(), Map.of());
+
+    /** A wait that has closed. */
+    public record Answered(OpenWait closed, JsonValue answer) {}
+
+    public StepProgress progress(String step) {
+        return steps.getOrDefault(step, StepProgress.NONE);
+    }
+
+    /** How many model calls are under way inside a frame, as far as a budget counts them. */
+    public int modelCallsIn(String frame) {
+        return steps.entrySet().stream()
+                .filter(step -> StepIds.isWithin(step.getKey(), frame))
+                .mapToInt(step -> step.getValue().modelCalls())
+                .sum();
+    }
+
+    boolean isWaiting(String step) {
+        return waits.values().stream().anyMatch(wait -> wait.step().equals(step));
+    }
+
+    StepStates update(String step, UnaryOperator<StepProgress> change) {
+        return new StepStates(ImmutableCopies.with(steps, step, change.apply(progress(step))), waits, answered);
+    }
+
+    StepStates updateAll(UnaryOperator<StepProgress> change) {
+        Map<String, StepProgress> changed = new LinkedHashMap<>(steps);
+        changed.replaceAll((step, progress) -> change.apply(progress));
+        return new StepStates(Collections.unmodifiableMap(changed), waits, answered);
+    }
+
+    StepStates finished(String step) {
+        return new StepStates(ImmutableCopies.without(steps, step), waits, answered);
+    }
+
+    StepStates opened(OpenWait wait) {
+        return new StepStates(steps, ImmutableCopies.with(waits, wait.id(), wait), answered)
+                .update(wait.step(), progress -> progress.paused(wait.pause(), wait.openedAt()));
+    }
+
+    StepStates closed(String waitId, JsonValue answer) {
+        var closed = new Answered(requireNonNull(waits.get(waitId), waitId), answer);
+        return new StepStates(
+                        steps, ImmutableCopies.without(waits, waitId), ImmutableCopies.with(answered, waitId, closed))
+                .update(closed.closed().step(), progress -> progress.answered(closed));
+    }
+
+    StepStates withdrawn(String waitId) {
+        return new StepStates(steps, ImmutableCopies.without(waits, waitId), answered);
+    }
+}

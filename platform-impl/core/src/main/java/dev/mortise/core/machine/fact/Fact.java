@@ -1,0 +1,78 @@
+package dev.mortise.core.machine.fact;
+
+import dev.mortise.api.Message;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.ToolCall;
+import dev.mortise.api.Usage;
+import dev.mortise.api.User;
+import dev.mortise.core.machine.state.StateWrite;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened in a run. The names of these records and of their components are the stored format. */
+public sealed interface Fact {
+    /** The run was accepted. The input is as the caller sent it, and is never served. */
+    record RunStarted(RunHeader run, Message input, JsonObject state) implements Fact {}
+
+    /** What the caller gave besides the input, and again if hooks changed it. It is never served. */
+    record Briefed(CallerOverrides briefing) implements Fact {}
+
+    /** It is the run's turn in its session, whose transcripts before {@code position} are its history. */
+    record SessionJoined(long position, Map<String, JsonValue> state) implements Fact {}
+
+    /** An attempt at a step began, which supersedes any earlier one. */
+    record StepClaimed(String step, int attempt) implements Fact {}
+
+    /** The tool may have had its effect from here on. */
+    record ToolStarted(String step, String agent, ToolCall call) implements Fact {}
+
+    /** A tool that must not run again has failed, and an error hook asks about that. The message is never served. */
+    record ToolFailed(String step, ToolCall call, String code, String message) implements Fact {}
+
+    /** A model call is under way, and has its place in a budget of calls. Without such a budget this is not recorded. */
+    record ModelCallBegan(String step) implements Fact {}
+
+    /** Such a call has failed, and gives its place back. */
+    record ModelCallFailed(String step) implements Fact {}
+
+    /** A model gave no answer in any of its tries, and they used these tokens. */
+    record TokensWasted(String step, String model, Usage usage) implements Fact {}
+
+    /** Work that was to be done once gave this value. */
+    record Remembered(String step, String name, JsonValue value) implements Fact {}
+
+    /** A model answered a call that extension code made. The response is not reviewed, and is never served. */
+    record Generated(String step, String name, ModelResponse response) implements Fact {}
+
+    /** A guard tries a call of this step again. The words are those of its {@code Mishap}, and may be served. */
+    record CallRetried(String step, String subject, String code, String message) implements Fact {}
+
+    record Noted(String step, String kind, JsonValue data) implements Fact {}
+
+    record StepFinished(String step, Outcome outcome, List<StateWrite> writes) implements Fact {}
+
+    /** The step is not pending until the wait closes. Any attempt at it has ended. */
+    record WaitOpened(String step, WaitRequest pause) implements Fact {}
+
+    /**
+     * The wait got its answer: from a user, or from nobody if its time ran out. A raw one is a result that no hook has reviewed, and is never served. */
+    record WaitClosed(
+            String waitId, JsonValue answer, @Nullable String by, boolean raw) implements Fact {}
+
+    /** The wait was copied into a fork, whose step begins afresh and so asks for itself. */
+    record WaitWithdrawn(String waitId) implements Fact {}
+
+    /** The step has met a limit. No other begins, and the run ends once those under way have finished. */
+    record LimitReached(String step, Ending ending) implements Fact {}
+
+    record RunEnded(Ending ending) implements Fact {}
+
+    /** A failed run goes on from where it was. If its owner asked for that, it has the rights that they have now. */
+    record RunRetried(String by, @Nullable User owner) implements Fact {}
+
+    /** The facts so far were copied from another run. The calls that it had in flight are not this one's. */
+    record RunForked(String source, long afterSeq) implements Fact {}
+}

@@ -1,0 +1,92 @@
+package dev.mortise.core.policy;
+
+import dev.mortise.api.Failure;
+import io.smallrye.faulttolerance.api.RateLimitException;
+import java.time.Duration;
+import org.eclipse.microprofile.faulttolerance.exceptions.BulkheadException;
+import org.eclipse.microprofile.faulttolerance.exceptions.CircuitBreakerOpenException;
+import org.eclipse.microprofile.faulttolerance.exceptions.TimeoutException;
+
+/** What each way that a call can fail means: to the retry, to the breaker, and to the run. */
+record FaultClassifier(GuardTarget target, GuardPolicy policy) {
+    /** Whether calling again is both safe and of any use. */
+    boolean isTransient(Throwable fault) {
+        Throwable cause = CalleeException.unwrap(fault);
+        GuardPolicy.Causes causes = policy.retry().causes();
+        if (cause instanceof Failure failure) {
+            return failure.isRetryable() && !causes.exclude(cause);
+        } else if (fault instanceof CalleeException) {
+            return (target.repeatable() || target.declaresRetry()) && causes.include(cause);
+        } else if (fault instanceof TimeoutException) {
+            return target.repeatable() && causes.include(cause);
+        }
+        return fault instanceof RateLimitException || fault instanceof BulkheadException;
+    }
+
+    /** A wait past the longest delay is not for a thread to sit out, and an earlier try would be refused. */
+    boolean isRetried(Throwable fault) {
+        return isTransient(fault) && waitAskedBy(fault).compareTo(policy.retry().maxDelay()) <= 0;
+    }
+
+    boolean countsAgainstBreaker(Throwable fault) {
+        Throwable cause = CalleeException.unwrap(fault);
+        boolean refusal = cause instanceof Failure failure && !failure.isRetryable();
+        return (fault instanceof CalleeException || fault instanceof TimeoutException)
+                && !refusal
+                && policy.breaker().causes().include(cause);
+    }
+
+    static Duration waitAskedBy(Throwable fault) {
+        if (fault instanceof RateLimitException limited) {
+            return Duration.ofMillis(Math.max(0, limited.getRetryAfterMillis()));
+        }
+        return CalleeException.unwrap(fault) instanceof Failure failure
+                ? failure.retryAfter().orElse(Duration.ZERO)
+                : Duration.ZERO;
+    }
+
+    /** The fault in words that are safe for the model. Its cause is what was thrown. */
+    Failure describe(Throwable fault) {
+        Throwable cause = CalleeException.unwrap(fault);
+        if (cause instanceof Failure failure) {
+            return failure.isRetryable() && !isTransient(fault)
+                    ? Failure.permanent(failure.code(), failure.getMessage()).causedBy(failure)
+                    : failure;
+        } else if (fault instanceof CircuitBreakerOpenException) {
+            return Failure.retryable(
+                            Failure.CIRCUIT_OPEN,
+                            "The " + target + " was not called: too many calls failed, so its circuit breaker is open.")
+                    .retryAfter(policy.breaker().delay())
+                    .causedBy(cause);
+        } else if (fault instanceof TimeoutException) {
+            String late = "The " + target + " did not answer within " + policy.timeout();
+            return target.repeatable()
+                    ? failure(Failure.TIMEOUT, late + ".", fault)
+                    : failure(
+                            Failure.OUTCOME_UNKNOWN,
+                            late + ". Its outcome is unknown: it may have taken effect.",
+                            fault);
+        } else if (fault instanceof RateLimitException || fault instanceof BulkheadException) {
+            String limit = fault instanceof BulkheadException ? "its limit of concurrent calls" : "its rate limit";
+            return failure(Failure.OVERLOADED, "The " + target + " was not called: it is at " + limit + ".", fault);
+        }
+        return failure(
+                Failure.UNEXPECTED, "The " + target + " failed unexpectedly. The server's log has the cause.", fault);
+    }
+
+    /** What a tool says of its own failure is a result that no hook has reviewed yet, so it is left out. */
+    FailedTry failedTry(Throwable fault) {
+        Failure failure = describe(fault);
+        boolean unreviewed =
+                target.kind() != GuardTarget.Kind.MODEL && CalleeException.unwrap(fault) instanceof Failure;
+        return new FailedTry(
+                target.toString(),
+                failure.code(),
+                unreviewed ? "The " + target + " reported a failure." : failure.getMessage());
+    }
+
+    private Failure failure(String code, String message, Throwable fault) {
+        return (isTransient(fault) ? Failure.retryable(code, message) : Failure.permanent(code, message))
+                .causedBy(CalleeException.unwrap(fault));
+    }
+}

@@ -1,8 +1,0 @@
-package dev.mortise.core.policy;
-
-/**
- * A try that failed, in words that callers may be served.
- *
- * @param subject the model or tool, as a message would name it
- */
-public record Mishap(String subject, String code, String message) {}

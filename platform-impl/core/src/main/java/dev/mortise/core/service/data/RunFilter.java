@@ -1,0 +1,30 @@
+package dev.mortise.core.service.data;
+
+import dev.mortise.api.Run;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which runs to list. What is absent does not narrow the list.
+ *
+ * @param user a name as a caller gives it, and an id once it reaches the store
+ * @param subject says who is meant, if several people have had the name
+ */
+public record RunFilter(
+        Run.@Nullable Status status,
+        @Nullable String agent,
+        @Nullable String sessionId,
+        @Nullable String user,
+        @Nullable String subject,
+        @Nullable String module,
+        @Nullable Instant since) {
+    public static final RunFilter ALL = new RunFilter(null, null, null, null, null, null, null);
+
+    public static RunFilter of(Run.Status status) {
+        return new RunFilter(status, null, null, null, null, null, null);
+    }
+
+    public RunFilter ofUser(String id) {
+        return new RunFilter(status, agent, sessionId, id, null, module, since);
+    }
+}

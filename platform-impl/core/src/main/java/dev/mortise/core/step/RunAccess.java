@@ -1,0 +1,52 @@
+package dev.mortise.core.step;
+
+import dev.mortise.api.Message;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.CallerOverrides;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.WaitRequest;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+
+/** What an attempt can do to its run before it has an outcome. */
+public interface RunAccess {
+    /**
+     * Returns once the fact is on disk.
+     *
+     * @throws CancellationException if the attempt is no longer the run's concern
+     */
+    default void record(StepAttempt attempt, Fact fact) {
+        record(attempt, fact, latest -> {});
+    }
+
+    /** @param condition is given the state that the fact would be added to, and throws to keep it out */
+    void record(StepAttempt attempt, Fact fact, Consumer<RunState> condition);
+
+    /** The run as this server last saw it. */
+    RunState state();
+
+    /** Starts the run that continues this one, unless that has been done, and returns its id. */
+    String continueAsNew(StepAttempt attempt, String input, WaitRequest delay);
+
+    /** What the session's earlier runs said. */
+    List<Message> sessionHistory();
+
+    /** What callers of the session's earlier runs set in state, and no step used. */
+    Map<String, JsonValue> unclaimedState();
+
+    /** Where members keep what their input hooks made of others' messages, for as long as the run is in memory. */
+    Map<String, Message> reviewedMessages();
+
+    /** What the caller gave besides the input. */
+    CallerOverrides overrides();
+
+    /** Whether anyone follows the run live. */
+    boolean isFollowed();
+
+    /** Passes an event to those who follow the run live, without blocking. */
+    void broadcast(String type, JsonObject data);
+}

@@ -1,0 +1,8 @@
+package dev.mortise.core.step;
+
+import dev.mortise.core.machine.StepProgress;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.frame.Step;
+
+/** One go at a step, with what earlier ones left. */
+public record StepAttempt(RunHeader run, Step step, StepProgress progress, RunAccess runAccess, AbortSignal abort) {}

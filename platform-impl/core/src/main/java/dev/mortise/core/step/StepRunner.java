@@ -1,0 +1,209 @@
+package dev.mortise.core.step;
+
+import dev.mortise.api.Failure;
+import dev.mortise.api.Settings;
+import dev.mortise.core.catalog.AgentDefinition;
+import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.frame.FramePosition;
+import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.policy.GuardStatus;
+import dev.mortise.core.policy.GuardTarget;
+import dev.mortise.core.policy.Guards;
+import dev.mortise.core.step.agent.BeginTurnStep;
+import dev.mortise.core.step.agent.EndTurnStep;
+import dev.mortise.core.step.agent.InputStep;
+import dev.mortise.core.step.execution.EnclosingAgents;
+import dev.mortise.core.step.execution.StepExecution;
+import dev.mortise.core.step.execution.StepFailed;
+import dev.mortise.core.step.execution.StepHandler;
+import dev.mortise.core.step.execution.StepLimits;
+import dev.mortise.core.step.execution.StepServices;
+import dev.mortise.core.step.model.ModelSettings;
+import dev.mortise.core.step.model.ModelStep;
+import dev.mortise.core.step.model.ReplyReviewStep;
+import dev.mortise.core.step.network.ContinueAsNewStep;
+import dev.mortise.core.step.network.RouteStep;
+import dev.mortise.core.step.tool.ResultReviewStep;
+import dev.mortise.core.step.tool.ToolStep;
+import jakarta.json.JsonValue;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs attempts at steps. Whatever goes wrong in one becomes a fact: the end of its run. */
+public final class StepRunner {
+    private static final Logger LOG = Logger.getLogger(StepRunner.class.getName());
+
+    private final Supplier<Catalog> catalog;
+    private final StepServices services;
+    private final Set<CatalogsInUse> underWay = ConcurrentHashMap.newKeySet();
+
+    /** How a pending step begins. */
+    public sealed interface Opening {}
+
+    /** It had no extension code to run, so it has been done, with these facts. */
+    public record Done(List<Fact> facts) implements Opening {}
+
+    /** It needs an attempt, and these facts go with the claim. */
+    public record Claim(List<Fact> facts) implements Opening {}
+
+    /**
+     * @param executor must start each task at once
+     * @throws IllegalArgumentException that names a setting whose value is wrong
+     */
+    public StepRunner(
+            Supplier<Catalog> catalog,
+            Settings settings,
+            StepObserver observer,
+            Executor executor,
+            InstantSource clock) {
+        this.catalog = catalog;
+        this.services = new StepServices(
+                settings,
+                new ModelSettings(settings),
+                StepLimits.of(settings),
+                new Guards(settings, observer::happened),
+                observer,
+                executor,
+                clock);
+    }
+
+    /** Calls no extension code. Under a suspended catalog nothing is skipped, since the missing module may have hooks. */
+    public Opening open(StepAttempt attempt) {
+        Catalog now = catalog.get();
+        if (now.suspension().isPresent()) {
+            return new Claim(List.of());
+        }
+        try {
+            StepHandler handler = handlerOf(executionOf(attempt, () -> now));
+            return handler.needsNoExtensionCode() ? new Done(handler.run()) : new Claim(handler.withClaim());
+        } catch (RuntimeException | StackOverflowError e) {
+            return new Claim(List.of()); // the attempt meets it again, and knows what to do
+        }
+    }
+
+    /**
+     * Runs a claimed attempt on this thread.
+     *
+     * @return its facts; none if it was aborted
+     */
+    public List<Fact> run(StepAttempt attempt) {
+        return services.observer().attempt(attempt.run(), () -> outcomeOf(attempt));
+    }
+
+    private List<Fact> outcomeOf(StepAttempt attempt) {
+        var seen = new CatalogsInUse(catalog);
+        underWay.add(seen);
+        try {
+            return attempt.abort()
+                    .during(() -> handlerOf(executionOf(attempt, seen)).run());
+        } catch (Exception | Error e) {
+            return attempt.abort().isFired()
+                    ? List.of()
+                    : List.of(
+                            e instanceof StepFailed failed
+                                    ? failed.toFact(attempt.step().id())
+                                    : new Fact.RunEnded(endingOf(attempt, e)));
+        } finally {
+            underWay.remove(seen);
+        }
+    }
+
+    /** The origins whose global extensions or models an attempt under way may yet call. */
+    public Set<String> originsInUse() {
+        return underWay.stream()
+                .flatMap(CatalogsInUse::all)
+                .distinct()
+                .flatMap(held -> held.contributions().stream())
+                .map(contribution -> contribution.origin().id())
+                .collect(Collectors.toSet());
+    }
+
+    /** The guard of every model and tool that new runs can use, and of any other tool or toolset that has been called. */
+    public List<GuardStatus> guards() {
+        Catalog now = catalog.get();
+        Stream<GuardTarget> models =
+                now.models().values().stream().map(model -> GuardTarget.model(model.name(), model.policy()));
+        Stream<GuardTarget> tools = now.tools().values().stream()
+                .map(tool ->
+                        GuardTarget.tool(tool.name(), tool.policy(), tool.spec().idempotent()));
+        Stream<GuardTarget> others = services.guards()
+                .targets()
+                .filter(subject ->
+                        subject.kind() != GuardTarget.Kind.MODEL && !now.tools().containsKey(subject.name()));
+        return Stream.of(models, tools, others)
+                .flatMap(Function.identity())
+                .map(subject -> services.guards().of(subject).status())
+                .toList();
+    }
+
+    /** Why the type that a question asks for cannot be read from an answer that fits its schema. */
+    public Optional<String> whyUnreadable(Supplier<RunHeader> run, OpenWait question, JsonValue answer) {
+        return new AnswerCheck(catalog.get(), question).whyUnreadable(run, answer);
+    }
+
+    /** @throws Failure if new runs can use no such agent */
+    public AgentDescription outline(Catalog of, String agent) {
+        return new AgentDescription(of, services.models(), agent);
+    }
+
+    private StepExecution executionOf(StepAttempt attempt, Supplier<Catalog> current) {
+        FramePosition position = attempt.step().view().position();
+        Catalog now = current.get();
+        List<String> pins = attempt.run().originIds();
+        AgentDefinition agent = now.agent(position.name(), pins);
+        for (String network : EnclosingAgents.networksOf(position)) {
+            agent = agent.within(now.agent(network, pins));
+        }
+        return new StepExecution(
+                attempt, position.routingInstruction().isEmpty() ? agent : agent.consulted(), current, services);
+    }
+
+    private static StepHandler handlerOf(StepExecution execution) {
+        Step.Task task = execution.attempt().step().task();
+        if (task instanceof Step.AcceptInput) {
+            return new InputStep(execution);
+        } else if (task instanceof Step.BeginTurn) {
+            return new BeginTurnStep(execution);
+        } else if (task instanceof Step.CallModel) {
+            return new ModelStep(execution);
+        } else if (task instanceof Step.ReviewReply review) {
+            return new ReplyReviewStep(execution, review.replied());
+        } else if (task instanceof Step.CallTool call) {
+            return new ToolStep(execution, call.call());
+        } else if (task instanceof Step.ReviewResult review) {
+            return new ResultReviewStep(execution, review);
+        } else if (task instanceof Step.Decide decide) {
+            return new RouteStep(execution, decide);
+        } else if (task instanceof Step.ContinueAsNew continuation) {
+            return new ContinueAsNewStep(execution, continuation);
+        }
+        return new EndTurnStep(execution, (Step.EndTurn) task);
+    }
+
+    private static Ending endingOf(StepAttempt attempt, Throwable thrown) {
+        if (thrown instanceof Failure failure) {
+            return Ending.failed(failure.code(), failure.getMessage());
+        }
+        String step = attempt.step().id();
+        LOG.log(
+                Level.WARNING,
+                thrown,
+                () -> "Step " + step + " of run " + attempt.run().id() + " failed");
+        return Ending.failed(
+                Failure.UNEXPECTED, "Step " + step + " failed unexpectedly. The server's log has the cause.");
+    }
+}

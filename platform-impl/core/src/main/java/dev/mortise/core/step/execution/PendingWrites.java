@@ -1,0 +1,59 @@
+package dev.mortise.core.step.execution;
+
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.state.StateValues;
+import dev.mortise.core.machine.state.StateWrite;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The writes and notes that will go with a step's outcome, and the state as they leave it. */
+public final class PendingWrites {
+    private final List<StateWrite> writes = new ArrayList<>();
+    private final List<Fact> notes = new ArrayList<>();
+    private StateValues values;
+
+    PendingWrites(StateValues values) {
+        this.values = values;
+    }
+
+    public synchronized StateValues values() {
+        return values;
+    }
+
+    public synchronized void write(StateWrite write) {
+        writes.add(write);
+        values = values.after(List.of(write));
+    }
+
+    /** Shows the rest of this step a write that is no part of its outcome. */
+    public synchronized void suppose(StateWrite write) {
+        values = values.after(List.of(write));
+    }
+
+    public synchronized void note(Fact.Noted note) {
+        notes.add(note);
+    }
+
+    synchronized List<StateWrite> writes() {
+        return List.copyOf(writes);
+    }
+
+    synchronized List<Fact> notes() {
+        return List.copyOf(notes);
+    }
+
+    /** A draft for one try, which counts only if it is adopted. */
+    public PendingWrites branch() {
+        return new PendingWrites(values());
+    }
+
+    public void adopt(PendingWrites branch) {
+        List<StateWrite> moreWrites = branch.writes();
+        List<Fact> moreNotes = branch.notes();
+        synchronized (this) {
+            writes.addAll(moreWrites);
+            notes.addAll(moreNotes);
+            values = values.after(moreWrites);
+        }
+    }
+}

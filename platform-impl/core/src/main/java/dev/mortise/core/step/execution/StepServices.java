@@ -1,0 +1,22 @@
+package dev.mortise.core.step.execution;
+
+import dev.mortise.api.Settings;
+import dev.mortise.core.policy.Guards;
+import dev.mortise.core.step.StepObserver;
+import dev.mortise.core.step.model.ModelSettings;
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+
+/**
+ * What all steps share.
+ *
+ * @param executor never queues, since a step's thread waits for what it hands over
+ */
+public record StepServices(
+        Settings settings,
+        ModelSettings models,
+        StepLimits limits,
+        Guards guards,
+        StepObserver observer,
+        Executor executor,
+        InstantSource clock) {}

@@ -1,0 +1,211 @@
+package dev.mortise.core.step.extension;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Failure;
+import dev.mortise.api.Message;
+import dev.mortise.api.ModelRequest;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Question;
+import dev.mortise.api.Settings;
+import dev.mortise.api.State;
+import dev.mortise.api.StepContext;
+import dev.mortise.api.User;
+import dev.mortise.core.catalog.Extension;
+import dev.mortise.core.catalog.types.Mapping;
+import dev.mortise.core.json.Digests;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.step.AbortSignal;
+import dev.mortise.core.step.execution.PendingWrites;
+import dev.mortise.core.step.execution.StepExecution;
+import dev.mortise.core.step.model.ModelCall;
+import dev.mortise.core.step.model.TextBroadcaster;
+import dev.mortise.core.step.model.TextSink;
+import jakarta.json.JsonValue;
+import java.net.URL;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** What one call into extension code is handed. */
+public class ExtensionContext implements StepContext {
+    private final StepExecution execution;
+    private final CalledExtension called;
+    private final PendingWrites pendingWrites;
+    private final AbortSignal abort;
+    private final TextSink text;
+    private final Map<String, Integer> generations = new ConcurrentHashMap<>(0);
+
+    public ExtensionContext(
+            StepExecution execution,
+            CalledExtension called,
+            PendingWrites pendingWrites,
+            AbortSignal abort,
+            TextSink text) {
+        this.execution = execution;
+        this.called = called;
+        this.pendingWrites = pendingWrites;
+        this.abort = abort;
+        this.text = text;
+    }
+
+    public ExtensionContext(ExtensionContext same) {
+        this(same.execution, same.called, same.pendingWrites, same.abort, same.text);
+    }
+
+    @Override
+    public String runId() {
+        return execution.attempt().run().id();
+    }
+
+    @Override
+    public String sessionId() {
+        return execution.attempt().run().sessionId();
+    }
+
+    @Override
+    public String agent() {
+        return execution.view().agent();
+    }
+
+    @Override
+    public String listedBy() {
+        return called.listedBy().name();
+    }
+
+    @Override
+    public User user() {
+        return execution.attempt().run().user();
+    }
+
+    @Override
+    public Message input() {
+        return execution.view().input();
+    }
+
+    @Override
+    public State state() {
+        return new TypedState(pendingWrites, mapping(), execution.attempt().runAccess());
+    }
+
+    @Override
+    public List<Message> history() {
+        return execution.history();
+    }
+
+    @Override
+    public Instant now() {
+        return execution.services().clock().instant();
+    }
+
+    @Override
+    public Settings settings() {
+        return execution
+                .services()
+                .settings()
+                .under("mortise.agent")
+                .under(listedBy())
+                .withDefaults(called.listedBy().agent().settings());
+    }
+
+    /** Inside a module's boundary, the context class loader is the module's. */
+    @Override
+    public Optional<URL> resource(String path) {
+        return execution.enter(
+                new Extension<>(execution.agent().origin(), agent(), false, String.class, null, path),
+                name -> Optional.ofNullable(
+                        Thread.currentThread().getContextClassLoader().getResource(name)));
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return Digests.of(String.join("\n", runId(), execution.id(), called.name()));
+    }
+
+    @Override
+    public int retries() {
+        return execution.attempt().progress().retries();
+    }
+
+    @Override
+    public <T> Optional<T> answer(Question<T> question) {
+        return execution.answers().to(question, mapping());
+    }
+
+    @Override
+    public void note(String kind, Object data) {
+        pendingWrites.note(new Fact.Noted(
+                execution.id(), requireNonNull(kind, "kind"), mapping().toJson(data)));
+    }
+
+    @Override
+    public void progress(String news) {
+        if (!abort.isFired()) {
+            execution
+                    .attempt()
+                    .runAccess()
+                    .broadcast(
+                            "progress",
+                            TextBroadcaster.about(execution).add("text", news).build());
+        }
+    }
+
+    @Override
+    public <T> T once(String name, Class<T> type, Supplier<T> effect) {
+        JsonValue result = execution
+                .recordedResults()
+                .value(
+                        called.name() + " " + name,
+                        abort,
+                        () -> mapping().toJson(requireNonNull(effect.get(), "once() needs a result")));
+        return mapping().fromJson(result, type);
+    }
+
+    /** A reply is kept under its request, not its place in line, as calls may be made side by side or in another order. */
+    @Override
+    public ModelResponse generate(String model, ModelRequest request) {
+        String digest = RequestDigest.of(model, request);
+        String name = called.name() + " " + digest + " " + generations.merge(digest, 1, Integer::sum);
+        HookChain hooks = new HookChain(execution, hooksOnModelCalls()).in(name);
+        ModelResponse raw = execution.recordedResults().response(name, abort, () -> {
+            var models = new ModelCall(execution, model, pendingWrites, abort, TextSink.NONE);
+            var decision = hooks.beforeModel(request);
+            return decision.answer().orElseGet(() -> {
+                try {
+                    return models.call(decision.call());
+                } catch (Failure failure) {
+                    return hooks.onModelError(decision.call(), failure).orElseThrow(() -> failure);
+                }
+            });
+        });
+        return hooks.afterModel(raw);
+    }
+
+    @Override
+    public boolean streaming() {
+        return text.isWanted();
+    }
+
+    @Override
+    public void emitText(String piece) {
+        if (!abort.isFired()) {
+            text.emit(piece);
+        }
+    }
+
+    @Override
+    public void onAbort(Runnable action) {
+        abort.onFire(action);
+    }
+
+    protected List<HookChain.Tier> hooksOnModelCalls() {
+        return called.hooked() ? List.of(execution.enclosing().globals()) : List.of();
+    }
+
+    private Mapping mapping() {
+        return called.origin().mapping();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.mortise.core.step.extension;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Failure;
+import dev.mortise.api.StepContext;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.policy.CallGuard;
+import dev.mortise.core.policy.CalleeException;
+import dev.mortise.core.policy.FailedTry;
+import dev.mortise.core.step.AbortSignal;
+import dev.mortise.core.step.StepAttempt;
+import dev.mortise.core.step.execution.PendingWrites;
+import dev.mortise.core.step.execution.StepExecution;
+import dev.mortise.core.step.execution.StepFailed;
+import dev.mortise.core.step.execution.StepServices;
+import dev.mortise.core.step.model.TextSink;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/**
+ * Makes a guard's tries on threads of their own, so that a timeout or a cancel frees the step even if the callee
+ * ignores it. Each try drafts apart, and only one that succeeds is adopted.
+ */
+public record GuardedInvoker(
+        StepExecution execution,
+        CalledExtension called,
+        PendingWrites pendingWrites,
+        AbortSignal abort,
+        TextSink text) {
+    /** Extension code, which is entered through its module's boundary. */
+    public interface Code<T> {
+        T run(StepContext context) throws Exception;
+    }
+
+    /** @throws Failure once the guard has given up */
+    public <T> T call(CallGuard guard, Class<T> type, Code<T> code) {
+        try {
+            return guard.call(execution.attempt().run().user().id(), type, () -> tryOnce(code), this::journal);
+        } catch (Failure failure) {
+            abort.check();
+            if (failure.getCause() instanceof StepFailed inHook) {
+                throw inHook;
+            }
+            throw failure;
+        }
+    }
+
+    public <T> T tryOnce(Code<T> code) throws CalleeException, InterruptedException {
+        StepServices services = execution.services();
+        var stop = new AbortSignal(services.executor());
+        PendingWrites branch = pendingWrites.branch();
+        var context = ContextProxy.of(new ExtensionContext(execution, called, branch, stop, text));
+        var task = new FutureTask<>(services.observer()
+                .carry(() -> stop.during(() -> called.origin().boundary().enter(() -> code.run(context)))));
+        if (abort.isFired()) {
+            throw new InterruptedException();
+        }
+        services.executor().execute(task);
+        try {
+            T result = task.get();
+            pendingWrites.adopt(branch);
+            return result;
+        } catch (InterruptedException e) {
+            stop.fire();
+            text.reset();
+            throw e;
+        } catch (ExecutionException e) {
+            text.reset();
+            throw new CalleeException(reported(requireNonNull(e.getCause())));
+        }
+    }
+
+    /** A guard tries nothing more for an attempt that was given up, so then there is nothing to journal. */
+    private void journal(FailedTry failedTry) {
+        if (!abort.isFired()) {
+            StepAttempt attempt = execution.attempt();
+            attempt.runAccess()
+                    .record(
+                            attempt,
+                            new Fact.CallRetried(
+                                    execution.id(), failedTry.target(), failedTry.code(), failedTry.message()));
+        }
+    }
+
+    /** A hook that failed inside the callee is no fault of the callee's, so it is neither retried nor counted. */
+    private Throwable reported(Throwable thrown) {
+        if (thrown instanceof StepFailed failed) {
+            return Failure.permanent(failed.failure().code(), failed.failure().getMessage())
+                    .causedBy(failed);
+        }
+        if (!(thrown instanceof Failure)) {
+            execution.log("The " + called.name(), thrown);
+        }
+        return thrown;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.mortise.core.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.Run;
+import dev.mortise.api.Usage;
+import dev.mortise.api.Wait;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.store.codec.Codec;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** A run as callers see it. One is stored whenever its status or its waits change, so that reading folds nothing. */
+public record RunSummary(
+        String id,
+        String agent,
+        String sessionId,
+        String user,
+        String userId,
+        Run.Status status,
+        Optional<JsonValue> output,
+        JsonObject state,
+        List<Wait> waits,
+        Usage usage,
+        Optional<Run.Problem> error,
+        Optional<String> traceId,
+        Instant createdAt,
+        Optional<Instant> endedAt)
+        implements Run {
+
+    public static final String COLUMNS = "summary, id, agent, session_id, owner, created_at";
+
+    /**
+     * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
+    public RunSummary {
+        userId = requireNonNullElse(userId, user);
+        output = output.filter(value -> value.getValueType() != JsonValue.ValueType.NULL);
+    }
+
+    public static RunSummary of(RunState state) {
+        RunHeader run = state.run();
+        return new RunSummary(
+                run.id(),
+                run.agent(),
+                run.sessionId(),
+                run.user().name(),
+                run.user().id(),
+                state.status(),
+                state.ending().flatMap(Ending::output),
+                state.values().visible(),
+                List.copyOf(state.waits().values()),
+                state.usage(),
+                state.ending().flatMap(Ending::error),
+                Optional.ofNullable(run.trace()).map(RunHeader.Trace::id),
+                state.createdAt(),
+                state.endedAt());
+    }
+
+    /** For someone who may know where the run stands, but not what is in it. */
+    public RunSummary withoutContent() {
+        return new RunSummary(
+                id,
+                agent,
+                "",
+                user,
+                userId,
+                status,
+                Optional.empty(),
+                JsonValue.EMPTY_JSON_OBJECT,
+                List.of(),
+                Usage.NONE,
+                Optional.empty(),
+                Optional.empty(),
+                createdAt,
+                endedAt);
+    }
+
+    /** Reads a row of {@link #COLUMNS}. Damage to one row must not hide the others in a list, so it shows as a failure. */
+    public static RunSummary read(ResultSet row) throws SQLException {
+        try {
+            return Codec.decode(row.getBytes(1), RunSummary.class);
+        } catch (IllegalArgumentException e) {
+            return unreadable(row, String.valueOf(e.getMessage()), Sql.instant(row, 6));
+        }
+    }
+
+    public static RunSummary unreadable(ResultSet row, String why, Instant endedAt) throws SQLException {
+        var reason = new Ending.Reason("unreadable", "The run cannot be read: " + why + ".");
+        return new RunSummary(
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5),
+                row.getString(5),
+                Run.Status.FAILED,
+                Optional.empty(),
+                JsonValue.EMPTY_JSON_OBJECT,
+                List.of(),
+                Usage.NONE,
+                Optional.of(reason),
+                Optional.empty(),
+                Sql.instant(row, 6),
+                Optional.of(endedAt));
+    }
+}
