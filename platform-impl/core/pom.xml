@@ -182,6 +182,15 @@
 
   <build>
     <plugins>
+      <!-- The profiles decide on which databases the tests run. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <mortise.test.excluded>${excludedGroups}</mortise.test.excluded>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <!-- The simulation runs on the same rig and failing store as the tests here. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -24,6 +24,9 @@ public interface Run {
         public boolean hasEnded() {
             return this != QUEUED && this != RUNNING && this != WAITING;
         }
+
+/** Whether nothing happens until somebody acts or time passes: the run has ended, or it waits. */
+public boolean isSettled() { return hasEnded() || this == WAITING; }
     }
 
     /** Why a run ended without completing. */

@@ -44,7 +44,7 @@ final class Inspector {
 
     private void inspectLists() {
         for (Person person : world.people.signedIn()) {
-            List<Run> listed = world.archive(person).runs(RunFilter.ALL, ALL).items();
+            List<Run> listed = world.queries(person).runs(RunFilter.ALL, ALL).items();
             world.check(rule -> rule.listed(person, listed));
         }
     }
@@ -52,7 +52,7 @@ final class Inspector {
     private void inspect(KnownRun run) {
         List<RunEvent> events = world.events(run);
         List<Message> transcript =
-                world.archive(run.owner()).messages(null, run.sessionId(), ALL).items();
+                world.queries(run.owner()).messages(null, run.sessionId(), ALL).items();
         String text = RunJson.of(run.latest()) + " "
                 + events.stream().map(RunEvent::data).toList() + transcript;
         world.check(rule -> rule.served(run, text));

@@ -1,4 +1,5 @@
 package dev.mortise.simulation;
+import dev.mortise.core.rig.Deployment;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** To play one seed again, run this test with {@code -Dseed=N}. */
+/** Every third seed plays on a node of a cluster. To play one seed again, run this test with {@code -Dseed=N}. */
 class RulesHoldTest {
     private static final int DEFAULT_SEEDS = 32;
     private static final int FIRST_AWKWARD = 24;
@@ -42,7 +43,7 @@ class RulesHoldTest {
     @ParameterizedTest
     @MethodSource("someSeeds")
     void everyRuleHoldsWhateverUsersDoAndWhateverFails(long seed) {
-        new Simulation(seed, folder, seed >= FIRST_AWKWARD && seed % 2 == 0).play();
+        new Simulation(seed, folder, seed >= FIRST_AWKWARD && seed % 2 == 0, seed % 3 == 2 ? Deployment.CLUSTER : Deployment.SERVER).play();
     }
 
     @Tag("long")

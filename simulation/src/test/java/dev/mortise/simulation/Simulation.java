@@ -1,4 +1,5 @@
 package dev.mortise.simulation;
+import dev.mortise.core.rig.Deployment;
 
 import dev.mortise.simulation.application.Agents;
 import dev.mortise.simulation.application.Application;
@@ -21,8 +22,8 @@ final class Simulation {
     private final UserActions users;
     private final Inspector inspector;
 
-    Simulation(long seed, Path folder, boolean awkward) {
-        world = new World(seed, folder, awkward);
+    Simulation(long seed, Path folder, boolean awkward, Deployment deployment) {
+        world = new World(seed, folder, awkward, deployment);
         world.rules.addAll(Rules.all(world));
         application = new Application(world);
         users = new UserActions(world, Agents.inFocus(seed));

@@ -134,7 +134,7 @@ final class UserActions {
         Predicate<KnownRun> inUse = run -> world.runs.present().stream()
                 .anyMatch(other -> other.sharesSessionWith(run) && other.status() == Run.Status.RUNNING);
         onRun(dice.percent(70) ? erasable.and(inUse) : erasable, (person, run) -> {
-            if (ask(person, "erases " + run, runs -> world.archive(person).deleteRun(run.id()))) {
+            if (ask(person, "erases " + run, runs -> world.erasure(person).deleteRun(run.id()))) {
                 world.check(rule -> rule.controlled(person, run));
             }
         });
@@ -153,7 +153,7 @@ final class UserActions {
         ask(
                 run.owner(),
                 "erases the session of " + run,
-                runs -> world.archive(run.owner()).deleteSession(null, run.sessionId()));
+                runs -> world.erasure(run.owner()).deleteSession(null, run.sessionId()));
     }
 
     void answer() {

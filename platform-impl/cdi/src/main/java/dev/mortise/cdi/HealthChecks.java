@@ -1,4 +1,5 @@
 package dev.mortise.cdi;
+import dev.mortise.core.store.StoreHealth;
 
 import dev.mortise.core.Engine;
 import dev.mortise.core.store.jdbc.sql.Database;
@@ -18,8 +19,8 @@ class HealthChecks {
     @Readiness
     @ApplicationScoped
     HealthCheck ready(Platform platform) {
-        return () -> response(platform.find(Database.class)
-                .flatMap(Database::problem)
+        return () -> response(platform.find(StoreHealth.class)
+                .flatMap(StoreHealth::problem)
                 .map(detail -> "The store is unavailable, as the log shows.")
                 .or(() ->
                         platform.find(Engine.class).map(Engine::problem).orElse(Optional.of("The server is starting.")))

@@ -1,4 +1,5 @@
 package dev.mortise.cdi;
+import dev.mortise.core.dispatch.local.LocalDispatcher;
 
 import dev.mortise.api.Settings;
 import dev.mortise.core.Engine;
@@ -14,17 +15,16 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 
 /** Finds a node's distributed scheduler, and the versions that its runs need, among the modules. */
-record ModuleCluster(String schedulerName, Modules modules) implements Cluster {
+record ModuleCluster(String schedulerName, Modules modules, Settings settings) implements Cluster {
     /** Empty for the embedded scheduler. */
     static Optional<String> schedulerIn(Settings settings) {
         return settings.get("mortise.scheduler")
                 .map(name -> name.toLowerCase(Locale.ROOT))
-                .filter(name -> !name.equals(Engine.EMBEDDED));
+                .filter(name -> !name.equals(LocalDispatcher.NAME));
     }
 
     @Override
-    public DistributedScheduler scheduler() {
-        return modules.get().contributions().stream()
+    public DistributedScheduler startScheduler(Node node) { DistributedScheduler found = modules.get().contributions().stream()
                 .flatMap(contribution -> contribution.extensions().stream())
                 .filter(bean -> bean.name().equals(schedulerName))
                 .flatMap(bean -> bean.as(DistributedScheduler.class).stream())
@@ -32,6 +32,8 @@ record ModuleCluster(String schedulerName, Modules modules) implements Cluster {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("mortise.scheduler is '" + schedulerName
                         + "', which no active module provides. The distribution has embedded, temporal and dapr."));
+ found.start(settings, node);
+ return found;
     }
 
     @Override

@@ -1,4 +1,7 @@
 package dev.mortise.cdi;
+import dev.mortise.core.service.ModuleAdmin;
+import dev.mortise.core.store.StoreHealth;
+import dev.mortise.core.store.Store;
 
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
@@ -64,23 +67,22 @@ class Platform {
                 task -> scheduler.executor().execute(Context.current().wrap(() -> boundary.run(task)));
         parts.put(Executor.class, executor);
 
-        Database database = own(Stores.open(settings, home));
-        parts.put(Database.class, database);
-        parts.put(Storage.class, new StorageTable(database, Origin.APPLICATION));
+        Store store = own(Stores.open(settings, home));
+ parts.put(StoreHealth.class, store.health());
+ parts.put(Storage.class, store.moduleData().storageOf(Origin.APPLICATION));
 
         Discovery discovery = container.getExtension(Discovery.class);
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), boundary);
         Definitions application = own(boundary.enter(() -> discovery.read(container, origin, settings)));
         Modules modules = own(new Modules(application.contribution(), settings, home.path(), standardModules));
-        parts.put(Modules.class, modules);
+        parts.put(ModuleAdmin.class, new ModuleAdmin(new AdministeredModules(modules), store.modules()));
 
         OpenTelemetry openTelemetry = telemetry.get();
         boolean content = settings.flag("otel.instrumentation.genai.capture-message-content")
                 .orElse(false);
         own(new LogIds());
-        Optional<Cluster> cluster = ModuleCluster.schedulerIn(settings).map(name -> new ModuleCluster(name, modules));
-        var engine = new Engine(
-                database,
+        Optional<Cluster> cluster = ModuleCluster.schedulerIn(settings).map(name -> new ModuleCluster(name, modules, settings));
+        var engine = new Engine(store,
                 modules,
                 settings,
                 scheduler,
@@ -98,8 +100,7 @@ class Platform {
         started.push(engine::stop);
         parts.put(Engine.class, engine);
 
-        modules.start(new HostServices(
-                database,
+        modules.start(new HostServices(store.modules(), store.moduleData(),
                 engine.runs(),
                 openTelemetry.getTracer("dev.mortise.modules"),
                 executor,

@@ -1,4 +1,6 @@
 package dev.mortise.cdi;
+import dev.mortise.core.service.ModuleAdmin;
+import dev.mortise.core.service.Services;
 
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
@@ -58,18 +60,7 @@ class Producers {
         return task -> platform.part(Executor.class).execute(task);
     }
 
-    @Produces
-    Engine engine(Platform platform) {
-        return platform.part(Engine.class);
-    }
+    @Produces Services services(Platform platform) { return platform.part(Engine.class).services(); }
 
-    @Produces
-    Modules modules(Platform platform) {
-        return platform.part(Modules.class);
-    }
-
-    @Produces
-    Database database(Platform platform) {
-        return platform.part(Database.class);
-    }
+@Produces ModuleAdmin moduleAdmin(Platform platform) { return platform.part(ModuleAdmin.class); }
 }

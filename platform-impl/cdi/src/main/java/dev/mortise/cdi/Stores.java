@@ -1,4 +1,6 @@
 package dev.mortise.cdi;
+import dev.mortise.core.store.jdbc.JdbcStore;
+import dev.mortise.core.store.Store;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
@@ -16,32 +18,26 @@ import javax.sql.DataSource;
 final class Stores {
     private static final String KEY = "mortise.store.url";
     private static final String NATIVE_FOLDER = "org.sqlite.tmpdir";
-    private static final String CHOICES =
-            "a jdbc:postgresql: URL or the JNDI name of a PostgreSQL data source, or be left out for SQLite in the home";
+    private static final String CHOICES = "a jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql: URL or the JNDI name of a data source, or be left out for SQLite in the home";
 
     private Stores() {}
 
-    static Database open(Settings settings, Home home) {
-        if (ModuleCluster.schedulerIn(settings).isPresent()) {
-            return Database.sharedAt(
-                    settings.get(KEY)
-                            .filter(url -> url.startsWith("jdbc:postgresql:"))
-                            .orElseThrow(
-                                    () -> new IllegalArgumentException(
-                                            "mortise.scheduler is not embedded, so " + KEY
-                                                    + " must be a jdbc:postgresql: URL that all nodes share. 'mortise copy-store' moves a SQLite store there.")));
-        }
-        return settings.get(KEY).map(Stores::at).orElseGet(() -> inHome(home));
-    }
+    static Store open(Settings settings, Home home) {
+  boolean shared = ModuleCluster.schedulerIn(settings).isPresent();
+  if (shared && settings.get(KEY).isEmpty()) {
+    throw new IllegalArgumentException("mortise.scheduler is not embedded, so " + KEY + " must name a PostgreSQL, MariaDB or MySQL database that all nodes share. 'mortise copy-store' moves a SQLite store there.");
+  }
+  return settings.get(KEY).map(url -> at(url, shared)).orElseGet(() -> inHome(home));
+}
 
     /** The driver unpacks its native library, and a killed server leaves that behind. Here the next start removes it. */
-    private static Database inHome(Home home) {
+    private static Store inHome(Home home) {
         if (System.getProperty(NATIVE_FOLDER) != null) {
-            return Database.inFolder(home.data());
+            return JdbcStore.inFolder(home.data());
         }
         System.setProperty(NATIVE_FOLDER, emptied(home.data().resolve("native")).toString());
         try {
-            return Database.inFolder(home.data());
+            return JdbcStore.inFolder(home.data());
         } finally {
             System.clearProperty(NATIVE_FOLDER);
         }
@@ -58,16 +54,14 @@ final class Stores {
     }
 
     @SuppressWarnings("BanJNDI") // The name is the operator's, and can have no remote scheme.
-    private static Database at(String url) {
-        if (url.startsWith("jdbc:postgresql:")) {
-            return Database.at(url);
+    private static Store at(String url, boolean shared) { if (url.matches("(?s)jdbc:(postgresql|mariadb|mysql):.*")) { return JdbcStore.at(url, shared);
         }
         if (!url.matches("(java:)?[\\w./-]+")) {
             throw new IllegalArgumentException(KEY + " must be " + CHOICES + ".");
         }
         try {
             if (InitialContext.doLookup(url) instanceof DataSource source) {
-                return Database.on(source);
+                return JdbcStore.on(source, shared);
             }
             throw new IllegalArgumentException(KEY + " is '" + url + "', which is not a data source.");
         } catch (NamingException e) {

@@ -1,144 +1,146 @@
 package dev.mortise.core;
-
-import dev.mortise.api.Failure;
-import dev.mortise.api.RunEvent;
-import dev.mortise.api.Runs;
-import dev.mortise.api.Settings;
-import dev.mortise.api.User;
-import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.dispatch.workflow.Cluster;
-import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
-import dev.mortise.core.engine.AdmissionControl;
-import dev.mortise.core.engine.Agenda;
-import dev.mortise.core.engine.BackgroundTasks;
-import dev.mortise.core.engine.ChildRuns;
-import dev.mortise.core.engine.Duties;
-import dev.mortise.core.engine.RunCoordinator;
-import dev.mortise.core.engine.RunLoader;
-import dev.mortise.core.engine.Scheduler;
-import dev.mortise.core.engine.SessionQueue;
-import dev.mortise.core.engine.WaitResolver;
-import dev.mortise.core.engine.Workings;
-import dev.mortise.core.engine.events.EngineGauges;
-import dev.mortise.core.engine.events.ObserverNotifier;
-import dev.mortise.core.engine.events.RunObserver;
-import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.engine.maintenance.Maintenance;
-import dev.mortise.core.engine.maintenance.Retention;
-import dev.mortise.core.policy.GuardStatus;
-import dev.mortise.core.service.RunQueries;
-import dev.mortise.core.service.RunStarter;
-import dev.mortise.core.service.UserDirectory;
-import dev.mortise.core.service.UserRuns;
-import dev.mortise.core.step.AgentDescription;
-import dev.mortise.core.step.StepRunner;
-import dev.mortise.core.store.jdbc.sql.Database;
-import java.time.Duration;
-import java.time.InstantSource;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import dev.mortise.core.engine.SessionHistories;
+import dev.mortise.core.policy.GuardStatus;
+import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.service.RunControl;
+import java.util.Optional;
+import java.util.List;
+import dev.mortise.core.service.UserRuns;
+import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.service.WaitAnswers;
+import dev.mortise.core.engine.CommitPlanner;
+import dev.mortise.core.service.RunReader;
+import dev.mortise.core.engine.RemoteRunWatcher;
+import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.ModulePins;
+import dev.mortise.api.Settings;
+import dev.mortise.core.dispatch.local.LocalDispatcher;
+import dev.mortise.core.engine.maintenance.Retention;
+import dev.mortise.core.engine.Claim;
+import dev.mortise.core.service.RunStarter;
+import dev.mortise.api.Runs;
+import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
+import dev.mortise.core.engine.events.EngineGauges;
+import dev.mortise.api.Failure;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import dev.mortise.core.engine.events.RunSubscriptions;
+import dev.mortise.core.engine.maintenance.Maintenance;
+import dev.mortise.core.engine.events.RemoteSubscribers;
+import dev.mortise.api.RunEvent;
+import dev.mortise.core.engine.ChildRuns;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.engine.WaitResolver;
+import java.util.Set;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.engine.events.RunObserver;
+import java.util.Map;
+import dev.mortise.core.engine.events.ObserverNotifier;
+import dev.mortise.core.engine.RunCommitter;
+import java.time.Duration;
+import java.time.InstantSource;
+import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.engine.AttemptRunner;
+import dev.mortise.core.engine.Backlog;
+import java.util.function.BooleanSupplier;
+import java.util.HashSet;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.engine.maintenance.Recovery;
+import dev.mortise.core.step.StepRunner;
+import dev.mortise.core.service.NewRuns;
+import dev.mortise.core.engine.SessionQueue;
+import dev.mortise.api.User;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.service.Services;
 
 /** The run engine, put together. Start it once the catalog holds the modules that are present. */
 public final class Engine {
-    /** The configuration keys that the engine and its embedded scheduler read, other than models' and policies'. */
+    /** The configuration keys that the engine and its scheduler read, other than models' and policies'. */
     public static final Set<String> KEYS = Set.of(
-            "mortise.default-model",
-            "mortise.store.retention",
-            "mortise.threads",
-            "mortise.shutdown-grace",
-            "mortise.limits.rounds",
-            "mortise.limits.turns",
-            "mortise.limits.delegation-depth",
-            "mortise.limits.calls-per-round",
-            "mortise.limits.tool-result",
-            "mortise.limits.caller-tool",
-            "mortise.limits.backlog");
-
-    /** The name of the scheduler that needs no other program. */
-    public static final String EMBEDDED = "embedded";
+            "mortise.default-model", "mortise.store.retention", "mortise.threads", "mortise.shutdown-grace", "mortise.limits.rounds", "mortise.limits.turns",
+            "mortise.limits.delegation-depth", "mortise.limits.calls-per-round", "mortise.limits.tool-result", "mortise.limits.caller-tool", "mortise.limits.backlog");
 
     private static final User SYSTEM = User.of("system", User.ADMIN);
 
-    private final RunSubscriptions audience = new RunSubscriptions();
+    private final Store store;
     private final Scheduler scheduler;
-    private final AdmissionControl gate;
-    private final StepRunner steps;
-    private final RunCoordinator driver;
-    private final RunStarter intake;
-    private final Duties duties;
-    private final UserRuns.Parts parts;
+    private final InstantSource clock;
     private final Duration grace;
-    private final int largestBacklog;
+    private final AdmissionControl admission;
+    private final RunSubscriptions subscriptions;
+    private final StepRunner steps;
+    private final Dispatcher dispatcher;
+    private final RunCommitter committer;
+    private final RunCoordinator coordinator;
+    private final RemoteRunWatcher remoteRuns;
+    private final ObserverNotifier notifier;
+    private final Maintenance maintenance;
+    private final ModulePins pins;
+    private final Services services;
 
     /**
-     * @param cluster present if, and only if, the database is shared
+     * @param cluster present if, and only if, the store is shared
      * @throws IllegalArgumentException that names a setting whose value is wrong
      */
-    public Engine(
-            Database database,
-            Supplier<Catalog> catalog,
-            Settings settings,
-            Scheduler scheduler,
-            Optional<Cluster> cluster,
-            RunObserver observer,
-            InstantSource clock) {
+    public Engine(Store store, Supplier<Catalog> catalog, Settings settings, Scheduler scheduler, Optional<Cluster> cluster, RunObserver observer, InstantSource clock) {
+        this.store = store;
         this.scheduler = scheduler;
+        this.clock = clock;
         grace = settings.duration("mortise.shutdown-grace").orElse(Duration.ofSeconds(20));
-        largestBacklog = settings.integer("mortise.limits.backlog", 1).orElse(50_000);
-        RunLoader store = RunLoader.of(database);
-        var chores = new BackgroundTasks(scheduler.executor());
-        gate = new AdmissionControl(catalog, database);
+        var background = new BackgroundTasks(scheduler.executor());
+        var remoteSubscribers = new RemoteSubscribers(store.changes());
+        var repository = new RunRepository(store, observer, clock);
+        admission = new AdmissionControl(catalog, store.health());
+        subscriptions = new RunSubscriptions(remoteSubscribers);
         steps = new StepRunner(catalog, settings, observer, scheduler.executor(), clock);
-        driver = new RunCoordinator(store, steps, scheduler, audience, gate, clock);
-        var reporter = new ObserverNotifier(store, observer, chores);
-        driver.onCommit(reporter::committed);
-        var turns = new SessionQueue(store, driver, chores);
-        intake = new RunStarter(store, driver, turns, catalog, observer, this::requireRoom);
-        var answers = new WaitResolver(store, driver, steps, chores, scheduler, clock);
-        var workings = new Workings(
-                store,
-                driver,
-                turns,
-                answers,
-                audience,
-                gate,
-                chores,
-                reporter,
-                new Retention(store.eraser(), settings),
-                clock);
-        duties = cluster.<Duties>map(others -> new WorkflowDispatcher(workings, scheduler, others, settings))
-                .orElseGet(() -> new Maintenance(workings));
-        database.timeCommits(observer::committed);
-        observer.watch(new EngineGauges(
-                this::backlog,
-                store.waits()::countByKind,
-                () -> steps.guards().stream()
-                        .collect(Collectors.toMap(
-                                guard -> guard.target().toString(),
-                                GuardStatus::breakerState,
-                                (old, newer) -> newer))));
-        parts = new UserRuns.Parts(
-                store,
-                driver,
-                intake,
-                answers,
-                new ChildRuns(store, driver, chores),
-                audience,
-                gate,
-                catalog,
-                scheduler.executor());
+        pins = new ModulePins(store.runs());
+
+        // The way of a commit.
+        dispatcher = cluster.isPresent()
+                ? new WorkflowDispatcher(cluster.get(), store, admission, scheduler, background, clock)
+                : new LocalDispatcher(store, scheduler, background);
+        var planner = new CommitPlanner(steps, admission, new SessionHistories(store.sessions()), subscriptions, scheduler.executor(), clock);
+        committer = new RunCommitter(repository, planner, subscriptions, store.changes());
+        coordinator = new RunCoordinator(committer, planner, repository, dispatcher, clock);
+
+        // What follows from commits, or from time.
+        var sessions = new SessionQueue(store, coordinator, background);
+        var waits = new WaitResolver(store, coordinator, steps, background, clock);
+        var children = new ChildRuns(store.runs(), coordinator, background);
+        var recovery = new Recovery(store.health(), committer, coordinator, dispatcher, sessions, waits, background);
+        notifier = new ObserverNotifier(store, repository, observer, background);
+        remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
+        maintenance = new Maintenance(recovery, remoteRuns, new Retention(store.eraser(), settings, clock), scheduler, clock);
+        List.<Consumer<Commit>>of(notifier::committed, sessions::committed, waits::committed, children::committed, maintenance::committed, remoteRuns::committed, subscriptions::committed)
+                .forEach(committer::onCommit);
+
+        // What callers use.
+        var backlog = new Backlog(sessions, dispatcher, scheduler, admission, settings);
+        var newRuns = new NewRuns(coordinator, pins, catalog, observer);
+        var starter = new RunStarter(newRuns, coordinator, sessions, backlog, store);
+        var runs = new UserRuns(
+                SYSTEM,
+                new RunReader(coordinator, repository, subscriptions, scheduler.executor()),
+                starter,
+                new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
+                new WaitAnswers(coordinator, waits, store, clock));
+        services = new Services(runs, store, children, catalog, steps);
+
+        var attempts = new AttemptRunner(coordinator, steps, admission, children, starter);
+        committer.onClaim(claim -> scheduler.submit(() -> attempts.run(claim)));
+        observer.watch(new EngineGauges(backlog::size, store.waits()::countByKind, this::breakerStates));
     }
 
     /** Goes on with the runs that an earlier server left, and accepts new ones. */
     public void start() {
-        scheduler.start(duties);
-        gate.open();
+        notifier.start(clock.instant());
+        store.changes().start(scheduler.executor(), remoteRuns::received);
+        maintenance.recover();
+        admission.open();
+        maintenance.start(dispatcher.start(coordinator));
     }
 
     /** Stops as {@link #stop(Duration)} does, with the configured grace. */
@@ -148,76 +150,59 @@ public final class Engine {
 
     /** Accepts no more runs, lets the calls in flight finish for this long, and leaves the rest for the next start. */
     public synchronized void stop(Duration patience) {
-        if (!gate.isClosed()) {
-            gate.close();
-            duties.drain();
-            scheduler.drain(patience);
-            driver.abandon();
-            audience.dismiss(
-                    Failure.retryable(Failure.UNAVAILABLE, "The server is stopping. The run goes on when it is back."));
-            duties.stop(!patience.isZero());
-            scheduler.stop();
+        if (admission.isClosed()) {
+            return;
         }
+        admission.close();
+        dispatcher.drain();
+        scheduler.drain(patience);
+        List<Claim> unfinished = coordinator.claims();
+        committer.abandon();
+        subscriptions.close(Failure.retryable(Failure.UNAVAILABLE, "The server is stopping. The run goes on when it is back."));
+        dispatcher.stop(unfinished);
+        if (!patience.isZero()) {
+            notifier.stop();
+        }
+        store.changes().close();
+        scheduler.stop();
     }
 
+    public Services services() {
+        return services;
+    }
+
+    /** The runs as beans have them, with an admin's rights. */
     public Runs runs() {
-        return new UserRuns(SYSTEM, parts);
-    }
-
-    public UserDirectory users() {
-        return new UserDirectory(parts.store().users());
-    }
-
-    public RunQueries archive(User user) {
-        return new RunQueries(new UserRuns(user, parts));
+        return services.runs(SYSTEM);
     }
 
     /** Passes on every stored event while it is wanted. The listener is called under a run's lock, so it must only queue. */
     public void listen(BooleanSupplier wanted, Consumer<RunEvent> listener) {
-        audience.listen(wanted, listener);
+        subscriptions.listen(wanted, listener);
     }
 
     /** Why new runs are refused, or cannot move on. */
     public Optional<String> problem() {
-        return gate.problem().or(duties::problem);
-    }
-
-    public List<GuardStatus> guards() {
-        return steps.guards();
-    }
-
-    /** @throws Failure if the catalog has no such agent */
-    public AgentDescription outline(Catalog catalog, String agent) {
-        return steps.outline(catalog, agent);
+        return admission.problem().or(dispatcher::problem);
     }
 
     /** For whoever moves the clock by hand, and wants what is then due done at once. */
-    public Agenda agenda() {
-        return duties;
+    public void runMaintenance() {
+        maintenance.runAllNow();
     }
 
-    /** The origins that must stay loaded: for runs that are pinned to them, or for steps that are under way. */
+    /** The module versions that must stay loaded: for runs that are pinned to them, or for steps that are under way. */
     public Set<String> pinnedOrigins() {
-        Set<String> origins = new HashSet<>(intake.pins().keySet());
+        Set<String> origins = new HashSet<>(pins.counts().keySet());
         origins.addAll(steps.originsInUse());
         return origins;
     }
 
     public long pinnedRuns(String originId) {
-        return intake.pins().getOrDefault(originId, 0L);
+        return pins.counts().getOrDefault(originId, 0L);
     }
 
-    private int backlog() {
-        return duties.backlog() + scheduler.backlog();
-    }
-
-    private void requireRoom() {
-        gate.requireOpen();
-        if (backlog() >= largestBacklog) {
-            throw Failure.retryable(
-                            Failure.OVERLOADED,
-                            largestBacklog + " runs are waiting to start, which is the limit (mortise.limits.backlog).")
-                    .retryAfter(Duration.ofSeconds(1));
-        }
+    private Map<String, String> breakerStates() {
+        return steps.guards().stream().collect(Collectors.toMap(guard -> guard.target().toString(), GuardStatus::breakerState, (old, newer) -> newer));
     }
 }

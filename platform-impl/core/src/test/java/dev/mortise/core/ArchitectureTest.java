@@ -1,4 +1,12 @@
 package dev.mortise.core;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import com.tngtech.archunit.core.domain.JavaClass;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -29,15 +37,19 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.mortise.core");
 
-    static final Map<String, List<String>> MAY_IMPORT = Map.of(
-            "machine", List.of(),
-            "catalog", List.of(),
-            "journal", List.of("machine"),
-            "policy", List.of(),
-            "step", List.of("machine", "catalog", "policy"),
-            "engine", List.of("machine", "catalog", "journal", "policy", "step"),
-            "schedule", List.of("engine"),
-            "telemetry", List.of("engine", "machine"));
+    /** The package {@code service.data} holds plain values, which any may import. */
+static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
+   Map.entry("json", List.of()),
+   Map.entry("machine", List.of("json")),
+   Map.entry("catalog", List.of()),
+   Map.entry("policy", List.of()),
+   Map.entry("schedule", List.of()),
+   Map.entry("store", List.of("json", "machine")),
+   Map.entry("step", List.of("json", "machine", "catalog", "policy")),
+   Map.entry("engine", List.of("json", "machine", "catalog", "schedule", "store", "step")),
+   Map.entry("dispatch", List.of("json", "machine", "schedule", "store", "engine")),
+   Map.entry("service", List.of("json", "machine", "catalog", "policy", "store", "step", "engine")),
+   Map.entry("telemetry", List.of("json", "machine", "engine")));
 
     static String[] packages(Stream<String> names) {
         return names.map(name -> "dev.mortise.core." + name + "..").toArray(String[]::new);
@@ -45,19 +57,33 @@ class ArchitectureTest {
 
     @Test
     void eachPackageImportsOnlyWhatItMay() {
-        classes()
-                .should()
-                .resideInAnyPackage(packages(MAY_IMPORT.keySet().stream()))
-                .check(CORE);
-        MAY_IMPORT.forEach((name, allowed) -> noClasses()
-                .that()
-                .resideInAnyPackage(packages(Stream.of(name)))
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages(
-                        MAY_IMPORT.keySet().stream().filter(other -> !other.equals(name) && !allowed.contains(other))))
-                .check(CORE));
-    }
+        classes().that().doNotBelongToAnyOf(Engine.class).and().doNotHaveSimpleName("package-info").should().resideInAnyPackage(packages(MAY_IMPORT.keySet().stream())).check(CORE);
+ MAY_IMPORT.forEach((name, allowed) -> noClasses().that().resideInAnyPackage(packages(Stream.of(name))).should()
+     .dependOnClassesThat(resideInAnyPackage(packages(MAY_IMPORT.keySet().stream().filter(other -> !other.equals(name) && !allowed.contains(other))))
+         .and(resideOutsideOfPackage("..service.data")).or(belongToAnyOf(Engine.class)))
+     .check(CORE));
+ classes().that().resideInAPackage("..service.data").should().onlyDependOnClassesThat(resideOutsideOfPackage("dev.mortise.core..").or(resideInAPackage("..service.data"))).check(CORE);
+}
+
+@Test
+void sqlAndTheStoredFormatLieOnlyBehindTheStoresPorts() {
+  noClasses().that().resideOutsideOfPackages("..store.jdbc..", "..store.codec").should().dependOnClassesThat()
+      .resideInAnyPackage("java.sql..", "javax.sql..", "..store.jdbc..", "..store.codec").check(CORE);
+  noClasses().that().resideOutsideOfPackages("..jdbc.dialect", "..jdbc.feed").should().dependOnClassesThat()
+      .resideInAnyPackage("org.sqlite..", "org.postgresql..", "org.mariadb..").check(CORE);
+}
+
+@Test
+void noClassesOfTheEngineItsDispatchersItsServicesOrItsStoreFormACycle() {
+  var topLevelClasses = new SliceAssignment() {
+     @Override public SliceIdentifier getIdentifierOf(JavaClass type) {
+        return type.getName().matches("dev.mortise.core.(engine|dispatch|schedule|service|store)\\..*") ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", "")) : SliceIdentifier.ignore();
+     }
+     @Override public String getDescription() { return "top-level classes"; }
+  };
+
+  slices().assignedFrom(topLevelClasses).should().beFreeOfCycles().check(CORE);
+}
 
     @Test
     void theCoreKnowsNoContainer() {
@@ -73,7 +99,7 @@ class ArchitectureTest {
     void theMachineHasNoInputOutputClockOrRandomness() {
         noClasses()
                 .that()
-                .resideInAPackage("..machine")
+                .resideInAPackage("..machine..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -96,7 +122,7 @@ class ArchitectureTest {
     void onlyStepsCallExtensionCode() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..step")
+                .resideOutsideOfPackage("..step..")
                 .and()
                 .doNotBelongToAnyOf(Boundary.class)
                 .should()

@@ -31,7 +31,7 @@ public record Abilities(World world) {
         Storage storage = proxy(
                 Storage.class,
                 (self, method, arguments) ->
-                        invoke(new StorageTable(world.rig.database(), "abilities"), method, arguments));
+                        invoke(world.rig.opened().moduleData().storageOf("abilities"), method, arguments));
         Runs runs = proxy(Runs.class, (self, method, arguments) -> invoke(world.rig.runs(), method, arguments));
         var module = new Definitions("abilities", "1")
                 .bean("notes", null, notes)

@@ -1,8 +1,7 @@
 package dev.mortise.simulation.world;
 
 import dev.mortise.api.Failure;
-import dev.mortise.core.engine.Agenda;
-import dev.mortise.core.engine.Scheduler;
+import dev.mortise.core.schedule.Scheduler;
 import dev.mortise.core.rig.Rig;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,10 +140,7 @@ public final class InterleavingScheduler implements Scheduler {
         };
     }
 
-    @Override
-    public void start(Agenda agenda) {
-        agenda.recover();
-    }
+    
 
     @Override
     public void submit(Runnable attempt) {
@@ -168,7 +164,7 @@ public final class InterleavingScheduler implements Scheduler {
     }
 
     @Override
-    public void wakeBy(Instant time) {}
+    public void after(Duration delay, Runnable task) {}
 
     @Override
     public void drain(Duration grace) {}

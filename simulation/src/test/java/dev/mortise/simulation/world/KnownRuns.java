@@ -89,6 +89,6 @@ public final class KnownRuns {
     }
 
     private List<Run> newest(int most) {
-        return world.rig.archive().runs(RunFilter.ALL, Page.Request.first(most)).items();
+        return world.rig.queries().runs(RunFilter.ALL, Page.Request.first(most)).items();
     }
 }

@@ -1,4 +1,6 @@
 package dev.mortise.simulation.world;
+import dev.mortise.core.rig.Deployment;
+import dev.mortise.core.service.Erasure;
 
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.User;
@@ -30,13 +32,14 @@ public final class World implements AutoCloseable {
     private volatile InterleavingScheduler scheduler;
     private boolean faults = true;
 
-    public World(long seed, Path folder, boolean awkward) {
+    public World(long seed, Path folder, boolean awkward, Deployment deployment) {
         this.awkward = awkward;
         this.folder = folder;
         dice = new Dice(seed);
         trail = new Trail(seed);
         people = new People(dice);
-        rig = new Rig(() -> TestStore.sqlite(folder));
+        rig = new Rig(() -> new TestStore(deployment, folder));
+ rig.store().countBookkeeping();
         rig.scheduler = settings -> {
             scheduler = new InterleavingScheduler(this);
             return scheduler;
@@ -83,7 +86,7 @@ public final class World implements AutoCloseable {
             trail.add("the store fails, and comes back");
             rig.store().recover();
             scheduler.awaitRest();
-            rig.engine().agenda().attend();
+            rig.engine().runMaintenance();
             scheduler.awaitRest();
         }
     }
@@ -95,14 +98,14 @@ public final class World implements AutoCloseable {
 
     public User signIn(Person person) {
         person.user =
-                rig.engine().users().signIn(User.of(person.name, person.roles), "issuer", Optional.of(person.subject));
+                rig.services().users().signIn(User.of(person.name, person.roles), "issuer", Optional.of(person.subject));
         return person.user;
     }
 
-    /** The archive for the token that the person last signed in with. */
-    public RunQueries archive(Person person) {
-        return rig.engine().archive(person.user);
-    }
+    /** For the token that the person last signed in with. */
+public RunQueries queries(Person person) { return rig.services().queries(person.user); }
+
+public Erasure erasure(Person person) { return rig.services().erasure(person.user); }
 
     public List<RunEvent> events(KnownRun run) {
         return rig.events(run.latest());

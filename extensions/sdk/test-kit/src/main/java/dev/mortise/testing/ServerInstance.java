@@ -1,4 +1,6 @@
 package dev.mortise.testing;
+import dev.mortise.core.store.jdbc.JdbcStore;
+import dev.mortise.core.store.Store;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
@@ -35,7 +37,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
-/** One life of a test's server, from a start to a stop or a crash. */
+/** A test's server, from one start to a stop or a crash. */
 final class ServerInstance {
     private static final String SCRIPTED = "scripted";
 
@@ -56,18 +58,18 @@ final class ServerInstance {
         CHATTY.forEach(logger -> logger.setLevel(Level.WARNING));
         Settings settings = settings(setup.settings(), folder);
         var scheduler = new ThreadScheduler(settings);
-        Database database = Database.inFolder(folder);
-        stops.push(database::close);
+        Store store = JdbcStore.inFolder(folder);
+stops.push(store::close);
         try {
             engine = new Engine(
-                    database, catalog::get, settings, scheduler, Optional.empty(), RunObserver.NONE, setup.clock());
+                    store, catalog::get, settings, scheduler, Optional.empty(), RunObserver.NONE, setup.clock());
             engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
             Executor executor = task -> scheduler.executor().execute(() -> beans().run(task));
             Map<Class<?>, Object> supplied = new HashMap<>(Map.of(
                     Runs.class,
                     engine.runs(),
                     Storage.class,
-                    new StorageTable(database, "under-test"),
+                    store.moduleData().storageOf("under-test"),
                     Executor.class,
                     executor,
                     Tracer.class,
@@ -79,7 +81,7 @@ final class ServerInstance {
             stops.push(beans::close);
             Definitions definitions = beans.read(settings);
             stops.push(definitions::close);
-            catalog.set(Catalog.of(List.of(rigged(definitions.contribution(), settings)), List.of()));
+            catalog.set(Catalog.of(List.of(withTestDoubles(definitions.contribution(), settings)), List.of()));
             stops.push(() -> engine.stop(Duration.ZERO));
             engine.start();
         } catch (Exception e) {
@@ -101,7 +103,7 @@ final class ServerInstance {
     }
 
     void closeWaitsThatAreDue() {
-        engine.agenda().attend();
+        engine.runMaintenance();
     }
 
     /** Observers run on the test's thread, so that they have finished when it asserts. */
@@ -143,7 +145,7 @@ final class ServerInstance {
     }
 
     /** Adds the scripted model under every name that lacks a model, and lets tools end in a crash. */
-    private Contribution rigged(Contribution read, Settings settings) {
+    private Contribution withTestDoubles(Contribution read, Settings settings) {
         Stream<ModelDefinition> scripted = Stream.of(
                         settings.get("mortise.default-model").stream(),
                         read.agents().stream().flatMap(agent -> agent.model().stream()),

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.store.StoreHealth;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.catalog.Catalog;
@@ -12,13 +13,13 @@ import java.util.function.Supplier;
 /** Whether the engine takes on work, and if not, why. */
 public final class AdmissionControl {
     private final Supplier<Catalog> catalog;
-    private final Database database;
+    private final StoreHealth store;
     private volatile boolean started;
     private volatile boolean closed;
 
-    public AdmissionControl(Supplier<Catalog> catalog, Database database) {
+    public AdmissionControl(Supplier<Catalog> catalog, StoreHealth store) {
         this.catalog = catalog;
-        this.database = database;
+        this.store = store;
     }
 
     public void open() {
@@ -41,7 +42,7 @@ public final class AdmissionControl {
     }
 
     /** The module versions that a run needs, and that are not loaded here. */
-    public List<String> missing(RunState state) {
+    public List<String> missingModules(RunState state) {
         Catalog now = catalog.get();
         return state.ending().isPresent()
                 ? List.of()
@@ -52,7 +53,7 @@ public final class AdmissionControl {
         if (closed || !started) {
             return Optional.of(closed ? "The server is stopping." : "The server is starting.");
         }
-        return database.problem().or(() -> catalog.get().suspension());
+        return store.problem().or(() -> catalog.get().suspension());
     }
 
     public void requireOpen() {

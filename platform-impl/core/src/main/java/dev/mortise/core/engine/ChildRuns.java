@@ -1,60 +1,44 @@
 package dev.mortise.core.engine;
-
 import dev.mortise.api.Run;
-import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.store.Commit;
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.store.RunIndex;
 import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.schedule.BackgroundTasks;
 import dev.mortise.core.store.RunSummary;
 import java.util.List;
+import dev.mortise.core.machine.fact.Ending;
 
-/** Stops the runs that are parts of another, such as a checking agent's, once nobody waits for them. */
-public final class ChildRuns {
-    private final RunLoader store;
-    private final RunCoordinator driver;
+/** Stops the runs that work for another, such as a checking agent's, once nobody waits for them. */
+public record ChildRuns(RunIndex runs, RunCoordinator coordinator, BackgroundTasks background) {
+    private static final String CANCELLED_BY = "the end of the run that it is a part of";
 
-    public ChildRuns(RunLoader store, RunCoordinator driver, BackgroundTasks chores) {
-        this.store = store;
-        this.driver = driver;
-        driver.onCommit(commit -> {
-            if (commit.endsRun() && commit.after().status() != Run.Status.COMPLETED) {
-                String runId = commit.after().run().id();
-                chores.later(() -> store.runs()
-                        .parts(runId)
-                        .forEach(part -> driver.change(part.id(), batch -> cancelIfOrphaned(store, batch))));
-            }
-        });
-    }
-
-    /** Cancels all parts of a run that has ended, at any depth, so that they can be erased with it. */
-    public void cancelAfter(Run parent) {
-        for (Run part : parent.status().hasEnded() ? store.runs().parts(parent.id()) : List.<Run>of()) {
-            cancelAfter(part.status().hasEnded() ? part : RunSummary.of(driver.change(part.id(), ChildRuns::cancel)));
+    public void committed(Commit commit) {
+        if (commit.endsRun() && commit.after().status() != Run.Status.COMPLETED) {
+            background.later(() -> runs.children(commit.runId()).forEach(child -> coordinator.change(child.id(), this::cancelIfOrphaned)));
         }
     }
 
-    /** A part looks at its parent before each step, so no crash between the two cancels lets it go on. */
-    static boolean isOrphaned(RunLoader store, RunHeader run) {
+    /** Cancels all children of a run that has ended, at any depth, so that they can be erased with it. */
+    public void cancelAllOf(Run parent) {
+        for (Run child : parent.status().hasEnded() ? runs.children(parent.id()) : List.<Run>of()) {
+            cancelAllOf(child.status().hasEnded() ? child : RunSummary.of(coordinator.change(child.id(), commit -> commit.cancel(CANCELLED_BY))));
+        }
+    }
+
+    /** A child looks at its parent before each step, so no crash between the two cancels lets it go on. */
+    boolean isOrphaned(RunHeader run) {
         return run.parent() != null
-                && store.runs()
-                        .find(run.parent())
-                        .map(Run::status)
-                        .filter(status -> status.hasEnded() && status != Run.Status.COMPLETED)
-                        .isPresent();
+                && runs.find(run.parent()).map(Run::status).filter(status -> status.hasEnded() && status != Run.Status.COMPLETED).isPresent();
     }
 
     static Fact cancellation() {
-        return new Fact.RunEnded(Ending.cancelled("the end of the run that it is a part of"));
+        return new Fact.RunEnded(Ending.cancelled(CANCELLED_BY));
     }
 
-    private static void cancelIfOrphaned(RunLoader store, CommitBuilder batch) {
-        if (isOrphaned(store, batch.state().run())) {
-            cancel(batch);
-        }
-    }
-
-    private static void cancel(CommitBuilder batch) {
-        if (batch.state().ending().isEmpty()) {
-            batch.add(cancellation());
+    private void cancelIfOrphaned(CommitBuilder commit) {
+        if (isOrphaned(commit.state().run())) {
+            commit.cancel(CANCELLED_BY);
         }
     }
 }

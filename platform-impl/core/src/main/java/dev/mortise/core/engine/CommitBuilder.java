@@ -1,42 +1,46 @@
 package dev.mortise.core.engine;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.mortise.core.machine.FrameUsage;
-import dev.mortise.core.machine.RunState;
+import dev.mortise.core.store.CommitEffect;
+import java.util.List;
+import dev.mortise.core.store.IdempotentRequest;
+import java.time.temporal.ChronoUnit;
+import dev.mortise.core.store.Commit;
+import org.jspecify.annotations.Nullable;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.JournalEntry;
-import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.store.Commit;
-import dev.mortise.core.store.jdbc.table.JournalTable;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.mortise.core.machine.frame.Step;
+import java.util.LinkedHashMap;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.store.CommitCondition;
+import java.time.Instant;
+import java.util.ArrayList;
+import dev.mortise.core.machine.fact.Ending;
+import static java.util.Objects.requireNonNull;
 
-/** The facts of one commit while they are gathered, folded as they come, and the attempts that they claim. */
+/** The facts of one commit while they are gathered. Each is folded as it comes. */
 public final class CommitBuilder {
     private final @Nullable RunState before;
     private final Instant time;
     private final List<JournalEntry> entries = new ArrayList<>();
     private final List<FrameUsage> closedFrames = new ArrayList<>();
-    private final Map<String, Step> claims = new LinkedHashMap<>();
+    private final List<CommitCondition> conditions = new ArrayList<>(0);
+    private final List<CommitEffect> effects = new ArrayList<>(0);
+    private final Map<String, Step> claimed = new LinkedHashMap<>();
     private @Nullable RunState state;
-    private Commit.Rider rider = Commit.Rider.NONE;
-    private JournalTable.@Nullable Request request;
-    private @Nullable String assignment;
-    private boolean wakes;
-    private boolean defers;
-    private boolean saved;
+    private @Nullable IdempotentRequest request;
+    private boolean stored;
 
-    /** @param before absent if the batch begins a run */
+    /** @param before absent if the commit begins a run */
     CommitBuilder(@Nullable RunState before, Instant time) {
         this.before = before;
         this.state = before;
         this.time = time.truncatedTo(ChronoUnit.MICROS);
+    }
+
+    /** The run after the facts so far. */
+    public RunState state() {
+        return requireNonNull(state, "state");
     }
 
     public CommitBuilder add(Fact fact) {
@@ -55,80 +59,62 @@ public final class CommitBuilder {
         return this;
     }
 
-    void claim(Step step) {
-        add(new Fact.StepClaimed(
-                step.id(), state().stepStates().progress(step.id()).attempt() + 1));
-        claims.put(step.id(), step);
+    /** Ends the run, unless it has ended already. */
+    public void cancel(String by) {
+        if (state().ending().isEmpty()) {
+            add(new Fact.RunEnded(Ending.cancelled(by)));
+        }
     }
 
-    /** Adds to what must hold or change in the same transaction. */
-    public CommitBuilder with(Commit.Rider next) {
-        Commit.Rider first = rider;
-        rider = sql -> {
-            first.ride(sql);
-            next.ride(sql);
-        };
+    /** Gives each wait whose time has come its fallback answer. */
+    public void closeExpiredWaits() {
+        state().waits().values().stream()
+                .filter(wait -> wait.expiresAt().filter(expiry -> !expiry.truncatedTo(ChronoUnit.MICROS).isAfter(time)).isPresent())
+                .forEach(wait -> add(new Fact.WaitClosed(wait.id(), wait.pause().fallback(), null, false)));
+    }
+
+    public CommitBuilder onlyIf(CommitCondition condition) {
+        conditions.add(condition);
         return this;
     }
 
-    /** Names the one step that a distributed scheduler has given this node. */
-    CommitBuilder assigned(String step) {
-        assignment = step;
+    public CommitBuilder with(CommitEffect effect) {
+        effects.add(effect);
         return this;
     }
 
-    boolean isAssigned(Step step) {
-        return step.id().equals(assignment);
-    }
-
-    CommitBuilder waking(boolean scheduler) {
-        wakes = scheduler;
-        return this;
-    }
-
-    /** A batch that defers its run claims nothing. */
-    CommitBuilder deferring(boolean run) {
-        defers = run;
-        return this;
-    }
-
-    boolean defers() {
-        return defers;
-    }
-
-    public Instant time() {
-        return time;
-    }
-
-    public void requestedAs(JournalTable.Request asked) {
+    /** For a commit that begins a run. It is refused if the user has used the key. */
+    public void requestedAs(IdempotentRequest asked) {
         request = asked;
     }
 
-    JournalTable.@Nullable Request request() {
-        return request;
+    void claim(Step step) {
+        add(new Fact.StepClaimed(step.id(), AttemptId.latest(state(), step.id()).number() + 1));
+        claimed.put(step.id(), step);
     }
 
-    public RunState state() {
-        return requireNonNull(state, "state");
+    /** The steps that it claims, by id. */
+    Map<String, Step> claimed() {
+        return claimed;
     }
 
-    Map<String, Step> claims() {
-        return claims;
-    }
-
-    void markSaved() {
-        saved = true;
-    }
-
-    boolean isSaved() {
-        return saved;
+    Instant time() {
+        return time;
     }
 
     boolean isEmpty() {
         return entries.isEmpty();
     }
 
-    Commit toCommit() {
-        return new Commit(before, state(), List.copyOf(entries), List.copyOf(closedFrames), rider, wakes);
+    Commit build() {
+        return new Commit(before, state(), List.copyOf(entries), List.copyOf(closedFrames), request, List.copyOf(conditions), List.copyOf(effects));
+    }
+
+    void markStored() {
+        stored = true;
+    }
+
+    boolean isStored() {
+        return stored;
     }
 }

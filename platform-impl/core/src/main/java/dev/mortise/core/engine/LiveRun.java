@@ -1,49 +1,57 @@
 package dev.mortise.core.engine;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.mortise.api.Message;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.step.StepAttempt;
-import dev.mortise.core.store.jdbc.table.HistoryCache;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.mortise.core.machine.RunState;
+import static java.util.Objects.requireNonNull;
 
 /** A run while it is in memory. What is neither volatile nor concurrent is guarded by its lock. */
 final class LiveRun {
     final String id;
     final ReentrantLock lock = new ReentrantLock();
+    final RunCache cache = new RunCache();
 
     /** The attempts that this server is working on, by step. */
-    final Map<String, StepAttempt> attempts = new HashMap<>();
+    final Map<String, Claim> claims = new ConcurrentHashMap<>(2);
 
-    /** As of its last commit; absent until it is loaded or begun. */
-    volatile @Nullable RunState state;
-
-    volatile @Nullable SessionHistory history;
-
-    final Map<String, Message> reviewedMessages = new ConcurrentHashMap<>(0);
-
-    /** A step's commit that the store failed to take. Nothing else is committed before it. */
-    @Nullable
-    CommitBuilder unsaved;
+    /** An attempt's commit that the store failed to take. Nothing else is committed before it. */
+    @Nullable CommitBuilder unsaved;
 
     /** Any other commit that the store failed at. Its caller was told so, but it may have been made all the same. */
     volatile @Nullable CommitBuilder inDoubt;
 
-    boolean evicted;
+    /** Whether this server has made an attempt at it lately. */
+    boolean wasWorkedOn;
 
-    /** The session's history, and how many erasures this server had made before it was read. */
-    record SessionHistory(HistoryCache.History history, long erasures) {}
+    boolean evicted;
 
     LiveRun(String id) {
         this.id = id;
     }
 
     RunState state() {
-        return requireNonNull(state, "state");
+        return requireNonNull(cache.state, "state");
+    }
+
+    /** Whether this server's attempt at a step is still open in a state. */
+    boolean isWorkingOn(String step, RunState state) {
+        Claim claim = claims.get(step);
+        return claim != null && claim.id().isOpenIn(state);
+    }
+
+    /** Forgets these attempts, and stops whatever they still do. */
+    void abort(Predicate<Claim> which) {
+        for (Claim claim : claims.values()) {
+            if (which.test(claim)) {
+                claims.remove(claim.step.id());
+                claim.abort.fire();
+            }
+        }
+    }
+
+    boolean isIdle() {
+        return claims.isEmpty() && unsaved == null && inDoubt == null;
     }
 }

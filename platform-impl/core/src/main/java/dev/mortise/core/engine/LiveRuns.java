@@ -1,74 +1,64 @@
 package dev.mortise.core.engine;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.mortise.core.machine.RunState;
-import java.time.Duration;
-import java.util.Collections;
+import dev.mortise.api.Run;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.mortise.core.machine.RunState;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.List;
 import java.util.function.Function;
 
 /** The runs in memory. One stays only while an attempt at it is under way, so a run that waits costs no heap. */
 final class LiveRuns {
     private static final int RECENT = 2_000;
 
-    private final boolean shared;
     private final Map<String, LiveRun> runs = new ConcurrentHashMap<>();
 
-    /** On a node, a run leaves memory after each step, and its next may well come back here. */
-    private final Cache<String, RunState> recent = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumSize(RECENT)
-            .expireAfterWrite(Duration.ofMinutes(1))
-            .build();
-
-    LiveRuns(boolean shared) {
-        this.shared = shared;
-    }
+    /** A run can leave memory between two of its steps, and the next may well come back here. */
+    private final Cache<String, RunState> betweenSteps = Caffeine.newBuilder().executor(Runnable::run).maximumSize(RECENT).expireAfterWrite(Duration.ofMinutes(1)).build();
 
     /** Does something to a run that nothing else is done to meanwhile. */
     <T> T locked(String runId, Function<LiveRun, T> action) {
         while (true) {
-            LiveRun live = runs.computeIfAbsent(runId, this::revived);
+            LiveRun live = runs.computeIfAbsent(runId, this::create);
             live.lock.lock();
             try {
                 if (!live.evicted) {
                     return action.apply(live);
                 }
             } finally {
-                if (live.attempts.isEmpty()
-                        && live.unsaved == null
-                        && live.inDoubt == null
-                        && live.lock.getHoldCount() == 1) {
-                    RunState last = live.state;
-                    if (shared && !live.evicted && last != null && last.ending().isEmpty()) {
-                        recent.put(runId, last);
-                    }
-                    live.evicted = true;
-                    runs.remove(runId, live);
+                if (!live.evicted && live.isIdle() && live.lock.getHoldCount() == 1) {
+                    evict(live);
                 }
                 live.lock.unlock();
             }
         }
     }
 
-    /** Empty too if the store may know better. */
-    Optional<RunState> peek(String runId) {
-        return Optional.ofNullable(runs.get(runId))
-                .filter(live -> live.inDoubt == null)
-                .map(live -> live.state);
+    /** Without its lock, so only what is volatile or concurrent may be read. */
+    Optional<LiveRun> peek(String runId) {
+        return Optional.ofNullable(runs.get(runId));
     }
 
-    Set<String> ids() {
-        return Collections.unmodifiableSet(runs.keySet());
+    List<LiveRun> all() {
+        return List.copyOf(runs.values());
     }
 
-    private LiveRun revived(String runId) {
+    private LiveRun create(String runId) {
         var live = new LiveRun(runId);
-        live.state = shared ? recent.asMap().remove(runId) : null;
+        live.cache.state = betweenSteps.asMap().remove(runId);
+        live.wasWorkedOn = live.cache.state != null;
         return live;
+    }
+
+    private void evict(LiveRun live) {
+        RunState last = live.cache.state;
+        if (live.wasWorkedOn && last != null && last.status() == Run.Status.RUNNING) {
+            betweenSteps.put(live.id, last);
+        }
+        live.evicted = true;
+        runs.remove(live.id, live);
     }
 }

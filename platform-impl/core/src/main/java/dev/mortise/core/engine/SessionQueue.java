@@ -1,76 +1,71 @@
 package dev.mortise.core.engine;
-
-import static java.util.Objects.requireNonNullElse;
-
+import java.util.OptionalLong;
 import dev.mortise.api.Run;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.SessionId;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.mortise.core.store.Commit;
 import org.jspecify.annotations.Nullable;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.machine.RunState;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.mortise.core.store.Store;
 
 /** Lets one run at a time into a session, in order of arrival. */
 public final class SessionQueue {
-    private final RunLoader store;
-    private final RunCoordinator driver;
-    private final BackgroundTasks chores;
-    private final AtomicInteger queued = new AtomicInteger();
+    private final Store store;
+    private final RunCoordinator coordinator;
+    private final BackgroundTasks background;
 
-    /** The sessions in which a run may be queued. It spares all others a query when their run ends. */
-    private final Map<SessionId, Integer> contested = new ConcurrentHashMap<>();
+    /** By how much this server's commits have changed the number of queued runs. */
+    private final AtomicLong queuedHere = new AtomicLong();
 
-    public SessionQueue(RunLoader store, RunCoordinator driver, BackgroundTasks chores) {
+    /** How many more the store had when it was last asked. */
+    private volatile long queuedElsewhere;
+
+private OptionalLong lastMeasured = OptionalLong.empty();
+
+    public SessionQueue(Store store, RunCoordinator coordinator, BackgroundTasks background) {
         this.store = store;
-        this.driver = driver;
-        this.chores = chores;
+        this.coordinator = coordinator;
+        this.background = background;
     }
 
-    public int queued() {
-        return queued.get();
+    /** About how many runs are queued in all sessions. */
+    public long size() {
+        return Math.max(0, queuedElsewhere + queuedHere.get());
     }
+
+    /** A count is off by the commits under way. Of the last two, this trusts the one that changes less, so a wrong one alone does no harm. */
+public synchronized void recount() {
+  long here = queuedHere.get();
+  long measured = store.runs().count(RunFilter.of(Run.Status.QUEUED)) - here;
+  long before = lastMeasured.orElse(measured);
+  queuedElsewhere = Math.abs(before - queuedElsewhere) < Math.abs(measured - queuedElsewhere) ? before : measured;
+  lastMeasured = OptionalLong.of(measured);
+}
 
     /** Lets in the session's oldest run that has not ended, unless it is in already. */
-    public void admit(SessionId session) {
-        for (String oldest : store.sessions().unended(session, 1)) {
-            driver.change(oldest, batch -> {
-                if (batch.state().status() == Run.Status.QUEUED) {
-                    batch.add(store.sessions().nextPlace(session));
-                }
-            });
-        }
+    public void admitNext(SessionId session) {
+        store.sessions().nextQueued(session).ifPresent(runId -> coordinator.change(runId, commit -> {
+            if (isQueued(commit.state())) {
+                commit.add(store.sessions().nextPosition(session));
+            }
+        }));
     }
 
-    /** Counts the queued runs afresh, and lets in those whose turn it is. */
-    public void recover() {
-        Map<SessionId, Integer> found = store.runs().queuedBySession();
-        found.forEach((session, count) -> contested.merge(session, count, Math::max));
-        queued.set(found.values().stream().mapToInt(Integer::intValue).sum());
-        found.keySet().forEach(this::admitLater);
+    /** Does so wherever a crash, or a run that cannot be read, has kept it from being done. */
+    public void admitStalled() {
+        background.each(store.sessions().stalled(), this::admitNext);
     }
 
-    /** Keeps count, which only a server that sees every commit can do. */
     public void committed(Commit commit) {
-        SessionId session = SessionId.of(commit.after().run());
-        int change = count(commit.after()) - count(commit.before());
-        if (change != 0) {
-            queued.addAndGet(change);
-            contested.compute(session, (key, before) -> {
-                int after = requireNonNullElse(before, 0) + change;
-                return after > 0 ? after : null;
-            });
-        }
-        if (commit.endsRun() && contested.containsKey(session)) {
-            admitLater(session);
+        queuedHere.addAndGet((isQueued(commit.after()) ? 1 : 0) - (isQueued(commit.before()) ? 1 : 0));
+        if (commit.endsRun()) {
+            background.later(() -> admitNext(SessionId.of(commit.after().run())));
         }
     }
 
-    private void admitLater(SessionId session) {
-        chores.later(() -> admit(session));
-    }
-
-    private static int count(@Nullable RunState state) {
-        return state != null && state.status() == Run.Status.QUEUED ? 1 : 0;
+    private static boolean isQueued(@Nullable RunState state) {
+        return state != null && state.position().isEmpty() && state.ending().isEmpty();
     }
 }

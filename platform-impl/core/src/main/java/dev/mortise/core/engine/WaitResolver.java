@@ -1,145 +1,90 @@
 package dev.mortise.core.engine;
-
-import dev.mortise.api.Failure;
-import dev.mortise.api.User;
-import dev.mortise.api.Wait;
-import dev.mortise.core.catalog.types.Schema;
-import dev.mortise.core.json.Digests;
-import dev.mortise.core.json.Jsons;
-import dev.mortise.core.machine.Identifiers;
-import dev.mortise.core.machine.OpenWait;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.machine.StepStates;
-import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.service.Access;
-import dev.mortise.core.step.StepRunner;
-import dev.mortise.core.store.jdbc.table.JournalTable;
-import dev.mortise.core.store.jdbc.table.WaitTable;
+import dev.mortise.core.store.SignalStore;
 import jakarta.json.JsonValue;
 import java.time.Instant;
-import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.List;
+import java.util.ArrayList;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.api.Failure;
 import java.util.function.Supplier;
+import dev.mortise.core.store.Commit;
+import dev.mortise.api.Wait;
+import java.time.Duration;
+import java.time.InstantSource;
+import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.step.StepRunner;
+import dev.mortise.core.store.CommitCondition;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.catalog.types.Schema;
 
-/** Closes waits: by a person's answer, by a signal, or because their time has come. */
-public final class WaitResolver {
-    private static final int EXPIRIES_A_READ = 512;
+/** Closes the waits that a signal answers or whose time has come, and says whether an answer fits a wait. */
+public record WaitResolver(Store store, RunCoordinator coordinator, StepRunner steps, BackgroundTasks background, InstantSource clock) {
+    private static final int EXPIRIES_A_ROUND = 512;
 
-    private final RunLoader store;
-    private final RunCoordinator driver;
-    private final BackgroundTasks chores;
-    private final StepRunner steps;
-    private final InstantSource clock;
+    /** After this long, another try is made at waits that a server claimed and did not close. */
+    private static final Duration EXPIRY_CLAIM = Duration.ofSeconds(5);
 
-    public WaitResolver(
-            RunLoader store,
-            RunCoordinator driver,
-            StepRunner steps,
-            BackgroundTasks chores,
-            Scheduler scheduler,
-            InstantSource clock) {
-        this.store = store;
-        this.driver = driver;
-        this.chores = chores;
-        this.steps = steps;
-        this.clock = clock;
-        driver.onCommit(commit -> commit.openedWaits().forEach(wait -> {
-            wait.expiresAt().ifPresent(scheduler::wakeBy);
-            wait.signalKey().ifPresent(key -> chores.later(() -> match(key)));
-        }));
-    }
-
-    /** Someone who holds an approver's role need not be able to see the run. To all others it does not exist. */
-    public RunState answer(User user, String runId, String waitId, JsonValue answer) {
-        return driver.change(runId, batch -> {
-            RunState state = batch.state();
-            StepStates.Answered earlier = state.stepStates().answered().get(waitId);
-            OpenWait wait = earlier != null
-                    ? earlier.closed()
-                    : state.stepStates().waits().get(waitId);
-            boolean sees = Access.sees(user, state.run().user().id());
-            if (wait == null || !wait.isFor(user)) {
-                throw !sees
-                        ? RunLoader.noSuchRun(runId)
-                        : wait == null
-                                ? Failure.permanent(
-                                        Failure.NOT_FOUND, "Run " + runId + " has no wait '" + waitId + "'.")
-                                : Failure.permanent(
-                                        Failure.FORBIDDEN,
-                                        "Only someone with one of the roles " + new TreeSet<>(wait.roles())
-                                                + " may answer this.");
-            }
-            misfit(state::run, wait, answer).ifPresent(why -> {
-                throw Failure.permanent(Failure.INVALID, why);
-            });
-            if (earlier != null && !earlier.answer().equals(answer)) {
-                throw Failure.permanent(
-                        Failure.CONFLICT, "Wait '" + waitId + "' has had another answer, or has expired.");
-            } else if (earlier == null && state.ending().isPresent()) {
-                throw Failure.permanent(Failure.CONFLICT, "Run " + runId + " has ended.");
-            } else if (earlier == null) {
-                batch.add(new Fact.WaitClosed(
-                        waitId, answer, user.name(), wait.kind().equals(Wait.CALL)));
-            }
-        });
-    }
-
-    /** The signal is stored first, and a question looks for it after it is stored, so one always finds the other. */
-    public boolean signal(User user, String key, JsonValue answer, Optional<String> idempotencyKey) {
-        Identifiers.check("A signal's key", key);
-        Optional<JournalTable.Request> request = idempotencyKey.map(given -> new JournalTable.Request(
-                Identifiers.check("An idempotency key", given),
-                Digests.of(Jsons.array().add(key).add(answer).build())));
-        long ordinal = request.flatMap(asked -> store.waits().sent(user, asked))
-                .orElseGet(() -> keep(user, key, answer, request));
-        match(key);
-        return store.waits().signals(key).stream().noneMatch(signal -> signal.ordinal() == ordinal);
-    }
-
-    private long keep(User user, String key, JsonValue answer, Optional<JournalTable.Request> request) {
-        List<Optional<String>> mismatches = store.waits().correlatedBy(key).stream()
-                .filter(wait -> wait.isFor(user))
-                .map(wait -> misfit(wait, answer))
-                .toList();
-        if (!mismatches.isEmpty() && mismatches.stream().allMatch(Optional::isPresent)) {
-            throw Failure.permanent(Failure.INVALID, mismatches.get(0).orElseThrow());
-        }
-        return store.waits().keep(key, user, answer, clock.instant(), request);
+    /** A signal is stored before it looks for a question, and a question before it looks for a signal, so one always finds the other. */
+    public void committed(Commit commit) {
+        commit.openedWaits().forEach(wait -> wait.signalKey().ifPresent(key -> background.later(() -> matchSignals(key))));
     }
 
     /** Pairs the signals and questions that a crash has left apart. */
-    public void matchAll() {
-        chores.each(store.waits().matchedKeys(), this::match);
+    public void matchAllSignals() {
+        background.each(store.signals().keysWithQuestions(), this::matchSignals);
     }
 
     /** Pairs the signals under a key with its questions, oldest with oldest. */
-    void match(String key) {
-        List<WaitTable.Signal> signals = new ArrayList<>(store.waits().signals(key));
-        for (OpenWait wait :
-                signals.isEmpty() ? List.<OpenWait>of() : store.waits().correlatedBy(key)) {
-            for (WaitTable.Signal signal : List.copyOf(signals)) {
-                if (wait.isFor(signal.sender())
-                        && misfit(wait, signal.answer()).isEmpty()
-                        && offer(signal, wait, signals)) {
+    public void matchSignals(String key) {
+        List<SignalStore.Signal> unused = new ArrayList<>(store.signals().unused(key));
+        for (OpenWait wait : unused.isEmpty() ? List.<OpenWait>of() : store.waits().withSignalKey(key)) {
+            for (SignalStore.Signal signal : List.copyOf(unused)) {
+                if (wait.isFor(signal.sender()) && whyUnfit(wait, signal.answer()).isEmpty() && answer(wait, signal, unused)) {
                     break;
                 }
             }
         }
     }
 
+    /** @return when the next wait expires */
+    public Optional<Instant> closeExpired() {
+        Instant now = clock.instant();
+        background.each(
+                store.waits().claimExpired(now, now.plus(EXPIRY_CLAIM), EXPIRIES_A_ROUND),
+                runId -> coordinator.change(runId, CommitBuilder::closeExpiredWaits));
+        return store.waits().nextExpiry();
+    }
+
+    public Optional<String> whyUnfit(OpenWait wait, JsonValue answer) { return whyUnfit(() -> coordinator.state(wait.runId()).run(), wait, answer); }
+
+/** @param run is asked only if the answer must be read as one of its modules' types */
+public Optional<String> whyUnfit(Supplier<RunHeader> run, OpenWait wait, JsonValue answer) {
+        if (wait.kind().equals(Wait.SLEEP)) {
+            return Optional.of("A sleep takes no answer. It ends by itself, or with a cancel of its run.");
+        } else if (wait.kind().equals(Wait.CALL)) {
+            return answer.getValueType() == JsonValue.ValueType.NULL ? Optional.of("A call's result is text or JSON, and not null.") : Optional.empty();
+        } else if (wait.kind().equals(Wait.APPROVAL)) {
+            boolean yesOrNo = answer.getValueType() == JsonValue.ValueType.TRUE || answer.getValueType() == JsonValue.ValueType.FALSE;
+            return yesOrNo ? Optional.empty() : Optional.of("The answer to an approval is true or false.");
+        }
+        List<String> violations = Schema.of(wait.schema().orElseThrow()).violations(answer);
+        return (violations.isEmpty()
+                        ? steps.whyUnreadable(run, wait, answer)
+                        : Optional.of(String.join(" ", violations)))
+                .map(why -> "The answer does not fit the question. " + why);
+    }
+
     /** @return false if the wait is still open, because another has taken the signal */
-    private boolean offer(WaitTable.Signal signal, OpenWait wait, List<WaitTable.Signal> unused) {
+    private boolean answer(OpenWait wait, SignalStore.Signal signal, List<SignalStore.Signal> unused) {
         try {
-            driver.change(wait.runId(), batch -> {
-                if (batch.state().waits().containsKey(wait.id())) {
+            coordinator.change(wait.runId(), commit -> {
+                if (commit.state().waits().containsKey(wait.id())) {
                     unused.remove(signal);
-                    batch.add(new Fact.WaitClosed(
-                                    wait.id(), signal.answer(), signal.sender().name(), false))
-                            .with(WaitTable.taking(signal));
+                    commit.add(new Fact.WaitClosed(wait.id(), signal.answer(), signal.sender().name(), false))
+                            .onlyIf(new CommitCondition.SignalIsUnused(signal.ordinal()));
                 }
             });
             return true;
@@ -149,45 +94,5 @@ public final class WaitResolver {
             }
             return false;
         }
-    }
-
-    /** @return when the next wait expires */
-    public Optional<Instant> expire() {
-        chores.each(
-                store.waits().expired(clock.instant(), EXPIRIES_A_READ),
-                runId -> driver.change(runId, this::closeExpired));
-        return store.waits().nextExpiry();
-    }
-
-    public void closeExpired(CommitBuilder batch) {
-        Instant now = clock.instant();
-        batch.state().waits().values().stream()
-                .filter(wait ->
-                        wait.expiresAt().filter(time -> !time.isAfter(now)).isPresent())
-                .forEach(wait ->
-                        batch.add(new Fact.WaitClosed(wait.id(), wait.pause().fallback(), null, false)));
-    }
-
-    private Optional<String> misfit(OpenWait wait, JsonValue answer) {
-        return misfit(() -> driver.state(wait.runId()).run(), wait, answer);
-    }
-
-    private Optional<String> misfit(Supplier<RunHeader> run, OpenWait wait, JsonValue answer) {
-        if (wait.kind().equals(Wait.SLEEP)) {
-            return Optional.of("A sleep takes no answer. It ends by itself, or with a cancel of its run.");
-        } else if (wait.kind().equals(Wait.CALL)) {
-            return answer.getValueType() == JsonValue.ValueType.NULL
-                    ? Optional.of("A call's result is text or JSON, and not null.")
-                    : Optional.empty();
-        } else if (wait.kind().equals(Wait.APPROVAL)) {
-            boolean yesOrNo = answer.getValueType() == JsonValue.ValueType.TRUE
-                    || answer.getValueType() == JsonValue.ValueType.FALSE;
-            return yesOrNo ? Optional.empty() : Optional.of("The answer to an approval is true or false.");
-        }
-        List<String> violations = Schema.of(wait.schema().orElseThrow()).violations(answer);
-        return (violations.isEmpty()
-                        ? steps.whyUnreadable(run, wait, answer)
-                        : Optional.of(String.join(" ", violations)))
-                .map(why -> "The answer does not fit the question. " + why);
     }
 }

@@ -1,7 +1,4 @@
-/**
- * Drives runs: it commits facts, folds them, and hands the steps that become pending to a scheduler. It implements
- * {@link dev.mortise.api.Runs}, and has ports for the scheduler and for observers.
- */
+/** Moves runs on: it loads a run, adds facts, claims the steps that become pending, appends the commit, and publishes it. It is the same on one server and in a cluster. Begin with {@link dev.mortise.core.engine.RunCoordinator}. */
 @NullMarked
 package dev.mortise.core.engine;
 

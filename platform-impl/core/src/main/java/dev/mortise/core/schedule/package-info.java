@@ -1,4 +1,4 @@
-/** The embedded scheduler: threads, a timer, and recovery at start. Imports only the API and the engine. */
+/** Threads and timers. It knows nothing of runs. */
 @NullMarked
 package dev.mortise.core.schedule;
 

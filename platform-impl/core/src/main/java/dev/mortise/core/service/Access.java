@@ -1,23 +1,48 @@
 package dev.mortise.core.service;
-
-import dev.mortise.api.Failure;
-import dev.mortise.api.User;
+import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.core.machine.RunState;
+import dev.mortise.api.Failure;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
 import dev.mortise.core.machine.frame.FramePosition;
 import java.util.Set;
-import java.util.TreeSet;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.api.User;
 import java.util.function.Function;
 
-/** Who may see and start what. */
-public final class Access {
+/** Who may see and do what. Who may answer a wait is in {@link OpenWait#isFor}, since signals and lists need it too. */
+final class Access {
     private Access() {}
 
-    public static boolean sees(User user, String ownerId) {
-        return user.id().equals(ownerId) || user.hasRole(User.ADMIN);
+    static boolean isAdmin(User user) {
+        return user.hasRole(User.ADMIN);
     }
 
-    /** Going on with a run needs the roles that starting each agent at work in it would. */
+    static void requireAdmin(User user) {
+        if (!isAdmin(user)) {
+            throw Failure.permanent(Failure.FORBIDDEN, "This needs the role " + User.ADMIN + ".");
+        }
+    }
+
+    /** Whether the user may see what belongs to this owner. */
+    static boolean sees(User user, String ownerId) {
+        return user.id().equals(ownerId) || isAdmin(user);
+    }
+
+    /** An admin sees every agent, even one that they lack the role to run. */
+    static boolean sees(User user, AgentDefinition agent) {
+        return isAdmin(user) || agent.allows(user);
+    }
+
+    static void requireAllowed(User user, AgentDefinition agent) {
+        if (!agent.allows(user)) {
+            throw needsRole(agent.agent().rolesAllowed(), "run agent '" + agent.name() + "'");
+        }
+    }
+
+    /** Going on with a run needs the roles that starting each agent at work in it would. One that has gone fails its step instead. */
     static void requireAllowed(User user, RunState state, Function<String, AgentDefinition> agents) {
         for (FramePosition position : state.working()) {
             try {
@@ -25,18 +50,22 @@ public final class Access {
             } catch (Failure failure) {
                 if (failure.code().equals(Failure.FORBIDDEN)) {
                     throw failure;
-                } // one that has gone fails its step instead
+                }
             }
         }
     }
 
-    static void requireAllowed(User user, AgentDefinition agent) {
-        Set<String> roles = agent.agent().rolesAllowed();
-        if (!agent.allows(user)) {
-            throw Failure.permanent(
-                    Failure.FORBIDDEN,
-                    "Only someone with one of the roles " + new TreeSet<>(roles) + " may run agent '" + agent.name()
-                            + "'.");
+    /** Someone who holds an approver's role need not be able to see the run. To all others it does not exist. */
+    static OpenWait requireAnswerable(User user, RunHeader run, String waitId, @Nullable OpenWait wait) {
+        if (wait != null && wait.isFor(user)) {
+            return wait;
+        } else if (!sees(user, run.user().id())) {
+            throw RunRepository.noSuchRun(run.id());
         }
+        throw wait == null ? Failure.permanent(Failure.NOT_FOUND, "Run " + run.id() + " has no wait '" + waitId + "'.") : needsRole(wait.roles(), "answer this");
+    }
+
+    private static Failure needsRole(Set<String> roles, String action) {
+        return Failure.permanent(Failure.FORBIDDEN, "Only someone with one of the roles " + new TreeSet<>(roles) + " may " + action + ".");
     }
 }

@@ -1,19 +1,21 @@
 package dev.mortise.core.service;
-
-import dev.mortise.api.Failure;
-import dev.mortise.api.User;
-import dev.mortise.core.machine.Identifiers;
-import dev.mortise.core.store.jdbc.table.UserTable;
-import java.util.List;
-import java.util.Optional;
+import dev.mortise.core.store.SessionId;
+import dev.mortise.core.service.data.UserName;
 import org.jspecify.annotations.Nullable;
+import dev.mortise.core.machine.Identifiers;
+import dev.mortise.api.User;
+import java.util.Optional;
+import java.util.List;
+import dev.mortise.api.Failure;
+import dev.mortise.core.store.UserStore;
+import dev.mortise.core.store.Store;
 
 /** Says who owns what: a person is their issuer and subject, whatever they are called. */
 public final class UserDirectory {
-    private final UserTable table;
+    private final Store store;
 
-    public UserDirectory(UserTable table) {
-        this.table = table;
+    UserDirectory(Store store) {
+        this.store = store;
     }
 
     /**
@@ -23,40 +25,53 @@ public final class UserDirectory {
      */
     public User signIn(User named, String issuer, Optional<String> subject) {
         String name = Identifiers.check("A user's name", named.name());
-        return named.withId(table.idOf(new UserTable.SignIn(
-                issuer,
-                subject.map(given -> Identifiers.check("A token's subject", given))
-                        .orElse(" " + name),
-                name)));
+        String known = subject.map(given -> Identifiers.check("A token's subject", given)).orElse(" " + name);
+        return named.withId(store.users().idOf(new UserStore.Identity(issuer, known, name)));
     }
 
     /**
-     * The id of the person whom a caller means by a name. By their own name, callers mean themselves.
+     * The id of the person whom a caller means. By their own name, or by none, callers mean themselves.
      *
      * @return empty if it is not for the caller to know
      * @throws Failure if several people have had the name, and no subject says which is meant
      */
-    public Optional<String> idOf(String name, @Nullable String subject, User caller) {
-        boolean own = Identifiers.check("A user's name", name).equals(caller.name());
-        if (!caller.hasRole(User.ADMIN) || (own && subject == null)) {
+    Optional<String> idOf(@Nullable UserName meant, User caller) {
+        if (meant == null) {
+            return Optional.of(caller.id());
+        }
+        String name = Identifiers.check("A user's name", meant.name());
+        String subject = meant.subject();
+        boolean own = name.equals(caller.name());
+        if (!Access.isAdmin(caller) || (own && subject == null)) {
             return Optional.of(caller.id()).filter(id -> own);
         }
-        List<UserTable.Person> people = table.named(name).stream()
+        List<UserStore.Person> people = store.users().named(name).stream()
                 .filter(person -> subject == null || subject.equals(person.subject()) || subject.equals(person.id()))
                 .toList();
         if (people.size() > 1) {
             throw Failure.permanent(
                     Failure.CONFLICT,
-                    "Several people have had the name '" + name
-                            + "'. Say which you mean by adding subject= with one of "
-                            + people.stream()
-                                    .map(person -> subject == null ? person.subject() : person.id())
-                                    .toList() + ".");
+                    "Several people have had the name '" + name + "'. Say which you mean by adding subject= with one of "
+                            + people.stream().map(person -> subject == null ? person.subject() : person.id()).toList() + ".");
         }
         // A name that nobody has signed in under is an id itself: a bean's user, or an owner from before ids.
-        return people.stream()
-                .map(UserTable.Person::id)
-                .findFirst()
-                .or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
+        return people.stream().map(UserStore.Person::id).findFirst().or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
+    }
+
+    /** @throws Failure if that owner has no such session, or it is not for the caller to know */
+    SessionId sessionOf(@Nullable UserName owner, String id, User caller) {
+        String name = owner == null ? caller.name() : owner.name();
+        return (Identifiers.isValid(name) && Identifiers.isValid(id) ? idOf(owner, caller) : Optional.<String>empty())
+                .map(ownerId -> new SessionId(ownerId, id))
+                .filter(session -> store.sessions().version(session).isPresent())
+                .orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "User '" + name + "' has no session '" + id + "'."));
+    }
+
+    /** The id of a user whose data the caller asks for by name, which is for that user or an admin to do. */
+    String requireIdOf(UserName meant, User caller) {
+        if (!meant.name().equals(caller.name())) {
+            Access.requireAdmin(caller);
+        }
+        return idOf(meant, caller).orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "Nobody with that subject has had the name '" + meant.name() + "'."));
     }
 }

@@ -12,25 +12,14 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
-/** What an attempt can do to its run before it has an outcome. */
+/** What a step can learn of its run, and tell those who follow it. */
 public interface RunAccess {
-    /**
-     * Returns once the fact is on disk.
-     *
-     * @throws CancellationException if the attempt is no longer the run's concern
-     */
-    default void record(StepAttempt attempt, Fact fact) {
-        record(attempt, fact, latest -> {});
-    }
-
-    /** @param condition is given the state that the fact would be added to, and throws to keep it out */
-    void record(StepAttempt attempt, Fact fact, Consumer<RunState> condition);
+    
 
     /** The run as this server last saw it. */
     RunState state();
 
-    /** Starts the run that continues this one, unless that has been done, and returns its id. */
-    String continueAsNew(StepAttempt attempt, String input, WaitRequest delay);
+    
 
     /** What the session's earlier runs said. */
     List<Message> sessionHistory();

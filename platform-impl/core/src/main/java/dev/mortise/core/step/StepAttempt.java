@@ -4,5 +4,5 @@ import dev.mortise.core.machine.StepProgress;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.Step;
 
-/** One go at a step, with what earlier ones left. */
-public record StepAttempt(RunHeader run, Step step, StepProgress progress, RunAccess runAccess, AbortSignal abort) {}
+/** One attempt at a step, with what earlier ones left. */
+public record StepAttempt(RunHeader run, Step step, StepProgress progress, RunAccess runAccess, AttemptJournal journal, AbortSignal abort) {}

@@ -1,4 +1,5 @@
 package dev.mortise.core.step;
+import dev.mortise.core.machine.RunState;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -52,13 +53,13 @@ public final class StepRunner {
     private final Set<CatalogsInUse> underWay = ConcurrentHashMap.newKeySet();
 
     /** How a pending step begins. */
-    public sealed interface Opening {}
+    public sealed interface Opening { List<Fact> facts(); }
 
     /** It had no extension code to run, so it has been done, with these facts. */
     public record Done(List<Fact> facts) implements Opening {}
 
     /** It needs an attempt, and these facts go with the claim. */
-    public record Claim(List<Fact> facts) implements Opening {}
+    public record NeedsAttempt(List<Fact> facts) implements Opening {}
 
     /**
      * @param executor must start each task at once
@@ -82,16 +83,17 @@ public final class StepRunner {
     }
 
     /** Calls no extension code. Under a suspended catalog nothing is skipped, since the missing module may have hooks. */
-    public Opening open(StepAttempt attempt) {
+    public Opening open(Step step, RunState run, RunAccess runAccess) {
+ var attempt = new StepAttempt(run.run(), step, run.stepStates().progress(step.id()), runAccess, AttemptJournal.UNCLAIMED, new AbortSignal(services.executor()));
         Catalog now = catalog.get();
         if (now.suspension().isPresent()) {
-            return new Claim(List.of());
+            return new NeedsAttempt(List.of());
         }
         try {
             StepHandler handler = handlerOf(executionOf(attempt, () -> now));
-            return handler.needsNoExtensionCode() ? new Done(handler.run()) : new Claim(handler.withClaim());
+            return handler.needsNoExtensionCode() ? new Done(handler.run()) : new NeedsAttempt(handler.withClaim());
         } catch (RuntimeException | StackOverflowError e) {
-            return new Claim(List.of()); // the attempt meets it again, and knows what to do
+            return new NeedsAttempt(List.of()); // the attempt meets it again, and knows what to do
         }
     }
 
@@ -156,7 +158,7 @@ public final class StepRunner {
     }
 
     /** @throws Failure if new runs can use no such agent */
-    public AgentDescription outline(Catalog of, String agent) {
+    public AgentDescription describe(Catalog of, String agent) {
         return new AgentDescription(of, services.models(), agent);
     }
 

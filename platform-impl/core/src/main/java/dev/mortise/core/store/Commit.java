@@ -15,22 +15,16 @@ import org.jspecify.annotations.Nullable;
  * Facts that are stored together or not at all, with the states on either side of them.
  *
  * @param before absent if the facts begin a run
- * @param rider what else must hold or change in the same transaction
- * @param wakes whether a distributed scheduler must hear of it
+ * @param request present if they begin a run that was asked for under an idempotency key
  */
 public record Commit(
         @Nullable RunState before,
         RunState after,
         List<JournalEntry> entries,
         List<FrameUsage> closedFrames,
-        Rider rider,
-        boolean wakes) {
-    /** Runs before the facts are written. To refuse the commit, it throws. */
-    public interface Rider {
-        Rider NONE = sql -> {};
+        @Nullable IdempotentRequest request, List<CommitCondition> conditions, List<CommitEffect> effects) {
+ public String runId() { return after.run().id(); }
 
-        void ride(Sql sql) throws SQLException;
-    }
 
     /** The waits that these facts open. */
     public List<OpenWait> openedWaits() {
@@ -65,7 +59,8 @@ public record Commit(
         return after.ending().isPresent() && !hadEnded();
     }
 
-    public boolean hadEnded() {
+    /** Whether the run had ended before these facts, which then retry it. */
+public boolean hadEnded() {
         return before != null && before.ending().isPresent();
     }
 }

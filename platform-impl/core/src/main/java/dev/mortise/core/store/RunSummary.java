@@ -36,7 +36,7 @@ public record RunSummary(
         Optional<Instant> endedAt)
         implements Run {
 
-    public static final String COLUMNS = "summary, id, agent, session_id, owner, created_at";
+    
 
     /**
      * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
@@ -83,31 +83,9 @@ public record RunSummary(
                 endedAt);
     }
 
-    /** Reads a row of {@link #COLUMNS}. Damage to one row must not hide the others in a list, so it shows as a failure. */
-    public static RunSummary read(ResultSet row) throws SQLException {
-        try {
-            return Codec.decode(row.getBytes(1), RunSummary.class);
-        } catch (IllegalArgumentException e) {
-            return unreadable(row, String.valueOf(e.getMessage()), Sql.instant(row, 6));
-        }
-    }
 
-    public static RunSummary unreadable(ResultSet row, String why, Instant endedAt) throws SQLException {
-        var reason = new Ending.Reason("unreadable", "The run cannot be read: " + why + ".");
-        return new RunSummary(
-                row.getString(2),
-                row.getString(3),
-                row.getString(4),
-                row.getString(5),
-                row.getString(5),
-                Run.Status.FAILED,
-                Optional.empty(),
-                JsonValue.EMPTY_JSON_OBJECT,
-                List.of(),
-                Usage.NONE,
-                Optional.of(reason),
-                Optional.empty(),
-                Sql.instant(row, 6),
-                Optional.of(endedAt));
+    /** The run without its state and its output, for a store in which they do not fit. */
+    public RunSummary withoutValues() {
+        return new RunSummary(id, agent, sessionId, user, userId, status, Optional.empty(), JsonValue.EMPTY_JSON_OBJECT, waits, usage, error, traceId, createdAt, endedAt);
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@OnEveryDatabase
 class AnswerTest extends OnRig {
     record Visit(LocalDate day, int guests) {
         Visit {

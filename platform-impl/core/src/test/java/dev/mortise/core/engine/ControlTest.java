@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -34,6 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@OnEveryDatabase
 class ControlTest extends OnRig {
     Definitions.Code keyed() {
         return (label, context) -> rig.log.add(context.idempotencyKey());
@@ -69,7 +71,7 @@ class ControlTest extends OnRig {
         assertRefused(() -> rig.runs().start(RunRequest.of("helpr", "Go.")), Failure.NOT_FOUND);
         assertRefused(() -> rig.start(" "), Failure.INVALID);
         assertRefused(() -> rig.start("Go."), Failure.FORBIDDEN);
-        assertThat(rig.archive().runs(RunFilter.ALL, Page.Request.first(9)).items())
+        assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .isEmpty();
     }
 
@@ -136,7 +138,7 @@ class ControlTest extends OnRig {
             assertThat(rig.log).as(event.type()).hasSize(calls + (event.seq() < completed ? 1 : 0));
         }
         assertRefused(() -> rig.runs().fork(source.id(), 999), Failure.INVALID);
-        rig.archive().deleteSession(null, "s");
+        rig.erasure().deleteSession(null, "s");
 
         assertThat(rig.log).doesNotHaveDuplicates();
         assertThat(forks)

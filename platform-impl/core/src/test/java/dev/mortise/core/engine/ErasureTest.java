@@ -78,7 +78,7 @@ class ErasureTest extends OnRig {
         Run third = rig.run(request("More.").sessionId("s"));
         assertThat(rig.model.last().instructions()).contains("Has gout.");
 
-        rig.archive().deleteRun(first.id());
+        rig.erasure().deleteRun(first.id());
 
         assertThat(files().contains("gout")).isFalse();
         assertThat(rig.event(summing, "model.generated")).isNotNull();
@@ -95,7 +95,7 @@ class ErasureTest extends OnRig {
         Run second = rig.runs().start(request("More.").sessionId("s").build());
         eventually(() -> !rig.log.isEmpty());
 
-        rig.archive().deleteRun(first.id());
+        rig.erasure().deleteRun(first.id());
         release.countDown();
 
         assertCompleted(rig.settled(second), "Done.");
@@ -109,7 +109,7 @@ class ErasureTest extends OnRig {
         Run parent = rig.run(request("Go.").sessionId("s"));
         Run child = rig.settled(part(parent, "Check."));
         Run grandchild = rig.settled(part(child, "Check."));
-        Storage storage = new StorageTable(rig.database(), "module").of(child);
+        Storage storage = rig.opened().moduleData().storageOf("module").of(child);
         storage.put("key", JsonValue.TRUE);
         assertRefused(
                 () -> rig.runs()
@@ -120,11 +120,11 @@ class ErasureTest extends OnRig {
         rig.runs().cancel(parent.id());
         eventually(() -> rig.settled(grandchild).status() == Run.Status.CANCELLED);
         assertRefused(() -> part(parent, "Late."), Failure.CONFLICT);
-        rig.archive().deleteSession(null, "s");
+        rig.erasure().deleteSession(null, "s");
 
-        assertThat(rig.archive().runs(RunFilter.ALL, Page.Request.first(9)).items())
+        assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .isEmpty();
-        assertThat(rig.archive().sessions(null, Page.Request.first(9)).items()).isEmpty();
+        assertThat(rig.queries().sessions(null, Page.Request.first(9)).items()).isEmpty();
         assertThat(storage.list("")).isEmpty();
     }
 
@@ -155,7 +155,7 @@ class ErasureTest extends OnRig {
                 Statement reading = backup.createStatement()) {
             backup.setAutoCommit(false);
             reading.executeQuery("SELECT * FROM mortise_runs").next();
-            erased = CompletableFuture.runAsync(() -> rig.archive().deleteRun(run.id()));
+            erased = CompletableFuture.runAsync(() -> rig.erasure().deleteRun(run.id()));
             eventually(() -> rig.runs().find(run.id()).isEmpty());
 
             assertCompleted(rig.run("Another."), "Noted.");
@@ -178,7 +178,7 @@ class ErasureTest extends OnRig {
                 Statement reading = backup.createStatement()) {
             backup.setAutoCommit(false);
             reading.executeQuery("SELECT * FROM mortise_runs").next();
-            assertRefused(() -> rig.archive().deleteRun(run.id()), Failure.UNAVAILABLE);
+            assertRefused(() -> rig.erasure().deleteRun(run.id()), Failure.UNAVAILABLE);
             assertThat(rig.engine().problem()).isEmpty();
         }
 

@@ -33,12 +33,12 @@ class EventTest extends OnRig {
                 .toList();
     }
 
-    GuardStatus.Recent recent(String name) {
-        return rig.engine().guards().stream()
-                .filter(guard -> guard.target().name().equals(name))
+    List<JsonObject> recent(String name, String what) {
+        return rig.guards().stream()
+                .filter(guard -> guard.getString("name").equals(name))
                 .findFirst()
                 .orElseThrow()
-                .recent();
+                .getJsonObject("recent").getJsonArray(what).getValuesAs(JsonObject.class);
     }
 
     @Test
@@ -47,13 +47,13 @@ class EventTest extends OnRig {
 
         Run run = rig.run("Go.");
 
-        assertThat(recent("main").calls()).singleElement().satisfies(call -> {
-            assertThat(call.retries()).isEqualTo(2);
-            assertThat(call.failed()).isFalse();
-            assertThat(call.took()).isPositive();
+        assertThat(recent("main", "calls")).singleElement().satisfies(call -> {
+            assertThat(call.getInt("retries")).isEqualTo(2);
+            assertThat(call.getBoolean("failed")).isFalse();
+            assertThat(call.getJsonNumber("millis").doubleValue()).isPositive();
         });
-        assertThat(recent("main").failures())
-                .extracting(failed -> failed.failedTry().message())
+        assertThat(recent("main", "failures"))
+                .extracting(failed -> failed.getString("message"))
                 .containsExactly("Busy.", "Still busy.");
         rig.crash();
         assertThat(data(run, "step.started")).containsExactly(json("{'step': 'round0', 'attempt': 1}"));
@@ -80,8 +80,8 @@ class EventTest extends OnRig {
 
         assertThat(data(run, "call.retried")).hasSize(2);
         assertThat(rig.events(run).toString()).contains("Declined.").doesNotContain("4111");
-        assertThat(recent("act").calls()).extracting(GuardStatus.Call::failed).containsExactly(true);
-        assertThat(recent("act").failures()).hasSize(3).asString().doesNotContain("4111");
+        assertThat(recent("act", "calls")).extracting(call -> call.getBoolean("failed")).containsExactly(true);
+        assertThat(recent("act", "failures")).hasSize(3).asString().doesNotContain("4111");
     }
 
     @Test
@@ -133,6 +133,6 @@ class EventTest extends OnRig {
 
         assertCompleted(rig.run("Go."), "Done.");
 
-        assertThat(recent("act").calls()).hasSize(100);
+        assertThat(recent("act", "calls")).hasSize(100);
     }
 }

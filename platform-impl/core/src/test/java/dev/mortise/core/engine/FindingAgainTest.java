@@ -54,10 +54,10 @@ class FindingAgainTest extends OnRig {
         Run latest = rig.run(request("Go.").idempotencyKey("ab2"));
         rig.run(request("Go.").idempotencyKey("ac1"));
 
-        assertThat(rig.archive().requested("ab").map(Run::id)).contains(latest.id());
-        assertThat(rig.archive().requested("ab2").map(Run::id)).contains(latest.id());
-        assertThat(rig.archive().requested("aa")).isEmpty();
-        assertThat(rig.engine().archive(User.of("other", User.ADMIN)).requested("ab"))
+        assertThat(rig.queries().requested("ab").map(Run::id)).contains(latest.id());
+        assertThat(rig.queries().requested("ab2").map(Run::id)).contains(latest.id());
+        assertThat(rig.queries().requested("aa")).isEmpty();
+        assertThat(rig.services().queries(User.of("other", User.ADMIN)).requested("ab"))
                 .isEmpty();
     }
 
@@ -75,9 +75,9 @@ class FindingAgainTest extends OnRig {
         rig.run(request("Go.").sessionId("s"));
         rig.run("Go.");
 
-        assertThat(rig.archive().count(RunFilter.ALL)).isEqualTo(2);
-        assertThat(rig.archive().count(new RunFilter(null, null, "s", null, null, null, null)))
+        assertThat(rig.queries().count(RunFilter.ALL)).isEqualTo(2);
+        assertThat(rig.queries().count(new RunFilter(null, null, "s", null, null, null, null)))
                 .isEqualTo(1);
-        assertThat(rig.engine().archive(User.of("other")).count(RunFilter.ALL)).isZero();
+        assertThat(rig.services().queries(User.of("other")).count(RunFilter.ALL)).isZero();
     }
 }

@@ -1,4 +1,6 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.rig.OnEveryDatabase;
+import dev.mortise.core.machine.RunState;
 
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -14,6 +16,7 @@ import dev.mortise.core.store.jdbc.table.JournalTable;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@OnEveryDatabase
 class LaterPartsErasureTest extends OnRig {
     @Test
     void theHistoryGivenToALaterRunsPartsGoesUnlessTheyStillNeedIt() {
@@ -26,7 +29,7 @@ class LaterPartsErasureTest extends OnRig {
         Run ended = partOf(later);
         Run nested = partOf(waiting);
 
-        rig.archive().deleteRun(first.id());
+        rig.erasure().deleteRun(first.id());
 
         assertThat(storedHistoryOf(ended)).isEmpty();
         assertThat(storedHistoryOf(nested)).isEmpty();
@@ -41,9 +44,6 @@ class LaterPartsErasureTest extends OnRig {
     }
 
     private List<Message> storedHistoryOf(Run run) {
-        return new JournalTable(rig.database())
-                .fold(run.id(), null)
-                .flatMap(folded -> folded.state().overrides().history())
-                .orElseThrow();
+        return RunState.of(rig.opened().journal().entries(run.id(), 0, 999)).overrides().history().orElseThrow();
     }
 }

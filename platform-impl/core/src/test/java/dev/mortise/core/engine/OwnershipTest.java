@@ -1,4 +1,7 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.rig.OnEveryDatabase;
+import dev.mortise.core.service.data.UserName;
 
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -25,6 +28,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@OnEveryDatabase
 class OwnershipTest extends OnRig {
     static final Page.Request FIRST = Page.Request.first(9);
 
@@ -38,7 +42,7 @@ class OwnershipTest extends OnRig {
     }
 
     User signIn(String subject, String name) {
-        return rig.engine().users().signIn(User.of(name), "https://issuer", Optional.of(subject));
+        return rig.services().users().signIn(User.of(name), "https://issuer", Optional.of(subject));
     }
 
     Run run(User user, String input) {
@@ -48,7 +52,7 @@ class OwnershipTest extends OnRig {
     }
 
     Storage storage() {
-        return new StorageTable(rig.database(), "module");
+        return rig.opened().moduleData().storageOf("module");
     }
 
     @Test
@@ -61,12 +65,11 @@ class OwnershipTest extends OnRig {
         User hired = signIn("hired", "kim");
 
         assertThat(rig.runs().as(hired).find(said.id())).isEmpty();
-        assertThat(rig.engine()
-                        .archive(hired)
+        assertThat(rig.services().queries(hired)
                         .runs(RunFilter.ALL.ofUser("kim"), FIRST)
                         .items())
                 .isEmpty();
-        assertThat(rig.engine().archive(hired).waits(FIRST).items()).isEmpty();
+        assertThat(rig.services().queries(hired).waits(FIRST).items()).isEmpty();
         assertThat(storage().of(hired).list("")).isEmpty();
         assertRefused(
                 () -> rig.runs()
@@ -76,8 +79,8 @@ class OwnershipTest extends OnRig {
         Run own = run(hired, "Hello.");
         assertThat(own.id()).isNotEqualTo(said.id());
         assertThat(List.of(own.user(), own.text())).containsExactly("kim", "1 said");
-        assertThat(rig.engine().archive(hired).sessions(null, FIRST).items())
-                .extracting(SessionTable.Session::user)
+        assertThat(rig.services().queries(hired).sessions(null, FIRST).items())
+                .extracting(SessionSummary::user)
                 .containsExactly("kim");
     }
 
@@ -96,8 +99,7 @@ class OwnershipTest extends OnRig {
 
         assertThat(rig.runs().as(signIn("first", "kim")).find(stored.id())).isPresent();
         assertThat(rig.runs().as(signIn("second", "kim")).find(stored.id())).isEmpty();
-        assertThat(rig.engine()
-                        .users()
+        assertThat(rig.services().users()
                         .signIn(User.of("kim"), "https://other", Optional.of("first"))
                         .id())
                 .isNotEqualTo("kim");
@@ -118,11 +120,11 @@ class OwnershipTest extends OnRig {
         run(signIn("left", "kim"), "Hello.");
         Run hired = run(signIn("hired", "kim"), "Hello.");
 
-        assertThatThrownBy(() -> rig.archive().deleteSession(new RunQueries.Owner("kim", null), "s"))
+        assertThatThrownBy(() -> rig.erasure().deleteSession(new UserName("kim", null), "s"))
                 .hasMessageContainingAll("subject=", "hired", "left");
-        rig.archive().deleteSession(new RunQueries.Owner("kim", "left"), "s");
+        rig.erasure().deleteSession(new UserName("kim", "left"), "s");
 
-        assertThat(rig.archive().runs(RunFilter.ALL, FIRST).items())
+        assertThat(rig.queries().runs(RunFilter.ALL, FIRST).items())
                 .extracting(Run::id)
                 .containsExactly(hired.id());
     }

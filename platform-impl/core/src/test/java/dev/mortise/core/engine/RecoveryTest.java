@@ -1,4 +1,7 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.rig.Deployment;
+import dev.mortise.core.rig.OnEveryDatabase;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.request;
@@ -34,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@OnEveryDatabase
 class RecoveryTest extends OnRig {
     final CountDownLatch release = new CountDownLatch(1);
 
@@ -171,16 +175,17 @@ class RecoveryTest extends OnRig {
 
     @Test
     void aSecondServerOnTheStoreIsRefusedAndTheFirstGoesOn() {
+ assumeFalse(deployment.equals(Deployment.CLUSTER), "Only tests share a SQLite file");
         rig.agent().model.then("Hi.");
         rig.engine();
 
-        assertThatThrownBy(rig.store()::open).hasMessageContainingAll("Another server", "temporal");
+        assertThatThrownBy(rig.store().again(false)::open).hasMessageContainingAll("Another server", "temporal");
         assertCompleted(rig.run("Go."), "Hi.");
     }
 
     @Test
     void aStoreFromANewerVersionIsRefused() {
-        rig.database().write(sql -> sql.update("UPDATE mortise_schema SET version = '99' WHERE version = '1'"));
+        rig.database().write(sql -> sql.update("UPDATE mortise_schema SET version = '99' WHERE version = '2'"));
         rig.close();
 
         assertThatThrownBy(rig::engine).hasMessageContainingAll("version 99", "untouched");
@@ -243,7 +248,7 @@ class RecoveryTest extends OnRig {
     }
 
     @Test
-    void aRunOfTwoRoundsAndTwoCallsTakesFiveCommits() {
+    void aRunOfTwoRoundsAndTwoCallsTakesFiveCommitsAndInAClusterFourMoreForItsClaims() {
         rig.module.tool("act", rig.effect());
         rig.agent().model.then(calls(call("act", "a"), call("act", "b")), "Done.");
         rig.engine();
@@ -251,6 +256,6 @@ class RecoveryTest extends OnRig {
 
         rig.run("Go.");
 
-        assertThat(rig.store().commits() - before).isEqualTo(5);
+        assertThat(rig.store().commits() - before).isEqualTo(deployment.cluster() ? 9 : 5);
     }
 }

@@ -1,4 +1,7 @@
 package dev.mortise.core.engine;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import dev.mortise.core.schedule.Scheduler;
 
 import dev.mortise.core.rig.TestStore;
 import java.time.Duration;
@@ -22,7 +25,9 @@ final class SeededScheduler implements Scheduler {
         random = new Random(seed);
     }
 
-    /** Runs one attempt, until it ends or the store dies under it. Returns false if there is none. */
+    boolean hasWork() { return !attempts.isEmpty(); }
+
+/** Runs one attempt, until it ends or the store dies under it. Returns false if there is none. */
     boolean step(TestStore store) {
         if (attempts.isEmpty()) {
             return false;
@@ -34,10 +39,7 @@ final class SeededScheduler implements Scheduler {
         return true;
     }
 
-    @Override
-    public void start(Agenda agenda) {
-        agenda.recover();
-    }
+    
 
     @Override
     public void submit(Runnable attempt) {
@@ -60,12 +62,11 @@ final class SeededScheduler implements Scheduler {
     }
 
     @Override
-    public void wakeBy(Instant time) {}
+    public void after(Duration delay, Runnable task) {}
 
-    @Override
-    public Executor executor() {
-        return threads;
-    }
+    /** A call to a model or a tool needs its own thread. Work that its caller joins is done in place, and any other waits its turn. */
+@Override public Executor executor() { return task -> {
+  if (task instanceof FutureTask) { threads.execute(task); } else if (task instanceof CompletableFuture.AsynchronousCompletionTask) { task.run(); } else { attempts.add(task); } }; }
 
     @Override
     public void drain(Duration grace) {}

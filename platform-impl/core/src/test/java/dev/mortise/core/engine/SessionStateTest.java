@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.json;
 import static dev.mortise.core.rig.Script.call;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@OnEveryDatabase
 class SessionStateTest extends OnRig {
     static final Key<List<String>> CREDITED =
             Key.listOf("credited", String.class).inSession();
@@ -98,10 +100,10 @@ class SessionStateTest extends OnRig {
         run("till", "{}");
         run("till", "{}");
         rig.model.then("Hello.", call("credit", "b"), "Done.");
-        rig.archive().deleteSession(null, "s");
+        rig.erasure().deleteSession(null, "s");
         Run erased = run("till", "{'credited':['b']}");
         run("till", "{}");
-        rig.archive().deleteRun(erased.id());
+        rig.erasure().deleteRun(erased.id());
 
         run("till", "{}");
 

@@ -1,4 +1,7 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.rig.OnEveryDatabase;
+import dev.mortise.core.service.data.UserName;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -40,6 +43,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+@OnEveryDatabase
 class SessionTest extends OnRig {
     final CountDownLatch release = new CountDownLatch(1);
 
@@ -145,7 +149,7 @@ class SessionTest extends OnRig {
                 .satisfiesExactly(
                         held -> assertThat(held).contains("interrupted"),
                         sibling -> assertThat(sibling).isEqualTo("did sibling"));
-        assertThat(rig.archive().runs(RunFilter.ALL, Page.Request.first(9)).items())
+        assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .hasSize(3);
     }
 
@@ -232,15 +236,15 @@ class SessionTest extends OnRig {
 
         assertThat(rig.model.last().messages()).hasSize(1);
         assertThat(asEve.find(ada.id())).isEmpty();
-        RunQueries archive = rig.engine().archive(eve);
-        assertThat(archive.runs(RunFilter.ALL, Page.Request.first(9)).items())
+        RunQueries queries = rig.services().queries(eve);
+        assertThat(queries.runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .extracting(Run::user)
                 .containsExactly("eve");
-        assertThat(archive.runs(RunFilter.ALL.ofUser("ada"), Page.Request.first(9))
+        assertThat(queries.runs(RunFilter.ALL.ofUser("ada"), Page.Request.first(9))
                         .items())
                 .isEmpty();
-        assertThat(archive.sessions(null, Page.Request.first(9)).items())
-                .extracting(SessionTable.Session::user)
+        assertThat(queries.sessions(null, Page.Request.first(9)).items())
+                .extracting(SessionSummary::user)
                 .containsExactly("eve");
         Stream.<Runnable>of(
                         () -> asEve.events(ada.id(), 0, 9),
@@ -249,9 +253,9 @@ class SessionTest extends OnRig {
                         () -> asEve.retry(ada.id()),
                         () -> asEve.settled(ada.id()).join(),
                         () -> asEve.follow(ada.id(), 0, event -> {}).join(),
-                        () -> archive.deleteRun(ada.id()),
-                        () -> archive.deleteSession(new RunQueries.Owner("ada", null), "s"),
-                        () -> archive.messages(new RunQueries.Owner("ada", null), "s", Page.Request.first(9)))
+                        () -> rig.services().erasure(eve).deleteRun(ada.id()),
+                        () -> rig.services().erasure(eve).deleteSession(new UserName("ada", null), "s"),
+                        () -> queries.messages(new UserName("ada", null), "s", Page.Request.first(9)))
                 .forEach(attempt -> assertRefused(attempt, Failure.NOT_FOUND));
     }
 
@@ -264,18 +268,18 @@ class SessionTest extends OnRig {
         rig.run("Elsewhere.");
         var filter = new RunFilter(Run.Status.COMPLETED, Rig.AGENT, "s", "system", null, "test", Instant.EPOCH);
 
-        Page<Run> first = rig.archive().runs(filter, Page.Request.first(3));
+        Page<Run> first = rig.queries().runs(filter, Page.Request.first(3));
         Page<Run> second =
-                rig.archive().runs(filter, new Page.Request(first.next().orElseThrow(), 3));
+                rig.queries().runs(filter, new Page.Request(first.next().orElseThrow(), 3));
 
         assertThat(first.items()).extracting(Run::id).containsExactly(ids.get(4), ids.get(3), ids.get(2));
         assertThat(second.items()).extracting(Run::id).containsExactly(ids.get(1), ids.get(0));
         assertThat(second.next()).isEmpty();
-        assertThat(rig.archive()
+        assertThat(rig.queries()
                         .runs(new RunFilter(null, null, null, null, null, "tes", null), Page.Request.first(3))
                         .items())
                 .isEmpty();
-        assertRefused(() -> rig.archive().runs(filter, new Page.Request("x", 3)), Failure.INVALID);
+        assertRefused(() -> rig.queries().runs(filter, new Page.Request("x", 3)), Failure.INVALID);
     }
 
     @Test
@@ -286,12 +290,12 @@ class SessionTest extends OnRig {
                         .sessionId("marked")
                         .idempotencyKey("marked")
                         .build());
-        assertRefused(() -> rig.archive().deleteSession(null, "marked"), Failure.CONFLICT);
-        assertRefused(() -> rig.archive().deleteRun(run.id()), Failure.CONFLICT);
+        assertRefused(() -> rig.erasure().deleteSession(null, "marked"), Failure.CONFLICT);
+        assertRefused(() -> rig.erasure().deleteRun(run.id()), Failure.CONFLICT);
         release.countDown();
         rig.settled(run);
 
-        rig.archive().deleteSession(null, "marked");
+        rig.erasure().deleteSession(null, "marked");
 
         assertThat(rowsLeft()).isZero();
         try (Stream<Path> files = Files.list(folder)) {
@@ -309,7 +313,7 @@ class SessionTest extends OnRig {
         Run first = rig.settled(say("1"));
         rig.settled(say("2"));
 
-        rig.archive().deleteRun(first.id());
+        rig.erasure().deleteRun(first.id());
         rig.settled(say("3"));
 
         assertThat(rig.model.last().messages()).extracting(Message::text).containsExactly("2", "Re: 2", "3");

@@ -1,4 +1,10 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.rig.Deployment;
+import java.time.Duration;
+import dev.mortise.core.machine.RunState;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,23 +37,21 @@ class SimulationTest {
 
     record Result(Run.Status status, String output, JsonObject state, List<String> history) {}
 
-    static LongStream someSeeds() {
-        return LongStream.range(0, 8);
-    }
+    static Stream<Arguments> someSeeds() { return Stream.concat(seeds(0, 8, Deployment.SERVER), seeds(0, 4, Deployment.CLUSTER)); }
 
-    static LongStream manySeeds() {
-        return LongStream.range(8, 100);
-    }
+static Stream<Arguments> manySeeds() { return Stream.concat(seeds(8, 100, Deployment.SERVER), seeds(4, 50, Deployment.CLUSTER)); }
+
+static Stream<Arguments> seeds(int from, int to, Deployment deployment) { return LongStream.range(from, to).mapToObj(seed -> Arguments.of(seed, deployment)); }
 
     @ParameterizedTest
     @MethodSource("someSeeds")
-    void aCrashAtAnyCommitChangesNothingButTheUnsafeToolsThatItInterrupts(long seed) {
-        var calm = new World(seed);
+    void aCrashAtAnyCommitChangesNothingButTheUnsafeToolsThatItInterrupts(long seed, Deployment deployment) {
+        var calm = new World(seed, deployment);
         Result expected = calm.play(0, false);
         int same = 0;
         for (int commit = 1; commit <= calm.commits; commit++) {
             for (boolean lands : List.of(false, true)) {
-                var world = new World(seed);
+                var world = new World(seed, deployment);
                 Result result = world.play(commit, lands);
                 String crash = "seed " + seed + ", crash at commit " + commit + (lands ? ", stored" : ", lost");
                 assertThat(world.crashed).as(crash).isTrue();
@@ -66,12 +70,12 @@ class SimulationTest {
     @Tag("long")
     @ParameterizedTest
     @MethodSource("manySeeds")
-    void soForManyMoreSeeds(long seed) {
-        aCrashAtAnyCommitChangesNothingButTheUnsafeToolsThatItInterrupts(seed);
+    void soForManyMoreSeeds(long seed, Deployment deployment) {
+        aCrashAtAnyCommitChangesNothingButTheUnsafeToolsThatItInterrupts(seed, deployment);
     }
 
     private final class World {
-        final Rig rig = new Rig(() -> TestStore.sqlite(folder));
+        final Rig rig;
         final Scenario scenario;
 
         /** The steps whose unsafe tool had started and not returned at the crash, and those that the model was told of. */
@@ -83,7 +87,9 @@ class SimulationTest {
         int commits;
         boolean crashed;
 
-        World(long seed) {
+        World(long seed, Deployment deployment) {
+ rig = new Rig(() -> new TestStore(deployment, folder));
+ rig.store().countBookkeeping();
             scenario = new Scenario(seed, rig);
             scenario.define();
             rig.scheduler = settings -> {
@@ -102,12 +108,11 @@ class SimulationTest {
                 int before = rig.store().commits();
                 rig.store().failAt(crashAt == 0 ? -1 : crashAt, lands);
                 Run run = null;
-                while (run == null || !run.status().hasEnded()) {
+                while (run == null || !run.status().hasEnded() || scheduler.hasWork()) {
                     try {
                         run = rig.runs().start(request);
                         if (!scheduler.step(rig.store()) && !run.status().hasEnded()) {
-                            Wait wait = run.waits().get(0);
-                            rig.runs().answer(run.id(), wait.id(), scenario.answerTo(wait));
+                            nudge(run);
                         }
                     } catch (Failure failure) {
                         assertThat(failure.code()).isEqualTo(Failure.UNAVAILABLE);
@@ -121,15 +126,18 @@ class SimulationTest {
             }
         }
 
-        void crash(Run run) {
+        /** After a node's crash, a run may stand until its lease has lapsed or its wake-up is sent again. */
+void nudge(Run run) {
+  if (run.status() == Run.Status.WAITING) { Wait wait = run.waits().get(0); rig.runs().answer(run.id(), wait.id(), scenario.answerTo(wait)); }
+  else { assertThat(crashed && rig.store().isShared()).as("A run stands still").isTrue(); rig.pass(Duration.ofSeconds(10)); }
+}
+
+void crash(Run run) {
             crashed = true;
             rig.close();
             if (run != null) {
-                try (Database database = rig.store().open()) {
-                    new JournalTable(database)
-                            .fold(run.id(), null)
-                            .map(JournalTable.Folded::state)
-                            .orElseThrow()
+                try (Store store = rig.store().open()) {
+ RunState.of(store.journal().entries(run.id(), 0, Integer.MAX_VALUE))
                             .stepStates()
                             .steps()
                             .forEach((step, progress) -> {

@@ -45,7 +45,7 @@ class SteadyHistoryTest extends OnRig {
         Run second = rig.runs().start(request("More.").sessionId("s").build());
         eventually(() -> rig.log.size() == 2);
 
-        rig.archive().deleteRun(first.id());
+        rig.erasure().deleteRun(first.id());
         erased.countDown();
 
         assertCompleted(rig.settled(second), "Summed up.\n\nDone.");

@@ -31,8 +31,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * Opens a store that was written by format 1, with a finished, a waiting, an interrupted and a queued run in it. The
- * fixture must never change once that format is released; until then, {@code -Dfixture=write} makes it afresh.
+ * Opens a store that was written by format 1, with a finished, a waiting, an interrupted and a queued run in it. The fixture must never change.
  */
 class StoredFormatTest extends OnRig {
     static final Path FIXTURE = Path.of("src/test/resources/stores/format-1.db");
@@ -69,13 +68,11 @@ class StoredFormatTest extends OnRig {
 
     @Test
     void everyRunInItIsReadAndGoesOn() throws IOException {
-        if ("write".equals(System.getProperty("fixture"))) {
-            writeFixture();
-        }
+        
         Files.copy(FIXTURE, folder.resolve("mortise.db"), StandardCopyOption.REPLACE_EXISTING);
 
         List<Run> runs =
-                rig.archive().runs(RunFilter.ALL, Page.Request.first(9)).items();
+                rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items();
 
         assertThat(runs).hasSize(4);
         assertCompleted(runs.get(3), "refund [refund [refunded]]");
@@ -86,14 +83,5 @@ class StoredFormatTest extends OnRig {
         assertThat(rig.settled(runs.get(0)).state()).isEqualTo(json("{'refunded':'订单'}"));
     }
 
-    private void writeFixture() throws IOException {
-        rig.answer(rig.run(request("refund").sessionId("s")), JsonValue.TRUE);
-        rig.run("refund");
-        rig.runs().start(request("hold").sessionId("s").build());
-        eventually(() -> !rig.log.isEmpty());
-        rig.runs().start(request("chat").sessionId("s").build());
-        rig.close();
-        Files.createDirectories(FIXTURE.getParent());
-        Files.copy(folder.resolve("mortise.db"), FIXTURE, StandardCopyOption.REPLACE_EXISTING);
-    }
+    
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -35,6 +36,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+@OnEveryDatabase
 class WaitTest extends OnRig {
     static final User ADA = User.of("ada");
     static final User BOSS = User.of("boss", "supervisor");
@@ -156,8 +158,7 @@ class WaitTest extends OnRig {
                 () -> rig.runs().as(User.of("eve", "Supervisor", "super")).answer(run.id(), wait, JsonValue.TRUE),
                 Failure.NOT_FOUND);
         assertThat(Stream.of(ADA, User.of("eve", "Supervisor", "super"), BOSS)
-                        .map(user -> rig.engine()
-                                .archive(user)
+                        .map(user -> rig.services().queries(user)
                                 .waits(Page.Request.first(9))
                                 .items()
                                 .size()))
@@ -237,7 +238,7 @@ class WaitTest extends OnRig {
         rig.agent().model.then(call("nap", "P90D"), call("nap", "PT0.05S"), "Awake.");
         Run run = rig.run("Go.");
         assertRefused(() -> rig.answer(run, JsonValue.TRUE), Failure.INVALID);
-        assertThat(rig.archive().waits(Page.Request.first(9)).items()).isEmpty();
+        assertThat(rig.queries().waits(Page.Request.first(9)).items()).isEmpty();
 
         rig.crash();
         rig.pass(Duration.ofDays(89));
@@ -254,7 +255,7 @@ class WaitTest extends OnRig {
         Run run = rig.run("Go.");
 
         assertThat(rig.runs().cancel(run.id()).waits()).isEmpty();
-        assertThat(rig.archive().waits(Page.Request.first(9)).items()).isEmpty();
+        assertThat(rig.queries().waits(Page.Request.first(9)).items()).isEmpty();
         assertRefused(() -> rig.answer(run, json("{'city':'Oslo'}")), Failure.CONFLICT);
     }
 }

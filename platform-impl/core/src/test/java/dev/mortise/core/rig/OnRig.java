@@ -1,4 +1,7 @@
 package dev.mortise.core.rig;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,16 +12,16 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test a rig of its own, on SQLite unless a subclass says otherwise. */
+/** Gives each test a rig of its own, and runs it twice: on a server alone, and on a node of a cluster. */
+@ParameterizedClass
+@ArgumentsSource(Deployment.Wanted.class)
 public abstract class OnRig {
     @TempDir
     protected Path folder;
 
-    protected final Rig rig = new Rig(this::store);
+    @Parameter protected Deployment deployment;
 
-    protected TestStore store() {
-        return TestStore.sqlite(folder);
-    }
+protected final Rig rig = new Rig(() -> new TestStore(deployment, folder));
 
     @AfterEach
     void stop() {

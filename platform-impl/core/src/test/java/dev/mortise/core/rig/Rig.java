@@ -1,4 +1,9 @@
 package dev.mortise.core.rig;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.service.Erasure;
+import dev.mortise.core.dispatch.workflow.Cluster;
+import dev.mortise.core.service.Services;
 
 import static org.awaitility.Awaitility.await;
 
@@ -14,7 +19,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.ToolDefinition;
-import dev.mortise.core.engine.Scheduler;
+import dev.mortise.core.schedule.Scheduler;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.schedule.ThreadScheduler;
@@ -41,8 +46,9 @@ import java.util.function.UnaryOperator;
 
 /** The real engine on a real store, with a scripted model and a clock that tests move. It starts when first used. */
 public final class Rig implements AutoCloseable {
-    public static final Duration PATIENCE = Duration.ofSeconds(60);
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
     public static final String AGENT = "helper";
+public static final User ADMIN = User.of("system", User.ADMIN);
 
     public final Script model = new Script();
     public final Definitions module = new Definitions("test", "1.0").model("main", model);
@@ -55,9 +61,12 @@ public final class Rig implements AutoCloseable {
     public RunObserver observer = RunObserver.NONE;
     public Function<Settings, Scheduler> scheduler = ThreadScheduler::new;
 
-    private final Supplier<TestStore> source;
+    public FakeWorkflows workflows = new FakeWorkflows();
+public Function<TestStore, Store> opening = TestStore::open;
+
+private final Supplier<TestStore> source;
     private TestStore store;
-    private Database database;
+    private Store opened;
     private Engine engine;
     private volatile Catalog catalog;
     private volatile Duration skew = Duration.ZERO;
@@ -134,33 +143,36 @@ public final class Rig implements AutoCloseable {
             if (catalog == null) {
                 catalog = Catalog.of(List.of(module.contribution()), List.of());
             }
-            database = store().open();
+            opened = opening.apply(store());
             Settings root = Settings.of(settings);
-            engine = new Engine(
-                    database,
+            engine = new Engine(opened,
                     () -> catalog,
                     root,
                     scheduler.apply(root),
-                    Optional.empty(),
-                    observer,
+                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()), observer,
                     () -> Instant.now().plus(skew));
             engine.start();
+ engine.runMaintenance();
         }
         return engine;
     }
 
-    public Database database() {
-        engine();
-        return database;
-    }
+    /** The store that the engine has open. */
+public Store opened() { engine(); return opened; }
+
+public Database database() { return TestStore.databaseOf(opened()); }
+
+public Services services() { return engine().services(); }
 
     public Runs runs() {
         return engine().runs();
     }
 
-    public RunQueries archive() {
-        return engine().archive(User.of("system", User.ADMIN));
-    }
+    public RunQueries queries() { return services().queries(ADMIN); }
+
+public Erasure erasure() { return services().erasure(ADMIN); }
+
+public List<JsonObject> guards() { return services().agents(ADMIN).guards(); }
 
     public Run start(String input) {
         return runs().start(request(input).build());
@@ -205,14 +217,14 @@ public final class Rig implements AutoCloseable {
     }
 
     public List<Message> transcript(Run run) {
-        return archive()
-                .messages(new RunQueries.Owner(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
+        return queries()
+                .messages(new UserName(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
                 .items();
     }
 
     public void pass(Duration time) {
         skew = skew.plus(time);
-        engine().agenda().attend();
+        engine().runMaintenance();
     }
 
     /** Stops with no grace and starts again on the same store. */
@@ -227,9 +239,6 @@ public final class Rig implements AutoCloseable {
             engine.stop(Duration.ZERO);
             engine = null;
         }
-        if (database != null) {
-            database.close();
-            database = null;
-        }
+        if (opened != null) { opened.close(); opened = null; }
     }
 }

@@ -1,85 +1,91 @@
 package dev.mortise.core.rig;
-
-import dev.mortise.core.store.jdbc.dialect.PostgresDialect;
-import dev.mortise.core.store.jdbc.dialect.SqliteDialect;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.sql.Dialect;
-import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.PreparedStatement;
+import java.util.regex.Pattern;
+import dev.mortise.core.store.Store;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.mortise.core.store.jdbc.JdbcStore;
+import dev.mortise.core.store.jdbc.feed.JdbcChangeFeed;
+import dev.mortise.core.store.jdbc.sql.ConnectionSource;
+import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
+import javax.sql.DataSource;
+import java.lang.reflect.Proxy;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Assertions;
+import dev.mortise.core.store.ChangeFeed;
+import java.sql.Connection;
+import java.sql.Statement;
+import dev.mortise.core.store.jdbc.sql.Database;
+import java.lang.reflect.Method;
 
 /** A real, empty store that can be opened again and again, and made to fail at a chosen commit. */
 public final class TestStore {
-    private final Callable<Dialect> backend;
+    /** What a node writes by the clock, at times that no test chooses. */
+    private static final Pattern BOOKKEEPING = Pattern.compile("mortise_(leases|due_work|notices)");
+
+    private final Deployment deployment;
+    private final Path folder;
+    private final String url;
     private final AtomicInteger commits = new AtomicInteger();
+    private volatile boolean countsBookkeeping;
     private volatile int failAt = -1;
     private volatile boolean landsFirst;
     private volatile boolean down;
 
-    private TestStore(Callable<Dialect> backend) {
-        this.backend = backend;
+    public TestStore(Deployment deployment, Path folder) {
+        this(deployment, folder, deployment.database() == TestDatabase.SQLITE ? null : deployment.database().newUrl());
     }
 
-    public static TestStore sqlite(Path folder) {
-        return new TestStore(() -> new SqliteDialect(folder));
+    private TestStore(Deployment deployment, Path folder, String url) {
+        this.deployment = deployment;
+        this.folder = folder;
+        this.url = url;
     }
 
-    /** A new schema in the database that MORTISE_TEST_POSTGRES names. */
-    public static TestStore postgres() {
-        String url = newSchema();
-        return new TestStore(() -> new PostgresDialect(url, false));
+    /** Another server's way to the same database, which fails apart from this one. */
+    public TestStore again(boolean cluster) {
+        return new TestStore(new Deployment(deployment.database(), cluster), folder, url);
     }
 
-    /** One node's way to a store that others use too. */
-    public static TestStore shared(String url) {
-        return new TestStore(() -> new PostgresDialect(url, true));
+    public boolean isShared() {
+        return deployment.cluster();
     }
 
-    /** The URL of a new schema. */
-    public static String newSchema() {
-        String url = System.getenv("MORTISE_TEST_POSTGRES");
-        Assertions.assertNotNull(url, "Set MORTISE_TEST_POSTGRES to a JDBC URL, as .ci/run does");
-        String schema = "test_" + UUID.randomUUID().toString().replace("-", "");
-        try (Connection connection = DriverManager.getConnection(url);
-                Statement statement = connection.createStatement()) {
-            statement.execute("CREATE SCHEMA " + schema);
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
-        return url + "&currentSchema=" + schema;
+    /** For a server alone, or for the only node of a cluster, which has nobody to send notices to. */
+    public Store open() {
+        return JdbcStore.of(openDatabase(), isShared() ? () -> true : ChangeFeed.NONE);
     }
 
-    public Database open() {
-        recover();
-        try {
-            return Database.open(failing(backend.call()));
-        } catch (RuntimeException e) {
-            throw e;
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
+    /** For one of several nodes. */
+    public Store openWithFeed() {
+        Database database = openDatabase();
+        return JdbcStore.of(database, deployment.database() == TestDatabase.POSTGRES ? JdbcChangeFeed.notifying(database) : JdbcChangeFeed.polling(database));
+    }
+
+    /** The SQL behind a store that this has opened. */
+    public static Database databaseOf(Store store) {
+        return ((JdbcStore) store).health();
     }
 
     public int commits() {
         return commits.get();
     }
 
+    /** For a test whose scheduler decides when a node writes its leases and wake-ups. */
+    public void countBookkeeping() {
+        countsBookkeeping = true;
+    }
+
     /** Goes down at the nth commit from now, which is lost or lands unacknowledged. */
     public void failAt(int nth, boolean lands) {
         landsFirst = lands;
         failAt = commits.get() + nth;
+    }
+
+    public void goDown() {
+        down = true;
     }
 
     public boolean isDown() {
@@ -91,33 +97,42 @@ public final class TestStore {
         down = false;
     }
 
-    private Dialect failing(Dialect real) {
-        return proxy(
-                Dialect.class,
-                (self, method, arguments) -> method.getName().equals("openWriter")
-                        ? new Sql(failing(real.openWriter().connection()))
-                        : invoke(real, method, arguments));
+    private Database openDatabase() {
+        recover();
+        ConnectionSource real = url != null
+                ? ConnectionSources.at(url, isShared())
+                : isShared() ? ConnectionSources.ofFile(folder.resolve(ConnectionSources.FILE)) : ConnectionSources.inFolder(folder);
+        DataSource direct = proxy(DataSource.class, (self, method, arguments) -> failing((Connection) invoke(real.direct(), method, arguments)));
+        return Database.open(new ConnectionSource(real.dialect(), real.pool(), direct, isShared(), real.release()));
     }
 
     private Connection failing(Connection real) {
+        var counts = new AtomicBoolean();
         return proxy(Connection.class, (self, method, arguments) -> {
-            Object result = invoke(real, method, arguments);
-            return result instanceof PreparedStatement statement && arguments[0].equals("COMMIT")
-                    ? failing(statement)
-                    : result;
+            Object made = invoke(real, method, arguments);
+            if (made instanceof PreparedStatement statement) {
+                boolean bookkeeping = BOOKKEEPING.matcher((String) arguments[0]).find();
+                return proxy(PreparedStatement.class, (itself, call, values) -> {
+                    counts.compareAndSet(false, call.getName().startsWith("execute") && (countsBookkeeping || !bookkeeping));
+                    return invoke(statement, call, values);
+                });
+            }
+            return made instanceof Statement statement ? failing(statement, counts) : made;
         });
     }
 
-    private PreparedStatement failing(PreparedStatement commit) {
-        return proxy(PreparedStatement.class, (self, method, arguments) -> {
-            if (method.getName().equals("executeUpdate") && (down || commits.incrementAndGet() == failAt)) {
+    private Statement failing(Statement real, AtomicBoolean counts) {
+        return proxy(Statement.class, (self, method, arguments) -> {
+            if (method.getName().equals("execute") && arguments[0].toString().startsWith("BEGIN")) {
+                counts.set(false);
+            } else if (method.getName().equals("execute") && arguments[0].equals("COMMIT") && (down || (counts.get() && commits.incrementAndGet() == failAt))) {
                 if (!down && landsFirst) {
-                    commit.executeUpdate();
+                    real.execute("COMMIT");
                 }
                 down = true;
                 throw new SQLException("the test took it away");
             }
-            return invoke(commit, method, arguments);
+            return invoke(real, method, arguments);
         });
     }
 

@@ -1,4 +1,5 @@
 package dev.mortise.core.step;
+import dev.mortise.core.service.AgentDirectory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,9 +40,7 @@ class AgentDescriptionTest extends OnRig {
         }
     }
 
-    AgentDescription outline(String agent) {
-        return rig.engine().outline(Catalog.of(List.of(rig.module.contribution()), List.of()), agent);
-    }
+    AgentDirectory agents() { return rig.services().agents(Rig.ADMIN); }
 
     static List<String> names(JsonArray extensions) {
         return extensions.getValuesAs((JsonObject one) -> one.getString("name") + " " + one.getString("scope"));
@@ -56,7 +55,7 @@ class AgentDescriptionTest extends OnRig {
         rig.agent(agent -> agent.use("own")).model.then("Done.");
 
         rig.run("Go.");
-        JsonObject detail = outline(Rig.AGENT).detail();
+        JsonObject detail = agents().detail(Rig.AGENT);
 
         assertThat(names(detail.getJsonArray("requestProcessors")))
                 .containsExactly(
@@ -83,10 +82,10 @@ class AgentDescriptionTest extends OnRig {
                 .agent(Agent.named("second"))
                 .network(Network.named("pair").agents("second", "first").router("inTurn"));
 
-        JsonObject detail = outline("pair").detail();
+        JsonObject detail = agents().detail("pair");
 
         assertThat(detail.getJsonArray("members")).hasToString("[\"second\",\"first\"]");
         assertThat(detail.getJsonObject("router").getString("name")).isEqualTo("inTurn");
-        assertRefused(() -> outline("absent"), Failure.NOT_FOUND);
+        assertRefused(() -> agents().detail("absent"), Failure.NOT_FOUND);
     }
 }

@@ -45,7 +45,7 @@ class BudgetTest extends OnRig {
     }
 
     void untilALimitIsMet(Run run) {
-        eventually(() -> new JournalTable(rig.database())
+        eventually(() -> rig.opened().journal()
                 .entries(run.id(), 0, 999).stream().anyMatch(entry -> entry.fact() instanceof Fact.LimitReached));
     }
 

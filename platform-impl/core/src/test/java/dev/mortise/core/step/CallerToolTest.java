@@ -46,14 +46,14 @@ class CallerToolTest extends OnRig {
         rig.crash();
 
         assertThat(run.waits()).extracting(Wait::kind).containsExactly(Wait.CALL);
-        assertThat(rig.archive().waits(Page.Request.first(9)).items()).isEmpty();
+        assertThat(rig.queries().waits(Page.Request.first(9)).items()).isEmpty();
         assertRefused(() -> rig.answer(run, JsonValue.NULL), Failure.INVALID);
         assertThat(rig.answer(run, Jsons.text("12:00")).usage().toolCalls()).isEqualTo(2);
         assertThat(rig.model.results()).containsExactly("did ours", "12:00");
         assertThat(rig.model.last().tools()).extracting(ToolSpec::description).containsExactly("", "The secret time");
         assertThat(rig.log).hasSize(1);
-        assertThat(rig.engine().guards())
-                .noneMatch(guard -> guard.target().name().equals("clock"));
+        assertThat(rig.guards())
+                .noneMatch(guard -> guard.getString("name").equals("clock"));
     }
 
     @Test

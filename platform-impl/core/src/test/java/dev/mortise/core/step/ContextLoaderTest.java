@@ -1,4 +1,5 @@
 package dev.mortise.core.step;
+import static dev.mortise.core.rig.Rig.eventually;
 
 import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
@@ -82,13 +83,15 @@ class ContextLoaderTest extends OnRig {
                             "look",
                             Boolean.class,
                             () -> inOnce.complete(Thread.currentThread().getContextClassLoader()));
-                    return aborted.join().toString();
+                    rig.log.add("held");
+return aborted.join().toString();
                 }));
         rig.agent().model.then(calls(call("hold", "a")));
         Run run = rig.start("Go.");
 
         assertThat(inOnce.get()).isSameAs(module);
-        rig.runs().cancel(run.id());
+        eventually(() -> rig.log.contains("held"));
+rig.runs().cancel(run.id());
         assertThat(aborted.get()).isSameAs(module);
     }
 

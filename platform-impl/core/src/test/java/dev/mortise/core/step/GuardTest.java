@@ -137,8 +137,8 @@ class GuardTest extends OnRig {
         rig.run("Go.");
 
         assertThat(List.of(tries("broken"), tries("strict"))).containsExactly(2L, 4L);
-        assertThat(rig.engine().guards())
-                .extracting(guard -> guard.target().name() + " " + guard.breakerState())
+        assertThat(rig.guards())
+                .extracting(guard -> guard.getString("name") + " " + guard.getJsonObject("circuitBreaker").getString("state"))
                 .containsExactly("main closed", "broken open", "strict closed");
     }
 

@@ -286,9 +286,9 @@ class NetworkTest extends OnRig {
             assertThat(run.state()).isEqualTo(json("{'lives':" + life + ",'trail':['a']}"));
         }
 
-        assertThat(rig.archive().runs(RunFilter.ALL, Page.Request.first(9)).items())
+        assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .hasSize(3);
-        assertThat(rig.archive().sessions(null, Page.Request.first(9)).items()).hasSize(3);
+        assertThat(rig.queries().sessions(null, Page.Request.first(9)).items()).hasSize(3);
     }
 
     @ParameterizedTest

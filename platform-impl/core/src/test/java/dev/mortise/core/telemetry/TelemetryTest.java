@@ -1,4 +1,5 @@
 package dev.mortise.core.telemetry;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -158,6 +159,7 @@ class TelemetryTest extends OnRig {
 
     @Test
     void theSpansOfFramesThatClosedJustBeforeACrashAreSentAgain() {
+assumeFalse(deployment.cluster(), "A node cannot tell which runs another had when it crashed");
         rig.module.agent(Agent.named("clerk"));
         rig.network(network -> network.agents("clerk").router(Router.sequence()))
                 .model

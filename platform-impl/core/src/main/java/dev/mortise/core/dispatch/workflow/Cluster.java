@@ -1,4 +1,5 @@
 package dev.mortise.core.dispatch.workflow;
+import dev.mortise.spi.Node;
 
 import dev.mortise.api.Failure;
 import dev.mortise.spi.DistributedScheduler;
@@ -9,8 +10,12 @@ public interface Cluster {
     /** The value of {@code mortise.scheduler}, in lower case. */
     String schedulerName();
 
-    /** @throws IllegalArgumentException if no module provides it */
-    DistributedScheduler scheduler();
+    /**
+ * Finds that scheduler among the modules, and starts it.
+ *
+ * @throws IllegalArgumentException if no module provides it, or one of its settings is wrong
+ */
+DistributedScheduler startScheduler(Node node);
 
     /**
      * Loads module versions that a run on another node was pinned to. It leaves out any that the store no longer has.

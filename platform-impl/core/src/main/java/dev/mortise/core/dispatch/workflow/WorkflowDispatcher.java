@@ -1,76 +1,99 @@
 package dev.mortise.core.dispatch.workflow;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.mortise.api.Settings;
-import dev.mortise.core.engine.Duties;
-import dev.mortise.core.engine.RemoteRunWatcher;
-import dev.mortise.core.engine.Scheduler;
-import dev.mortise.core.engine.Workings;
+import dev.mortise.api.Run;
+import dev.mortise.core.engine.AttemptId;
 import dev.mortise.spi.DistributedScheduler;
-import java.time.Duration;
+import dev.mortise.core.schedule.PeriodicTask;
+import dev.mortise.core.machine.RunState;
+import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.logging.Level;
+import java.util.List;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.Claim;
+import dev.mortise.core.engine.Worker;
 import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
+import dev.mortise.core.schedule.Scheduler;
+import java.time.Duration;
+import java.time.InstantSource;
+import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.schedule.BackgroundTasks;
 
-/** The duties of a node among others. Runs and their timers are the distributed scheduler's, which it keeps informed. */
-public final class WorkflowDispatcher implements Duties {
+/**
+ * Leaves every step to a distributed scheduler, which keeps a workflow for each run. A commit claims nothing by itself. The workflow
+ * learns what is pending from the result of its last activity, or else from a wake-up.
+ */
+public final class WorkflowDispatcher implements Dispatcher {
     private static final Logger LOG = Logger.getLogger(WorkflowDispatcher.class.getName());
-    private static final Duration PERIOD = Duration.ofSeconds(1);
-    private static final int WAKE_UPS_A_ROUND = 256;
+    private static final Duration SECOND = Duration.ofSeconds(1);
 
-    private final Workings engine;
     private final Cluster cluster;
-    private final Settings settings;
-    private final WorkflowNode activities;
-    private final RemoteRunWatcher neighbours;
-    private final AtomicBoolean checking = new AtomicBoolean();
-    private volatile @Nullable DistributedScheduler scheduler;
+    private final Store store;
+    private final AdmissionControl admission;
+    private final Scheduler threads;
+    private final BackgroundTasks background;
+    private final AttemptLeases leases;
+    private final WakeUps wakeUps;
+    private volatile Optional<Started> started = Optional.empty();
     private volatile Optional<String> problem = Optional.of("The scheduler has not been reached yet.");
-    private volatile int backlog;
 
-    public WorkflowDispatcher(Workings engine, Scheduler threads, Cluster cluster, Settings settings) {
-        this.engine = engine;
+    private record Started(DistributedScheduler scheduler, WorkflowNode node) {}
+
+    public WorkflowDispatcher(Cluster cluster, Store store, AdmissionControl admission, Scheduler threads, BackgroundTasks background, InstantSource clock) {
         this.cluster = cluster;
-        this.settings = settings;
-        activities = new WorkflowNode(engine, threads, cluster);
-        neighbours = new RemoteRunWatcher(engine);
-        engine.driver().onCommit(commit -> {
-            if (commit.wakes()) {
-                engine.chores().later(() -> wake(commit.after().run().id()));
-            }
-        });
+        this.store = store;
+        this.admission = admission;
+        this.threads = threads;
+        this.background = background;
+        leases = new AttemptLeases(store, clock);
+        wakeUps = new WakeUps(store.dueWork(), this::wake, background, clock);
     }
 
     @Override
-    public void recover() {
-        DistributedScheduler found = cluster.scheduler();
-        engine.store().wakeUps().handOver(cluster.schedulerName());
-        neighbours.start();
-        found.start(settings, activities);
-        scheduler = found;
+    public boolean claimsAtOnce(boolean runIsUnderWay) {
+        return false;
     }
 
     @Override
-    public synchronized Optional<Duration> attend() {
-        if (checking.compareAndSet(false, true)) {
-            engine.chores().later(this::checkScheduler);
+    public List<CommitEffect> effectsOfClaim(AttemptId attempt, Instant now) {
+        return List.of(AttemptLeases.first(attempt, now));
+    }
+
+    @Override
+    public List<CommitEffect> effectsOfDispatch(RunState after, Instant now) {
+        return needsWorkflow(after) ? List.of(WakeUps.after(after, now)) : List.of();
+    }
+
+    @Override
+    public void dispatch(RunState after, Worker worker) {
+        if (needsWorkflow(after)) { wakeUps.sendLater(after.run().id()); }
+    }
+
+    /** Workflows outlive crashes and outages, so only the runs of another scheduler need any. */
+    @Override
+    public void recover(Worker worker) {
+        if (!store.server().scheduler().equals(cluster.schedulerName())) {
+            wakeUps.addAll(store.runs().running());
+            store.server().setScheduler(cluster.schedulerName());
         }
-        if (engine.store().database().problem().isPresent()) {
-            engine.store().database().probe();
-            engine.driver().resolveDoubts();
-        }
-        neighbours.attend();
-        engine.answers().matchAll();
-        backlog = engine.store().wakeUps().backlog();
-        return Optional.of(engine.retention().attend(engine.clock().instant()) ? Duration.ZERO : PERIOD);
+    }
+
+    @Override
+    public List<PeriodicTask> start(Worker worker) {
+        var node = new WorkflowNode(worker, admission, cluster, threads, leases, wakeUps);
+        DistributedScheduler scheduler = cluster.startScheduler(node);
+        started = Optional.of(new Started(scheduler, node));
+        return List.of(
+                PeriodicTask.every(SECOND, "check the scheduler", threads, () -> note(scheduler.problem())),
+                PeriodicTask.every(SECOND, "resend wake-ups", threads, this::resendWakeUps),
+                PeriodicTask.every(AttemptLeases.RENEWAL, "renew leases", threads, () -> leases.renew(worker.claims())),
+                PeriodicTask.every(Duration.ofMinutes(1), "delete lapsed leases", threads, leases::deleteLapsed),
+                PeriodicTask.every(SECOND.dividedBy(2), "wait for other nodes' attempts", threads, node::retryWaiting));
     }
 
     @Override
     public int backlog() {
-        return backlog;
+        return wakeUps.count();
     }
 
     @Override
@@ -80,42 +103,38 @@ public final class WorkflowDispatcher implements Duties {
 
     @Override
     public void drain() {
-        Optional.ofNullable(scheduler).ifPresent(DistributedScheduler::drain);
+        started.ifPresent(running -> running.scheduler().drain());
     }
 
     @Override
-    public void stop(boolean clean) {
-        activities.abandon();
-        neighbours.stop();
-        Optional.ofNullable(scheduler).ifPresent(DistributedScheduler::stop);
+    public void stop(List<Claim> abandoned) {
+        background.now(() -> leases.release(abandoned));
+        started.ifPresent(running -> {
+            running.node().abandon();
+            running.scheduler().stop();
+        });
     }
 
-    /** Apart from the other duties, since a scheduler that is down may be slow to say so. */
-    private void checkScheduler() {
-        try {
-            Optional<String> now = requireNonNull(scheduler).problem();
-            if (now.isPresent() && !now.equals(problem)) {
-                LOG.warning(now.get());
-            } else if (now.isEmpty() && problem.isPresent()) {
-                LOG.info(() -> "The scheduler '" + cluster.schedulerName() + "' is in reach.");
-            }
-            problem = now;
-            if (now.isEmpty()) {
-                engine.chores()
-                        .each(engine.store().wakeUps().overdue(engine.clock().instant(), WAKE_UPS_A_ROUND), this::wake);
-            }
-        } finally {
-            checking.set(false);
+    private static boolean needsWorkflow(RunState run) { return run.status() != Run.Status.QUEUED; }
+
+private void note(Optional<String> now) {
+        if (now.isPresent() && !now.equals(problem)) {
+            LOG.warning(now.get());
+        } else if (now.isEmpty() && problem.isPresent()) {
+            LOG.info(() -> "The scheduler '" + cluster.schedulerName() + "' is in reach.");
+        }
+        problem = now;
+    }
+
+    private void resendWakeUps() {
+        wakeUps.recount();
+        if (problem.isEmpty()) {
+            wakeUps.resendOverdue();
         }
     }
 
+    /** While the scheduler is away, each call would only hold a thread. */
     private void wake(String runId) {
-        try {
-            if (problem.isEmpty()) {
-                requireNonNull(scheduler).wake(runId);
-            }
-        } catch (RuntimeException e) {
-            LOG.log(Level.FINE, e, () -> "The workflow of run " + runId + " was not woken, and will be tried again");
-        }
+        started.filter(running -> problem.isEmpty()).ifPresent(running -> running.scheduler().wake(runId));
     }
 }

@@ -1,116 +1,149 @@
 package dev.mortise.core.dispatch.workflow;
-
-import dev.mortise.api.Failure;
-import dev.mortise.api.Run;
-import dev.mortise.core.engine.Scheduler;
-import dev.mortise.core.engine.Workings;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.spi.Node;
-import dev.mortise.spi.Plan;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import dev.mortise.core.engine.AttemptId;
+import java.util.function.Consumer;
 import java.util.concurrent.ConcurrentHashMap;
+import dev.mortise.core.machine.RunState;
+import java.util.Optional;
+import java.util.List;
+import java.util.Queue;
+import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.core.engine.Claim;
+import dev.mortise.api.Failure;
+import dev.mortise.core.engine.Worker;
+import java.util.function.Supplier;
+import dev.mortise.core.schedule.Scheduler;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.mortise.core.engine.ClaimRule;
+import dev.mortise.spi.Plan;
+import dev.mortise.spi.Node;
 
-/** Does what a distributed scheduler asks of this node. */
+/** Does the activities that a distributed scheduler gives this node. */
 final class WorkflowNode implements Node {
     private static final Plan GONE = new Plan(Long.MAX_VALUE, true, List.of(), 0);
 
-    private final Workings engine;
-    private final Scheduler threads;
+    private final Worker worker;
+    private final AdmissionControl admission;
     private final Cluster cluster;
+    private final Scheduler scheduler;
+    private final AttemptLeases leases;
+    private final WakeUps wakeUps;
+    private final Set<StepActivity> unfinished = ConcurrentHashMap.newKeySet();
 
-    /** An activity that is repeated while its attempt is still running here joins that one. */
-    private final Map<List<String>, CompletableFuture<Plan>> underWay = new ConcurrentHashMap<>();
+    /** Those whose step has an open attempt that is not this node's. */
+    private final Queue<StepActivity> waiting = new ConcurrentLinkedQueue<>();
 
-    WorkflowNode(Workings engine, Scheduler threads, Cluster cluster) {
-        this.engine = engine;
-        this.threads = threads;
+    private record StepActivity(String runId, String step, CompletableFuture<Plan> result) {}
+
+    WorkflowNode(Worker worker, AdmissionControl admission, Cluster cluster, Scheduler scheduler, AttemptLeases leases, WakeUps wakeUps) {
+        this.worker = worker;
+        this.admission = admission;
         this.cluster = cluster;
+        this.scheduler = scheduler;
+        this.leases = leases;
+        this.wakeUps = wakeUps;
     }
 
     @Override
     public CompletableFuture<Plan> plan(String runId) {
         return CompletableFuture.supplyAsync(
                 () -> {
-                    Plan plan = planAfter(runId, () -> engine.driver().settle(runId, engine.answers()::closeExpired));
-                    engine.store().wakeUps().seen(runId, plan.seq());
+                    Plan plan = unlessGone(() -> advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE)).map(WorkflowNode::planOf).orElse(GONE);
+                    wakeUps.seen(runId, plan.seq());
                     return plan;
                 },
-                threads.executor());
+                scheduler.executor());
     }
 
+    /** The same step may be given to several nodes, or twice to one. Each answers once the attempt has ended, wherever it ran. */
     @Override
     public CompletableFuture<Plan> perform(String runId, String step) {
-        List<String> key = List.of(runId, step);
-        var mine = new CompletableFuture<Plan>();
-        CompletableFuture<Plan> earlier = underWay.putIfAbsent(key, mine);
-        if (earlier != null) {
-            return earlier.copy();
-        }
-        return mine.completeAsync(
-                        () -> {
-                            try {
-                                return planAfter(runId, () -> attempt(runId, step));
-                            } finally {
-                                underWay.remove(key);
-                            }
-                        },
-                        threads::submit)
-                .copy();
+        var activity = new StepActivity(runId, step, new CompletableFuture<>());
+        unfinished.add(activity);
+        CompletableFuture<Plan> result = activity.result().whenComplete((plan, failure) -> unfinished.remove(activity));
+        joinOrClaim(activity);
+        return result;
     }
 
-    /** Hands back what is still under way, so that another node need not wait for a timeout. */
+    /** Looks whether the attempts on other nodes have ended, or their nodes have fallen silent. */
+    void retryWaiting() {
+        for (int left = waiting.size(); left > 0; left--) {
+            joinOrClaim(waiting.remove());
+        }
+    }
+
+    /** Hands back what is still under way, so that the workflow engine need not wait for a timeout. */
     void abandon() {
-        underWay.values()
-                .forEach(plan ->
-                        plan.completeExceptionally(Failure.retryable(Failure.UNAVAILABLE, "The server is stopping.")));
+        unfinished.forEach(activity -> activity.result().completeExceptionally(Failure.retryable(Failure.UNAVAILABLE, "The server is stopping.")));
     }
 
-    /** An attempt that came to nothing fails its activity, so that the workflow rests before the next. */
-    private void attempt(String runId, String step) {
-        engine.driver().take(runId, step);
-        RunState after = engine.driver().state(runId);
-        if (after.ending().isEmpty() && after.stepStates().progress(step).open()) {
-            throw Failure.retryable(Failure.UNAVAILABLE, "The attempt was given up.");
+    /** A step is claimed only once there is room to run it, since a claim may record that its tool has started. */
+    private void joinOrClaim(StepActivity activity) {
+        if (!join(activity)) {
+            scheduler.defer(() -> answerWith(activity, () -> advance(activity.runId(), noFacts -> {}, (step, state) -> step.equals(activity.step()) && isFree(step, state))));
         }
     }
 
-    private Plan planAfter(String runId, Runnable work) {
-        engine.gate().requireOpen();
+    private boolean join(StepActivity activity) {
+        Optional<Claim> claim = worker.claimOn(activity.runId(), activity.step());
+        claim.ifPresent(own -> own.whenEnded(() -> answerWith(activity, () -> worker.state(activity.runId()))));
+        return claim.isPresent();
+    }
+
+    private void answerWith(StepActivity activity, Supplier<RunState> latest) {
         try {
-            List<String> missing = engine.gate().missing(engine.driver().state(runId));
-            if (!missing.isEmpty()) {
-                cluster.fetch(missing);
+            Optional<RunState> state = unlessGone(latest);
+            if (state.isEmpty() || !AttemptId.latest(state.get(), activity.step()).isOpenIn(state.get())) {
+                activity.result().complete(state.map(WorkflowNode::planOf).orElse(GONE));
+            } else if (!join(activity)) {
+                waitUnlessEnded(activity, AttemptId.latest(state.get(), activity.step()));
             }
-            work.run();
-            return planOf(engine.driver().state(runId));
-        } catch (Failure failure) {
-            if (failure.isRetryable()) {
-                throw failure;
-            }
-            engine.store()
-                    .runs()
-                    .find(runId)
-                    .ifPresent(unreadable -> engine.turns().admit(SessionId.of(unreadable)));
-            return GONE;
+        } catch (RuntimeException e) {
+            activity.result().completeExceptionally(e);
         }
     }
 
-    /** The next run of the session is let in before the workflow hears of this one's end, so that no crash can skip it. */
-    private Plan planOf(RunState state) {
-        boolean ended = state.ending().isPresent();
-        if (ended || state.status() == Run.Status.QUEUED) {
-            engine.turns().admit(SessionId.of(state.run()));
+    /** The attempt may be this node's own, and have been so quick that it has ended since the state was read. */
+    private void waitUnlessEnded(StepActivity activity, AttemptId attempt) {
+        RunState now = worker.state(activity.runId());
+        if (attempt.isOpenIn(now)) {
+            waiting.add(activity);
+        } else {
+            activity.result().complete(planOf(now));
         }
-        long dueAt = state.waits().values().stream()
-                .flatMap(wait -> wait.expiresAt().stream())
-                .mapToLong(time -> time.toEpochMilli() + 1)
-                .min()
-                .orElse(0);
-        return new Plan(
-                state.seq(), ended, state.pending().stream().map(Step::id).toList(), dueAt);
+    }
+
+    private boolean isFree(String step, RunState state) {
+        AttemptId latest = AttemptId.latest(state, step);
+        return !latest.isOpenIn(state) || leases.hasLapsed(latest);
+    }
+
+    private RunState advance(String runId, Consumer<CommitBuilder> change, ClaimRule rule) {
+        admission.requireOpen();
+        List<String> missing = admission.missingModules(worker.state(runId));
+        if (!missing.isEmpty()) {
+            cluster.fetch(missing);
+        }
+        return worker.advance(runId, change, rule);
+    }
+
+    /** Empty if the run has been erased, or cannot be read. */
+    private static Optional<RunState> unlessGone(Supplier<RunState> latest) {
+        try {
+            return Optional.of(latest.get());
+        } catch (Failure failure) {
+            if (failure.code().equals(Failure.NOT_FOUND) || failure.code().equals(Failure.CONFLICT)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    private static Plan planOf(RunState state) {
+        long dueAt = state.waits().values().stream().flatMap(wait -> wait.expiresAt().stream()).mapToLong(time -> time.toEpochMilli() + 1).min().orElse(0);
+        return new Plan(state.seq(), state.ending().isPresent(), state.pending().stream().map(Step::id).toList(), dueAt);
     }
 }

@@ -3,7 +3,6 @@ package dev.mortise.core.engine.events;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
-import dev.mortise.core.engine.RunLoader;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.machine.frame.StepIds;
@@ -36,7 +35,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
     private final String runId;
     private final Consumer<RunEvent> listener;
     private final Predicate<Run> stopsAt;
-    private final RunLoader store;
+    private final StoredEntries journal;
     private final Supplier<Run> current;
     private final Executor executor;
     private final CompletableFuture<Run> done = new CompletableFuture<>();
@@ -56,14 +55,14 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
             long afterSeq,
             Consumer<RunEvent> listener,
             Predicate<Run> stopsAt,
-            RunLoader store,
+            StoredEntries journal,
             Supplier<Run> current,
             Executor executor) {
         this.runId = runId;
         this.delivered = afterSeq;
         this.listener = listener;
         this.stopsAt = stopsAt;
-        this.store = store;
+        this.journal = journal;
         this.current = current;
         this.executor = executor;
     }
@@ -74,7 +73,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
 
     /** Delivers what was stored before this began to watch. */
     public void catchUp() {
-        enqueue(this::replay);
+        enqueue(this::catchUpFromJournal);
     }
 
     @Override
@@ -86,7 +85,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
     public void committed(List<JournalEntry> entries, Optional<Run> settled) {
         enqueue(() -> {
             if (entries.get(0).seq() > delivered + 1) {
-                replay();
+                catchUpFromJournal();
                 return;
             }
             long last = entries.get(entries.size() - 1).seq();
@@ -119,15 +118,15 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
     }
 
     @Override
-    public void dismissed(Failure why) {
+    public void closed(Failure why) {
         done.completeExceptionally(why);
     }
 
     /** The run is read first: if it had settled by then, the events that follow hold all that led to it. */
-    private void replay() {
+    private void catchUpFromJournal() {
         Run run = current.get();
         while (!done.isDone()) {
-            List<JournalEntry> entries = store.entries(runId, delivered, COMMITS_A_READ);
+            List<JournalEntry> entries = journal.entries(runId, delivered, COMMITS_A_READ);
             if (entries.isEmpty()) {
                 break;
             }
@@ -135,7 +134,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
             delivered = entries.get(entries.size() - 1).seq();
             caughtUpTo = delivered;
         }
-        if (RunSubscriptions.isSettled(run.status())) {
+        if (run.status().isSettled()) {
             settle(run);
         }
     }
@@ -171,7 +170,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
                     .add("step", round)
                     .add("agent", event.data().getString("agent"))
                     .add("text", whole.substring(begun.length()));
-            deliver(new RunEventMapper(runId, 0, "text.delta", event.time(), delta.build()));
+            deliver(new EngineEvent(runId, 0, "text.delta", event.time(), delta.build()));
         }
     }
 
@@ -186,7 +185,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
             queue.add(delivery);
         } else {
             queue.clear();
-            queue.add(this::replay);
+            queue.add(this::catchUpFromJournal);
         }
         if (!delivering) {
             delivering = true;

@@ -1,7 +1,7 @@
 package dev.mortise.core.engine.events;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.store.Store;
 
-import dev.mortise.core.engine.BackgroundTasks;
-import dev.mortise.core.engine.RunLoader;
 import dev.mortise.core.machine.FrameUsage;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.JournalEntry;
@@ -16,21 +16,21 @@ import java.util.List;
  * <p>What it was told just before a crash may never have left the process, while the spans inside those frames had. So
  * after a stop that was not clean, it is told again about the last frames and runs that closed.
  */
-public record ObserverNotifier(RunLoader store, RunObserver observer, BackgroundTasks chores) {
+public record ObserverNotifier(Store store, StoredEntries journal, RunObserver observer, BackgroundTasks background) {
     /** Longer than the usual wait between two batches of spans. */
     private static final Duration IN_DOUBT = Duration.ofSeconds(10);
 
     private static final int MOST_IN_DOUBT = 10_000;
 
     public void start(Instant now) {
-        if (store.database().markInUse(true) && observer != RunObserver.NONE) {
+        if (store.server().markStarted() && observer != RunObserver.NONE) {
             List<String> inDoubt = store.runs().lastActive(IN_DOUBT, MOST_IN_DOUBT);
-            chores.later(() -> inDoubt.forEach(runId -> chores.now(() -> retell(runId, now))));
+            background.later(() -> inDoubt.forEach(runId -> background.now(() -> reportAgain(runId, now))));
         }
     }
 
     public void stop() {
-        chores.now(() -> store.database().markInUse(false));
+        background.now(store.server()::markStopped);
     }
 
     public void committed(Commit commit) {
@@ -42,8 +42,8 @@ public record ObserverNotifier(RunLoader store, RunObserver observer, Background
         }
     }
 
-    private void retell(String runId, Instant startedAt) {
-        List<JournalEntry> entries = store.entries(runId, 0, Integer.MAX_VALUE).stream()
+    private void reportAgain(String runId, Instant startedAt) {
+        List<JournalEntry> entries = journal.entries(runId, 0, Integer.MAX_VALUE).stream()
                 .filter(entry -> entry.time().isBefore(startedAt))
                 .toList();
         if (entries.isEmpty()) {

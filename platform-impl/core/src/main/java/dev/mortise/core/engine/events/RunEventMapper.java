@@ -22,19 +22,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A run's event. The stored ones are views of its facts, and leave out all that has not been reviewed. */
-public record RunEventMapper(String runId, long seq, String type, Instant time, JsonObject data) implements RunEvent {
+/** Makes a run's stored events from its facts. They leave out all that has not been reviewed. */
+public final class RunEventMapper {
     static final String MODEL_COMPLETED = "model.completed";
     static final String TURN_COMPLETED = "turn.completed";
 
     private record View(String type, JsonObjectBuilder data) {}
+
+private RunEventMapper() {}
 
     public static List<RunEvent> of(String runId, List<JournalEntry> entries) {
         List<RunEvent> events = new ArrayList<>();
         for (JournalEntry entry : entries) {
             View view = viewOf(runId, entry);
             if (view != null) {
-                events.add(new RunEventMapper(
+                events.add(new EngineEvent(
                         runId,
                         entry.seq(),
                         view.type(),

@@ -33,7 +33,7 @@ public interface RunObserver extends StepObserver {
     /** After a crash, this may be told again. */
     default void runEnded(RunState run) {}
 
-    /** A write to the store is on disk, this long after it was asked for. */
+    /** A run's commit is on disk, this long after it was asked for. */
     default void committed(long nanos) {}
 
     /** Called once, as the engine is made. */

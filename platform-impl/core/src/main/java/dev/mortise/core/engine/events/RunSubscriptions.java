@@ -19,11 +19,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Those who watch runs from this server. It is told under a run's lock, so a watcher only takes note. */
+/** Those who watch one run, or listen to all, from this server. They are told under a run's lock, so they must not block. */
 public final class RunSubscriptions {
     private final Map<String, List<Watcher>> watchers = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-    private Optional<Afar> afar = Optional.empty();
+    private final RemoteSubscribers remote;
 
     public interface Watcher {
         /** The entries of a commit, and the run after it if that has ended or waits. */
@@ -36,29 +36,15 @@ public final class RunSubscriptions {
             return false;
         }
 
-        void dismissed(Failure why);
+        /** No more will come. */
+void closed(Failure why);
     }
 
-    /** The watchers on other nodes. */
-    public interface Afar {
-        /** Tells them that somebody here follows a run. */
-        void follow(String runId);
-
-        boolean follows(String runId);
-
-        void pass(RunEvent event, long afterSeq);
-    }
+    
 
     private record Listener(BooleanSupplier wanted, Consumer<RunEvent> consumer) {}
 
-    public static boolean isSettled(Run.Status status) {
-        return status.hasEnded() || status == Run.Status.WAITING;
-    }
-
-    /** Only for wiring, before any run. */
-    public void reach(Afar others) {
-        afar = Optional.of(others);
-    }
+    public RunSubscriptions(RemoteSubscribers remote) { this.remote = remote; }
 
     public void listen(BooleanSupplier wanted, Consumer<RunEvent> consumer) {
         listeners.add(new Listener(wanted, consumer));
@@ -70,7 +56,7 @@ public final class RunSubscriptions {
                 runId,
                 List.of(watcher),
                 (some, one) -> Stream.concat(some.stream(), one.stream()).toList());
-        afar.filter(others -> watcher.wantsText()).ifPresent(others -> others.follow(runId));
+        if (watcher.wantsText()) { remote.subscribe(runId); }
         var unused = until.whenComplete((result, failure) -> watchers.computeIfPresent(runId, (id, all) -> {
             List<Watcher> rest = all.stream().filter(other -> other != watcher).toList();
             return rest.isEmpty() ? null : rest;
@@ -83,15 +69,15 @@ public final class RunSubscriptions {
 
     public boolean wantsText(String runId) {
         return wantsTextHere(runId)
-                || afar.filter(others -> others.follows(runId)).isPresent();
+                || remote.anyFor(runId);
     }
 
     public boolean wantsTextHere(String runId) {
         return of(runId).stream().anyMatch(Watcher::wantsText);
     }
 
-    public void committed(Commit commit) {
-        moved(commit.after(), commit.entries());
+    /** Tells the listeners, which hear of a commit once, on the node that makes it. */
+public void committed(Commit commit) {
         for (Listener listener : listeners) {
             if (listener.wanted().getAsBoolean()) {
                 RunEventMapper.of(commit.after().run().id(), commit.news()).forEach(listener.consumer());
@@ -99,30 +85,30 @@ public final class RunSubscriptions {
         }
     }
 
-    /** Tells the watchers alone. Listeners hear of a commit once, on the node that makes it. */
-    public void moved(RunState after, List<JournalEntry> entries) {
+    /** Tells the watchers of entries that any node has committed. */
+public void advanced(RunState after, List<JournalEntry> entries) {
         List<Watcher> watching = of(after.run().id());
         if (!watching.isEmpty()) {
-            Optional<Run> settled = isSettled(after.status()) ? Optional.of(RunSummary.of(after)) : Optional.empty();
+            Optional<Run> settled = after.status().isSettled() ? Optional.of(RunSummary.of(after)) : Optional.empty();
             watching.forEach(watcher -> watcher.committed(entries, settled));
         }
     }
 
     public void live(RunEvent event, long afterSeq) {
         liveHere(event, afterSeq);
-        afar.filter(others -> others.follows(event.runId())).ifPresent(others -> others.pass(event, afterSeq));
+        remote.forward(event, afterSeq);
     }
 
     public void liveHere(RunEvent event, long afterSeq) {
         of(event.runId()).forEach(watcher -> watcher.live(event, afterSeq));
     }
 
-    public void dismiss(Failure why) {
-        watchers.values().forEach(all -> all.forEach(watcher -> watcher.dismissed(why)));
+    public void close(Failure why) {
+        watchers.values().forEach(all -> all.forEach(watcher -> watcher.closed(why)));
     }
 
-    public void dismiss(String runId, Failure why) {
-        of(runId).forEach(watcher -> watcher.dismissed(why));
+    public void close(String runId, Failure why) {
+        of(runId).forEach(watcher -> watcher.closed(why));
     }
 
     private List<Watcher> of(String runId) {

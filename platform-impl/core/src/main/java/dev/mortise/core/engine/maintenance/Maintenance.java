@@ -1,78 +1,62 @@
 package dev.mortise.core.engine.maintenance;
-
-import dev.mortise.core.Engine;
-import dev.mortise.core.engine.BackgroundTasks;
-import dev.mortise.core.engine.Duties;
-import dev.mortise.core.engine.RunCoordinator;
-import dev.mortise.core.engine.RunLoader;
-import dev.mortise.core.engine.SessionQueue;
-import dev.mortise.core.engine.WaitResolver;
-import dev.mortise.core.engine.Workings;
-import dev.mortise.core.engine.events.ObserverNotifier;
+import java.util.Collections;
 import java.time.Duration;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.engine.RemoteRunWatcher;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.schedule.PeriodicTask;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.time.Instant;
+import java.util.List;
 import java.time.InstantSource;
-import java.util.Optional;
 
-/** The duties of a server that has its store alone: it recovers every run, and keeps every timer. */
-public final class Maintenance implements Duties {
-    private final RunLoader store;
-    private final RunCoordinator driver;
-    private final SessionQueue turns;
-    private final WaitResolver answers;
-    private final BackgroundTasks chores;
-    private final ObserverNotifier reporter;
-    private final Retention retention;
+/** The list of periodic tasks, which is the same on one server and on each node of a cluster. New background work goes here. */
+public final class Maintenance {
+    /** It also bounds how late a server notices that the clock was set, or that another node has opened a wait. */
+    private static final Duration SECOND = Duration.ofSeconds(1);
+
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(5);
+
+    private final Recovery recovery;
     private final InstantSource clock;
+    private final PeriodicTask expiry;
+    private final List<PeriodicTask> tasks;
 
-    public Maintenance(Workings workings) {
-        store = workings.store();
-        driver = workings.driver();
-        turns = workings.turns();
-        answers = workings.answers();
-        chores = workings.chores();
-        reporter = workings.reporter();
-        retention = workings.retention();
-        clock = workings.clock();
-        driver.onCommit(turns::committed);
+    public Maintenance(Recovery recovery, RemoteRunWatcher remoteRuns, Retention retention, Scheduler scheduler, InstantSource clock) {
+        this.recovery = recovery;
+        this.clock = clock;
+        expiry = new PeriodicTask("close expired waits", scheduler, () -> recovery.waits().closeExpired().map(this::pauseUntil).orElse(SECOND));
+        tasks = new CopyOnWriteArrayList<>(List.of(
+                PeriodicTask.every(SECOND, "check the store", scheduler, recovery::recoverIfNeeded),
+                expiry,
+                PeriodicTask.every(SECOND.multipliedBy(5), "repair sessions and signals", scheduler, recovery::repair),
+                PeriodicTask.every(SECOND, "count queued runs", scheduler, recovery.sessions()::recount),
+                PeriodicTask.every(SECOND, "watch other nodes", scheduler, remoteRuns::poll),
+                new PeriodicTask("erase old runs", scheduler, retention::eraseSome)));
     }
 
-    @Override
+    /** Goes on with what an earlier server left, and returns when that is under way. */
     public void recover() {
-        store.wakeUps().handOver(Engine.EMBEDDED);
-        reporter.start(clock.instant());
-        resume();
+        recovery.recover();
+        recovery.sessions().recount();
     }
 
-    @Override
-    public synchronized Optional<Duration> attend() {
-        if (store.database().problem().isPresent()) {
-            store.database().probe();
-            resume();
-        } else if (store.hasSetAside().getAndSet(false)) {
-            turns.recover();
-        }
-        Optional<Instant> next = answers.expire();
-        Instant now = clock.instant();
-        return retention.attend(now) ? Optional.of(Duration.ZERO) : next.map(time -> Duration.between(now, time));
+    /** @param more the dispatcher's own tasks */
+    public void start(List<PeriodicTask> more) {
+        tasks.addAll(more);
+        tasks.forEach(task -> task.runWithin(Duration.ZERO));
     }
 
-    @Override
-    public int backlog() {
-        return turns.queued();
+    /** For whoever moves the clock by hand, and wants what is then due done before this returns. */
+    public void runAllNow() {
+        tasks.forEach(PeriodicTask::runNow);
     }
 
-    @Override
-    public void stop(boolean clean) {
-        if (clean) {
-            reporter.stop();
-        }
+    public void committed(Commit commit) {
+        commit.openedWaits().forEach(wait -> wait.expiresAt().map(this::pauseUntil).ifPresent(expiry::runWithin));
     }
 
-    private void resume() {
-        driver.resolveDoubts();
-        chores.each(store.runs().running(), runId -> driver.change(runId, batch -> {}));
-        turns.recover();
-        answers.matchAll();
+    private Duration pauseUntil(Instant time) {
+        return Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(Duration.between(clock.instant(), time), SECOND))));
     }
 }

@@ -34,11 +34,11 @@ public record BudgetCheck(StepExecution execution) {
         if (!any(budget -> budget.modelCalls().isPresent())) {
             return call.get();
         }
-        runAccess().record(execution.attempt(), new Fact.ModelCallBegan(execution.id()), this::checkModelCall);
+        execution.attempt().journal().record( new Fact.ModelCallBegan(execution.id()), this::checkModelCall);
         try {
             return call.get();
         } catch (Failure failure) {
-            runAccess().record(execution.attempt(), new Fact.ModelCallFailed(execution.id()));
+            execution.attempt().journal().record( new Fact.ModelCallFailed(execution.id()));
             throw failure;
         }
     }
@@ -50,7 +50,7 @@ public record BudgetCheck(StepExecution execution) {
 
     /** @throws StepFailed instead of recording the start, if no more tools may be started */
     public void startTool(Fact.ToolStarted start) {
-        runAccess().record(execution.attempt(), start, this::checkToolCall);
+        execution.attempt().journal().record( start, this::checkToolCall);
     }
 
     private void checkModelCall(RunState run) {

@@ -46,7 +46,7 @@ public final class RecordedResults {
             abort.check();
             result = work.get();
             abort.check();
-            attempt.runAccess().record(attempt, fact.apply(result));
+            attempt.journal().record( fact.apply(result));
             known.put(name, result);
         }
         return result;

@@ -75,9 +75,7 @@ public record GuardedInvoker(
     private void journal(FailedTry failedTry) {
         if (!abort.isFired()) {
             StepAttempt attempt = execution.attempt();
-            attempt.runAccess()
-                    .record(
-                            attempt,
+            attempt.journal().record(
                             new Fact.CallRetried(
                                     execution.id(), failedTry.target(), failedTry.code(), failedTry.message()));
         }

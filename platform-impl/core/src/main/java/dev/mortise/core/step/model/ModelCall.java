@@ -102,9 +102,7 @@ public final class ModelCall {
             if (!failure.usage().equals(Usage.NONE)) {
                 execution
                         .attempt()
-                        .runAccess()
-                        .record(
-                                execution.attempt(),
+                        .journal().record(
                                 new Fact.TokensWasted(execution.id(), info.name(), priced.apply(failure.usage())));
             }
             throw failure;

@@ -20,6 +20,6 @@ public record ContinueAsNewStep(StepExecution execution, Step.ContinueAsNew task
     public List<Fact> run() {
         WaitRequest delay = WaitRequests.sleep(execution, WaitRequests.SLEEP, task.delay());
         return execution.finish(new Outcome.Continued(
-                execution.attempt().runAccess().continueAsNew(execution.attempt(), task.input(), delay)));
+                execution.attempt().journal().continueAsNew( task.input(), delay)));
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.store.codec;
+import dev.mortise.api.Failure;
 
 import static java.util.Objects.requireNonNull;
 
@@ -93,7 +94,7 @@ public final class Codec {
         try {
             return MAPPER.writeValueAsBytes(value);
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("It cannot be stored: " + e.getOriginalMessage(), e);
+            throw Failure.permanent(Failure.INVALID, "The store cannot take a value: " + e.getOriginalMessage()).causedBy(e);
         }
     }
 

@@ -1,23 +1,26 @@
 package dev.mortise.core.store.jdbc;
-
-import dev.mortise.core.store.jdbc.dialect.SqliteDialect;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.sql.Migrations;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.util.LinkedHashMap;
+import dev.mortise.core.store.jdbc.sql.Sql;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
+import java.nio.file.Files;
+import java.util.TreeMap;
+import dev.mortise.api.Failure;
+import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
+import java.util.ArrayList;
 import java.util.Map;
+import java.sql.SQLException;
+import static java.util.Objects.requireNonNullElse;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Dialect;
+import dev.mortise.core.store.jdbc.table.Table;
 
-/** Copies a SQLite store into an empty PostgreSQL one, whole or not at all. No server may be using either. */
+/** Copies a SQLite store into an empty database, whole or not at all. No server may be using either. */
 public final class StoreCopy {
     private static final int ROWS_A_BATCH = 500;
-    private static final long BYTES_A_BATCH = 16 << 20;
+    private static final long BYTES_A_BATCH = 1 << 20;
 
     private StoreCopy() {}
 
@@ -28,76 +31,68 @@ public final class StoreCopy {
      * @throws IllegalStateException or {@link IllegalArgumentException}, with a message for the operator
      */
     public static Map<String, Long> copy(Path folder, String url) {
-        if (!Files.isRegularFile(folder.resolve(SqliteDialect.FILE))) {
-            throw new IllegalStateException("There is no store at " + folder.resolve(SqliteDialect.FILE) + ".");
+        if (!Files.isRegularFile(folder.resolve(ConnectionSources.FILE))) {
+            throw new IllegalStateException("There is no store at " + folder.resolve(ConnectionSources.FILE) + ".");
         }
-        try (Database source = Database.inFolder(folder);
-                Database target = Database.at(url);
-                Sql from = source.connect();
-                Sql to = target.connect()) {
-            return copy(from, to);
-        } catch (SQLException e) {
-            throw new IllegalStateException("Nothing was copied: " + e.getMessage(), e);
+        try (Database source = Database.open(ConnectionSources.inFolder(folder));
+                Database target = Database.open(ConnectionSources.at(url, false));
+                Sql from = source.connect()) {
+            return target.write(to -> copy(from, to, target.dialect()));
+        } catch (SQLException | Failure e) {
+            throw new IllegalStateException("Nothing was copied: " + requireNonNullElse(e.getCause(), e).getMessage(), e);
         }
     }
 
-    private static Map<String, Long> copy(Sql from, Sql to) throws SQLException {
-        List<String> tables = from.list(
-                "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'mortise%' AND name <> ? ORDER BY name",
-                row -> row.getString(1), Migrations.HISTORY);
-        to.connection().setAutoCommit(false);
-        if (!to.list(
-                        "SELECT 1 FROM mortise_modules WHERE revision > 0 UNION SELECT 1 FROM mortise_runs LIMIT 1",
-                        row -> true)
-                .isEmpty()) {
-            throw new IllegalStateException(
-                    "A server has already used the PostgreSQL store. Copy into an empty database or schema.");
+    private static Map<String, Long> copy(Sql from, Sql to, Dialect dialect) throws SQLException {
+        if (to.exists("SELECT 1 FROM mortise_modules WHERE revision > 0") || to.exists("SELECT 1 FROM mortise_runs LIMIT 1")) {
+            throw new IllegalStateException("A server has already used that store. Copy into an empty database or schema.");
         }
-        Map<String, Long> counts = new LinkedHashMap<>();
-        for (String table : tables) {
-            to.update("DELETE FROM " + table);
-            counts.put(table, copy(table, from, to));
+        Map<String, Long> counts = new TreeMap<>();
+        for (Table table : Table.ALL) {
+            to.update("DELETE FROM " + table.name());
+            counts.put(table.name(), copy(table.name(), from, to, dialect));
         }
-        to.connection().commit();
         return counts;
     }
 
-    private static long copy(String table, Sql from, Sql to) throws SQLException {
+    private static long copy(String table, Sql from, Sql to, Dialect dialect) throws SQLException {
         try (PreparedStatement select = from.connection().prepareStatement("SELECT * FROM " + table);
                 ResultSet rows = select.executeQuery()) {
-            ResultSetMetaData columns = rows.getMetaData();
-            boolean numbered = columns.getColumnName(1).equals("ordinal");
-            long count = insert(
-                    rows, "INSERT INTO " + table + " VALUES (?" + ", ?".repeat(columns.getColumnCount() - 1) + ")", to);
-            if (numbered && count > 0) {
-                to.list(
-                        "SELECT setval(pg_get_serial_sequence(?, 'ordinal'), max(ordinal)) FROM " + table,
-                        row -> true,
-                        table);
+            List<String> columns = new ArrayList<>();
+            for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                columns.add(rows.getMetaData().getColumnName(i));
+            }
+            String insert = "INSERT INTO " + table + " (" + String.join(", ", columns) + ") VALUES " + Sql.placeholders(columns.size());
+            long count = insertAll(rows, insert, to);
+            if (columns.contains("ordinal") && count > 0) {
+                dialect.resumeNumbering(to, table);
             }
             return count;
         }
     }
 
-    private static long insert(ResultSet rows, String statement, Sql to) throws SQLException {
-        int columns = rows.getMetaData().getColumnCount();
+    /** A large row goes in a batch of its own, since a driver may send a batch as one statement. */
+    private static long insertAll(ResultSet rows, String insert, Sql to) throws SQLException {
+        List<List<@Nullable Object>> batch = new ArrayList<>();
         long count = 0;
-        long bytes = 0;
-        try (PreparedStatement insert = to.connection().prepareStatement(statement)) {
-            while (rows.next()) {
-                for (int i = 1; i <= columns; i++) {
-                    Object value = rows.getObject(i);
-                    bytes += value instanceof byte[] content ? content.length : 0;
-                    insert.setObject(i, value);
-                }
-                insert.addBatch();
-                if (++count % ROWS_A_BATCH == 0 || bytes > BYTES_A_BATCH) {
-                    insert.executeBatch();
-                    bytes = 0;
-                }
+        long batchBytes = 0;
+        for (; rows.next(); count++) {
+            List<@Nullable Object> values = new ArrayList<>();
+            long bytes = 0;
+            for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                Object value = rows.getObject(i);
+                bytes += value instanceof byte[] content ? content.length : 0;
+                values.add(value);
             }
-            insert.executeBatch();
+            if (batch.size() == ROWS_A_BATCH || batchBytes + bytes > BYTES_A_BATCH) {
+                to.updateAll(insert, batch);
+                batch.clear();
+                batchBytes = 0;
+            }
+            batch.add(values);
+            batchBytes += bytes;
         }
+        to.updateAll(insert, batch);
         return count;
     }
 }

@@ -1,4 +1,6 @@
 package dev.mortise.core.store.jdbc;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.store.ChangeFeed;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.mortise.core.store.jdbc.feed.PostgresChangeFeed;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonValue;
@@ -60,15 +61,15 @@ class PoolerTest {
             fillPool(size);
         }
 
-        assertRefused(() -> Database.at(pooler.url()));
-        assertRefused(() -> Database.sharedAt(pooler.url()));
+        assertRefused(() -> JdbcStore.at(pooler.url(), false));
+        assertRefused(() -> JdbcStore.at(pooler.url(), true));
         try (var ofTheServer = new HikariDataSource()) {
             ofTheServer.setJdbcUrl(pooler.url());
-            assertRefused(() -> Database.on(ofTheServer));
+            assertRefused(() -> JdbcStore.on(ofTheServer, false));
         }
 
-        try (Database direct = Database.at(pooler.directUrl())) {
-            assertThat(direct.markInUse(true)).isFalse();
+        try (Store direct = JdbcStore.at(pooler.directUrl(), false)) {
+            assertThat(direct.server().markStarted()).isFalse();
         }
     }
 
@@ -89,7 +90,7 @@ class PoolerTest {
         }
 
         for (int i = 0; i < 20; i++) {
-            assertRefused(() -> Database.at(pooler.url()));
+            assertRefused(() -> JdbcStore.at(pooler.url(), false));
         }
 
         done.set(true);
@@ -102,25 +103,25 @@ class PoolerTest {
     void inSessionModeTheLockHoldsAndGoesWithItsServer() throws Exception {
         pooler.start("pool_mode = session");
 
-        try (Database first = Database.at(pooler.url())) {
-            first.markInUse(true);
-            assertThatThrownBy(() -> Database.at(pooler.url())).hasMessageContaining("Another server");
+        try (Store first = JdbcStore.at(pooler.url(), false)) {
+            first.server().markStarted();
+            assertThatThrownBy(() -> JdbcStore.at(pooler.url(), false)).hasMessageContaining("Another server");
         }
-        try (Database next = Database.at(pooler.url())) {
-            assertThat(next.markInUse(true)).isTrue();
+        try (Store next = JdbcStore.at(pooler.url(), false)) {
+            assertThat(next.server().markStarted()).isTrue();
         }
     }
 
     @Test
     void inSessionModeNodesHearEachOther() throws Exception {
         pooler.start("pool_mode = session");
-        var notice = new PostgresChangeFeed.Notice("test", "run", 1, JsonValue.EMPTY_JSON_OBJECT);
-        List<PostgresChangeFeed.Notice> heard = new CopyOnWriteArrayList<>();
+        var notice = new ChangeFeed.Notice("test", "run", 1, JsonValue.EMPTY_JSON_OBJECT);
+        List<ChangeFeed.Notice> heard = new CopyOnWriteArrayList<>();
 
-        try (Database one = Database.sharedAt(pooler.url());
-                Database other = Database.sharedAt(pooler.url());
-                var sender = new PostgresChangeFeed(one);
-                var receiver = new PostgresChangeFeed(other)) {
+        try (Store one = JdbcStore.at(pooler.url(), true);
+                Store other = JdbcStore.at(pooler.url(), true);
+                var sender = one.changes();
+                var receiver = other.changes()) {
             sender.start(threads, own -> {});
             receiver.start(threads, heard::add);
             eventually(() -> {
@@ -133,12 +134,12 @@ class PoolerTest {
     @Test
     void aPoolerThatComesBackInTransactionModeGetsNoWritesUntilThatIsMended() throws Exception {
         pooler.start("pool_mode = session");
-        try (Database database = Database.at(pooler.url())) {
+        try (Store database = JdbcStore.at(pooler.url(), false)) {
             pooler.start("pool_mode = transaction");
-            eventually(() -> catchThrowable(database::probe).getMessage().contains("pool_mode = session"));
+            eventually(() -> catchThrowable(() -> database.server().setScheduler("any")).getMessage().contains("pool_mode = session"));
 
             pooler.start("pool_mode = session");
-            eventually(() -> catchThrowable(database::probe) == null);
+            eventually(() -> catchThrowable(() -> database.server().setScheduler("any")) == null);
         }
     }
 
@@ -157,7 +158,7 @@ class PoolerTest {
         return new Sql(DriverManager.getConnection(url));
     }
 
-    private static void assertRefused(Callable<Database> open) {
+    private static void assertRefused(Callable<Store> open) {
         assertThatThrownBy(() -> open.call().close())
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContainingAll("mortise.store.url", "PgBouncer", "transaction", "pool_mode = session");

@@ -1,35 +1,30 @@
 package dev.mortise.core.store.jdbc;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.mortise.core.store.jdbc.dialect.SqliteDialect;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.sql.Dialect;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.file.Path;
+import dev.mortise.core.store.jdbc.sql.ConnectionSource;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.Test;
+import java.lang.reflect.Proxy;
+import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
+import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Dialect;
 
 class ScrubAtStartTest {
     @Test
-    void aStoreIsScrubbedWhenItOpensButOnlyOnceItsMigrationsAreDone(@TempDir Path folder) throws IOException {
-        Dialect real = new SqliteDialect(folder);
+    void aStoreIsScrubbedWhenItOpensButOnlyOnceItsMigrationsAreDone(@TempDir Path folder) {
+        ConnectionSource real = ConnectionSources.inFolder(folder);
         List<Boolean> migratedAtScrub = new CopyOnWriteArrayList<>();
-        var watched = (Dialect) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {Dialect.class}, (self, method, arguments) -> {
-                    if (method.getName().equals("scrub")) {
-                        migratedAtScrub.add(((Sql) arguments[0])
-                                .first("SELECT 1 FROM sqlite_master WHERE name = 'mortise_users'", row -> true)
-                                .isPresent());
-                    }
-                    return method.invoke(real, arguments);
-                });
+        var watched = (Dialect) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Dialect.class}, (self, method, arguments) -> {
+            if (method.getName().equals("scrub")) {
+                migratedAtScrub.add(((Sql) arguments[0]).exists("SELECT 1 FROM sqlite_master WHERE name = 'mortise_users'"));
+            }
+            return method.invoke(real.dialect(), arguments);
+        });
 
-        try (Database database = Database.open(watched)) {
+        try (Database database = Database.open(new ConnectionSource(watched, real.pool(), real.direct(), false, real.release()))) {
             database.awaitScrub();
         }
 

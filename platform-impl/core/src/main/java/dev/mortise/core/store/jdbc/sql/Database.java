@@ -1,108 +1,84 @@
 package dev.mortise.core.store.jdbc.sql;
-
-import dev.mortise.api.Failure;
-import dev.mortise.core.store.jdbc.dialect.PostgresDialect;
-import dev.mortise.core.store.jdbc.dialect.SqliteDialect;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.LongConsumer;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import javax.sql.DataSource;
+import java.time.Duration;
+import dev.mortise.api.Failure;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletionException;
+import java.util.logging.Level;
+import java.util.Optional;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Logger;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+import dev.mortise.core.store.StoreHealth;
 
-/**
- * A store with its schema up to date.
- *
- * <p>While it cannot be reached or written, calls throw a retryable {@link Failure} with the code {@code unavailable}.
- * Opening one throws {@link IllegalStateException}, with a message for the operator, if that cannot be done.
- */
-public final class Database implements AutoCloseable {
+/** A database with its schema up to date. It turns every {@link SQLException} into the {@link Failure} that the store's ports promise. */
+public final class Database implements StoreHealth, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Database.class.getName());
     private static final int PROBE_BYTES = 64 * 1024;
+    private static final Duration LONGEST_SCRUB = Duration.ofSeconds(10);
 
-    private static final Duration SCRUB_PATIENCE = Duration.ofSeconds(10);
-
-    private final Dialect backend;
+    private final ConnectionSource source;
+    private final long largestStatement;
     private final GroupCommit writer;
-    private final AtomicReference<@Nullable String> problem = new AtomicReference<>();
+    private final AtomicReference<@Nullable String> outage = new AtomicReference<>();
+    private final AtomicBoolean statementFailed = new AtomicBoolean();
 
-    private volatile LongConsumer commitTimes = nanos -> {};
-
-    private Database(Dialect backend, GroupCommit writer) {
-        this.backend = backend;
-        this.writer = writer;
+    private Database(ConnectionSource source, long largestStatement) {
+        this.source = source;
+        this.largestStatement = largestStatement;
+        writer = new GroupCommit(source.dialect(), new WriterConnection(source, largestStatement));
     }
 
-    /** Opens SQLite's {@code mortise.db} in a folder, and makes both if need be. */
-    public static Database inFolder(Path folder) {
+    /** @throws IllegalStateException with a message for the operator, having released the source */
+    public static Database open(ConnectionSource source) {
+        Runnable undo = source.release();
         try {
-            return open(new SqliteDialect(folder));
-        } catch (IOException e) {
-            throw new IllegalStateException("Cannot write to the store's folder " + folder + ": " + e, e);
-        }
-    }
-
-    /** Opens PostgreSQL by its JDBC URL. */
-    public static Database at(String url) {
-        return open(new PostgresDialect(url, false));
-    }
-
-    /** Opens PostgreSQL by its JDBC URL, beside other nodes. */
-    public static Database sharedAt(String url) {
-        return open(new PostgresDialect(url, true));
-    }
-
-    /** Opens PostgreSQL through a pool of the application server's. One connection is held until this is closed. */
-    public static Database on(DataSource source) {
-        return open(new PostgresDialect(source));
-    }
-
-    public static Database open(Dialect backend) {
-        GroupCommit writer = null;
-        try {
-            writer = new GroupCommit(backend);
-            Migrations.apply(backend);
-            var database = new Database(backend, writer);
+            Database database;
+            try (var sql = new Sql(source.direct().getConnection())) {
+                database = new Database(source, source.dialect().largestStatement(sql));
+            }
+            undo = database::close;
+            database.writer.start().join();
+            Migrations.apply(source);
             // The last server may have stopped before a scrub. Any sooner, this one could lock the migrations out.
-            database.erase(sql -> true);
+            database.erase(Sql.Change.NONE);
             return database;
         } catch (SQLException | RuntimeException e) {
-            try (backend) {
-                if (writer != null) {
-                    writer.close();
-                }
-            }
-            throw e instanceof IllegalStateException clear
-                    ? clear
-                    : new IllegalStateException("Cannot open the store: " + e.getMessage(), e);
+            undo.run();
+            Throwable cause = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
+            throw cause instanceof IllegalStateException clear ? clear : new IllegalStateException("Cannot open the store: " + cause.getMessage(), cause);
         }
+    }
+
+    public Dialect dialect() {
+        return source.dialect();
     }
 
     /** Whether other servers write to it too. */
     public boolean isShared() {
-        return backend.isShared();
+        return source.shared();
     }
 
+    /** How many bytes of values one statement may have. */
+    public long largestStatement() {
+        return largestStatement;
+    }
+
+    /** Opens a connection that is to be held for long. */
     public Sql connect() throws SQLException {
-        return backend.connect();
+        return new Sql(source.direct().getConnection());
     }
 
     /** Reads what has been committed. */
     public <T> T read(Sql.Work<T> work) {
         boolean interrupted = Thread.interrupted(); // or the pool would refuse, and the store would seem to be down
-        try (var sql = new Sql(backend.pool().getConnection())) {
+        try (var sql = new Sql(source.pool().getConnection())) {
             return work.on(sql);
         } catch (SQLException e) {
-            throw unavailable(e);
+            throw failureOf(e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -115,20 +91,22 @@ public final class Database implements AutoCloseable {
      * than once, so it must be quick and do nothing but SQL. If it throws, nothing of it is written.
      */
     public <T> T write(Sql.Work<T> work) {
-        long start = System.nanoTime();
-        T outcome = outcomeOf(writer.submit(work, false));
-        commitTimes.accept(System.nanoTime() - start);
-        return outcome;
+        return submit(work, GroupCommit.Kind.PLAIN);
     }
 
-    /** @param listener is told how many nanoseconds each {@link #write} took */
-    public void timeCommits(LongConsumer listener) {
-        commitTimes = listener;
+    /** As {@link #write}, for work without a result. */
+    public void change(Sql.Change change) {
+        submit(workOf(change), GroupCommit.Kind.PLAIN);
     }
 
-    /** Writes as {@link #write} does, and has the rows that it deleted cleared from SQLite's files as soon as may be. */
-    public <T> T erase(Sql.Work<T> work) {
-        return outcomeOf(writer.submit(work, true));
+    /** As {@link #write}, for work that may throw to refuse a request. That costs the other work in its transaction nothing. */
+    public <T> T writeOrRefuse(Sql.Work<T> work) {
+        return submit(work, GroupCommit.Kind.CONDITIONAL);
+    }
+
+    /** As {@link #writeOrRefuse}, and the rows that it deleted are cleared from SQLite's files as soon as may be. */
+    public void erase(Sql.Change change) {
+        submit(workOf(change), GroupCommit.Kind.ERASURE);
     }
 
     /**
@@ -137,9 +115,7 @@ public final class Database implements AutoCloseable {
      * @throws Failure if a reader has kept it there for too long
      */
     public void awaitScrub() {
-        if (!writer.scrubbed()
-                .completeOnTimeout(false, SCRUB_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-                .join()) {
+        if (!writer.scrubbed().completeOnTimeout(false, LONGEST_SCRUB.toMillis(), TimeUnit.MILLISECONDS).join()) {
             throw Failure.retryable(
                     Failure.UNAVAILABLE,
                     "It is deleted, but its text is still in the store's files, because another program, such as a backup, is reading them."
@@ -147,54 +123,75 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Why the store failed, until a {@link #probe} succeeds. */
+    @Override
     public Optional<String> problem() {
-        return Optional.ofNullable(problem.get());
+        return Optional.ofNullable(outage.get());
     }
 
-    /** Notes that a server is, or is no longer, at work here, and tells whether one was. */
-    public boolean markInUse(boolean inUse) {
-        return write(sql -> {
-            boolean was = sql.list("SELECT in_use FROM mortise_server", row -> row.getInt(1))
-                    .contains(1);
-            sql.update("UPDATE mortise_server SET in_use = ?", inUse ? 1 : 0);
-            return was;
-        });
-    }
-
-    /** Tries a write and a read, and clears the problem if they work. */
-    public void probe() {
+    /** The write is large enough to meet a full disk. If this fails, whatever the error, the store is down. */
+    @Override
+    public boolean check() {
+        if (!statementFailed.getAndSet(false) && outage.get() == null) {
+            return false;
+        }
         byte[] filler = new byte[PROBE_BYTES];
         ThreadLocalRandom.current().nextBytes(filler);
-        write(sql -> sql.update("UPDATE mortise_server SET filler = ?", (Object) filler));
-        read(sql -> sql.list("SELECT count(*) FROM mortise_server", row -> row.getInt(1)));
-        if (problem.getAndSet(null) != null) {
+        try {
+            change(sql -> sql.update("UPDATE mortise_server SET filler = ?", (Object) filler));
+            read(sql -> sql.number("SELECT count(*) FROM mortise_server"));
+        } catch (Failure failure) {
+            throw unavailable(requireNonNull(failure.getCause()));
+        }
+        boolean wasDown = outage.getAndSet(null) != null;
+        if (wasDown) {
             LOG.info("The store works again.");
         }
+        return wasDown;
     }
 
     @Override
     public void close() {
-        try (backend) {
+        try {
             writer.close();
+        } finally {
+            source.release().run();
         }
     }
 
+    private static Sql.Work<Boolean> workOf(Sql.Change change) {
+        return sql -> {
+            change.apply(sql);
+            return true;
+        };
+    }
+
     /** An interrupt does not end the wait, since the caller must learn whether its write was made. */
-    private <T> T outcomeOf(CompletableFuture<T> commit) {
+    private <T> T submit(Sql.Work<T> work, GroupCommit.Kind kind) {
         try {
-            return commit.join();
+            return writer.submit(work, kind).join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof SQLException cause) {
-                throw unavailable(cause);
+                throw failureOf(cause);
             }
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
-    private Failure unavailable(SQLException cause) {
+    private Failure failureOf(SQLException error) {
+        ErrorKind kind = dialect().kindOf(error);
+        if (kind == ErrorKind.OUTAGE) {
+            return unavailable(error);
+        } else if (kind == ErrorKind.BAD_VALUE) {
+            return Failure.permanent(Failure.INVALID, "The store cannot take a value: " + error.getMessage()).causedBy(error);
+        }
+        boolean news = !statementFailed.getAndSet(true) && outage.get() == null;
+        LOG.log(news ? Level.WARNING : Level.FINE, "A statement failed in the store", error);
+        return Failure.retryable(Failure.UNAVAILABLE, "A statement failed in the store. The server's log has the cause.").causedBy(error);
+    }
+
+    private Failure unavailable(Throwable cause) {
         String text = "The store is unavailable: " + cause.getMessage();
-        if (problem.getAndSet(text) == null) {
+        if (outage.getAndSet(text) == null) {
             LOG.log(Level.SEVERE, text, cause);
         }
         return Failure.retryable(Failure.UNAVAILABLE, text).causedBy(cause);

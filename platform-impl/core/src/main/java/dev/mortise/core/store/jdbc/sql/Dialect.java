@@ -1,39 +1,81 @@
 package dev.mortise.core.store.jdbc.sql;
-
-import java.sql.SQLException;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
 import javax.sql.DataSource;
+import java.util.Map;
+import java.sql.SQLException;
 
-/** What differs between the kinds of database. */
-public interface Dialect extends AutoCloseable {
-    /** For reads and migrations. */
-    DataSource pool();
-
-    /** Whether other servers write too. */
-    default boolean isShared() {
-        return false;
+/** What differs between the kinds of database. The defaults are what SQLite and PostgreSQL have in common. */
+public interface Dialect {
+    /** The paths of its Flyway scripts, below this package's parent, oldest first. */
+    default List<String> migrations() {
+        return List.of("standard/V1__store.sql", "standard/V2__format_2.sql");
     }
 
-    /** Opens a connection that is to be held for long, outside any pool of ours. */
-    Sql connect() throws SQLException;
+    /** What the scripts leave open, such as column types. */
+    Map<String, String> placeholders(Sql sql) throws SQLException;
 
-    /** Opens the one connection that writes, having made sure that no other server does unless both share the store. */
-    Sql openWriter() throws SQLException;
+    ErrorKind kindOf(SQLException error);
 
-    void closeWriter(Sql writer) throws SQLException;
+    /**
+     * Sets up the one connection that writes, and makes sure that no other server writes unless both share the store.
+     *
+     * @param pool gives other connections to the same database
+     * @throws IllegalStateException with a message for the operator, if this server must not write
+     */
+    void lockStore(Sql writer, DataSource pool, boolean shared) throws SQLException;
 
-    /** The column types that migrations name by placeholder. */
-    Map<String, String> types();
+    /** Undoes {@link #lockStore}, since a connection of an application server's pool outlives its closing. */
+    void unlockStore(Sql writer, boolean shared) throws SQLException;
+
+    /** Called every second or so while the writer has nothing to do. */
+    default void keepAlive(Sql writer) throws SQLException {}
+
+    /** How many bytes of values one statement may have. */
+    default long largestStatement(Sql sql) throws SQLException {
+        return 900_000_000;
+    }
+
+    default String begin() {
+        return "BEGIN";
+    }
+
+    /** The end of a query that locks its rows until the transaction ends. */
+    default String forUpdate() {
+        return " FOR UPDATE";
+    }
+
+    /** The same, leaving out the rows that another transaction has locked. */
+    default String forUpdateSkipLocked() {
+        return " FOR UPDATE SKIP LOCKED";
+    }
+
+    /** Inserts a row and returns true, unless one has the same value in a unique key. */
+    default boolean insertIfAbsent(Sql sql, String insert, @Nullable Object... values) throws SQLException {
+        return sql.update(insert + " ON CONFLICT DO NOTHING", values) > 0;
+    }
+
+    /** Turns an insert into a statement that, if a row has the same key, locks that row and sets one of its columns. */
+    default String upsert(String insert, String key, String column) {
+        return insert + " ON CONFLICT (" + key + ") DO UPDATE SET " + column + " = excluded." + column;
+    }
+
+    /** Inserts a row, and returns the ordinal that the database gave it. */
+    default long insertNumbered(Sql sql, String insert, @Nullable Object... values) throws SQLException {
+        return sql.number(insert + " RETURNING ordinal", values);
+    }
+
+    /** Makes a table's next ordinal follow those that were inserted by hand. */
+    default void resumeNumbering(Sql sql, String table) throws SQLException {}
 
     /**
      * Clears what deleted rows have left behind in files that are ours to clear. Called outside a transaction.
      *
      * @return false, with next to no delay, if a reader is in the way
      */
-    boolean scrub(Sql writer) throws SQLException;
-
-    @Override
-    void close();
+    default boolean scrub(Sql writer) throws SQLException {
+        return true;
+    }
 
     static IllegalStateException inUse(String store) {
         return new IllegalStateException(

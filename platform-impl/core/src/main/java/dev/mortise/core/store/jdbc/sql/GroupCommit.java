@@ -1,80 +1,96 @@
 package dev.mortise.core.store.jdbc.sql;
-
-import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.sql.SQLTransientConnectionException;
+import java.sql.SQLNonTransientConnectionException;
 
 /** The one thread that writes. All that queued up during one commit shares the next, and so its sync to disk. */
 final class GroupCommit implements AutoCloseable {
-    private static final Logger LOG = Logger.getLogger(GroupCommit.class.getName());
     private static final int LARGEST_GROUP = 512;
-    private static final int CROWD = 3;
-    private static final long LINGER_NANOS = 2_000_000;
-    private static final String DEADLOCK = "40P01";
-
+    private static final int BUSY_GROUP = 3;
+    private static final Duration LINGER = Duration.ofMillis(2);
     private static final Duration BETWEEN_SCRUBS = Duration.ofMillis(250);
+    private static final Duration BETWEEN_KEEP_ALIVES = Duration.ofSeconds(1);
 
-    private final Dialect backend;
+    private final Dialect dialect;
+    private final WriterConnection writer;
     private final BlockingQueue<Job<?>> queue = new LinkedBlockingQueue<>();
-    private final Job<Boolean> last = new Job<>(sql -> true, false);
-    private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
-    private final Thread thread = new Thread(this::openAndDrain, "mortise-store-writer");
-    private @Nullable Sql writer;
+    private final Job<Boolean> last = new Job<>(sql -> true, Kind.PLAIN, new CompletableFuture<>());
     private volatile boolean closed;
-
     private volatile CompletableFuture<Boolean> scrubbed = CompletableFuture.completedFuture(true);
-
     private long nextScrub = System.nanoTime();
 
-    private static final class Job<T> {
-        final Sql.Work<T> work;
-        final boolean erases;
-        final CompletableFuture<T> done = new CompletableFuture<>();
+    enum Kind {
+        /** It is not expected to throw. */
+        PLAIN,
+        /** It may throw to refuse a request, so it gets a savepoint. */
+        CONDITIONAL,
+        /** It is conditional too, and the files are scrubbed after it. */
+        ERASURE
+    }
 
-        Job(Sql.Work<T> work, boolean erases) {
-            this.work = work;
-            this.erases = erases;
-        }
-
-        /** Does the work, and returns what acknowledges it. */
+    private record Job<T>(Sql.Work<T> work, Kind kind, CompletableFuture<T> done) {
+        /** Does the work, and returns what tells its caller. */
         Runnable perform(Sql sql) throws SQLException {
             T result = work.on(sql);
             return () -> done.complete(result);
         }
+
+        /** The same, but a refusal undoes this job alone. */
+        Runnable performOrUndo(Sql sql) throws SQLException {
+            Runnable answer;
+            sql.execute("SAVEPOINT job");
+            try {
+                answer = perform(sql);
+            } catch (RuntimeException refusal) {
+                sql.execute("ROLLBACK TO SAVEPOINT job");
+                answer = () -> done.completeExceptionally(refusal);
+            }
+            sql.execute("RELEASE SAVEPOINT job");
+            return answer;
+        }
     }
 
-    GroupCommit(Dialect backend) throws SQLException {
-        this.backend = backend;
+    GroupCommit(Dialect dialect, WriterConnection writer) {
+        this.dialect = dialect;
+        this.writer = writer;
+    }
+
+    /**
+     * The future completes once the connection is open. That is done on the writing thread, because an application server
+     * takes back a connection of its pool when the work on the thread that got it ends.
+     */
+    CompletableFuture<Boolean> start() {
+        var opened = new CompletableFuture<Boolean>();
+        var thread = new Thread(() -> {
+            try {
+                writer.get();
+                opened.complete(true);
+            } catch (SQLException | RuntimeException | Error e) {
+                opened.completeExceptionally(e);
+            }
+            commitUntilClosed();
+        }, "mortise-store-writer");
         thread.setDaemon(true);
         thread.start();
-        try {
-            opened.join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof SQLException cause) {
-                throw cause;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        return opened;
     }
 
     /** The future completes once the work is on disk. The work may run more than once, but is committed at most once. */
-    <T> CompletableFuture<T> submit(Sql.Work<T> work, boolean erases) {
-        var job = new Job<>(work, erases);
+    <T> CompletableFuture<T> submit(Sql.Work<T> work, Kind kind) {
+        var job = new Job<>(work, kind, new CompletableFuture<T>());
         queue.add(job);
         if (closed && queue.remove(job)) {
-            job.done.completeExceptionally(new SQLException("it is closed"));
+            job.done().completeExceptionally(new SQLNonTransientConnectionException("it is closed"));
         }
-        return job.done;
+        return job.done();
     }
 
     /** Completes once nothing is left in the files of what has been erased so far. */
@@ -88,129 +104,83 @@ final class GroupCommit implements AutoCloseable {
             closed = true;
             queue.add(last);
         }
-        last.done.join();
+        last.done().join();
     }
 
-    /** An application server takes back a connection of its pool when the work on the thread that got it ends. */
-    private void openAndDrain() {
-        try {
-            writer = backend.openWriter();
-        } catch (SQLException | RuntimeException | Error e) {
-            opened.completeExceptionally(e);
-            return;
-        }
-        opened.complete(true);
-        drain();
-    }
-
-    private void drain() {
-        List<Job<?>> group = new ArrayList<>();
-        boolean goOn = true;
-        int lastSize = 0;
-        while (goOn) {
+    private void commitUntilClosed() {
+        boolean open = true;
+        boolean busy = false;
+        while (open) {
             scrubIfDue();
-            try {
-                Job<?> first =
-                        scrubbed.isDone() ? queue.take() : queue.poll(BETWEEN_SCRUBS.toNanos(), TimeUnit.NANOSECONDS);
-                if (first == null) {
-                    continue;
-                }
-                group.add(first);
-            } catch (InterruptedException e) {
-                continue; // only close() may stop it, or a caller would wait for ever
-            }
-            if (lastSize >= CROWD) {
-                // A sync costs much the same for any group, so on a busy server it pays to let more gather.
-                LockSupport.parkNanos(LINGER_NANOS);
-            }
-            queue.drainTo(group, LARGEST_GROUP);
-            lastSize = group.size();
-            goOn = !group.remove(last);
+            List<Job<?>> group = nextGroup(busy);
+            busy = group.size() >= BUSY_GROUP;
+            open = !group.remove(last);
             if (!group.isEmpty()) {
                 commit(group);
+            } else if (open) {
+                writer.tryIdle(sql -> {
+                    dialect.keepAlive(sql);
+                    return true;
+                });
             }
-            group.clear();
         }
-        disconnect();
-        last.done.complete(true);
+        writer.close();
+        last.done().complete(true);
+    }
+
+    /** A sync costs much the same for any group, so on a busy server it pays to let more jobs gather. */
+    private List<Job<?>> nextGroup(boolean busy) {
+        List<Job<?>> group = new ArrayList<>();
+        try {
+            Job<?> first = queue.poll((scrubbed.isDone() ? BETWEEN_KEEP_ALIVES : BETWEEN_SCRUBS).toNanos(), TimeUnit.NANOSECONDS);
+            if (first != null) {
+                group.add(first);
+                LockSupport.parkNanos(busy ? LINGER.toNanos() : 0);
+                queue.drainTo(group, LARGEST_GROUP);
+            }
+        } catch (InterruptedException e) {
+            // Only close() may end this thread, or a caller would wait for ever.
+        }
+        return group;
     }
 
     private void commit(List<Job<?>> group) {
-        boolean working = false;
+        boolean inJob = false;
         try {
-            Sql sql = connected();
-            sql.update("BEGIN");
-            working = true;
-            List<Runnable> acknowledgements = new ArrayList<>(group.size());
+            Sql sql = writer.get();
+            sql.execute(dialect.begin());
+            inJob = true;
+            List<Runnable> answers = new ArrayList<>(group.size());
             for (Job<?> job : group) {
-                acknowledgements.add(job.perform(sql));
+                answers.add(job.kind() == Kind.PLAIN || group.size() == 1 ? job.perform(sql) : job.performOrUndo(sql));
             }
-            working = false;
-            if (scrubbed.isDone() && group.stream().anyMatch(job -> job.erases)) {
+            inJob = false;
+            if (scrubbed.isDone() && group.stream().anyMatch(job -> job.kind() == Kind.ERASURE)) {
                 scrubbed = new CompletableFuture<>();
             }
-            sql.update("COMMIT");
-            acknowledgements.forEach(Runnable::run);
+            sql.execute("COMMIT");
+            answers.forEach(Runnable::run);
         } catch (SQLException | RuntimeException | Error e) {
-            rollBack();
-            if (working && group.size() > 1) {
+            writer.rollBack();
+            ErrorKind kind = e instanceof SQLException error ? dialect.kindOf(error) : ErrorKind.FAILED_STATEMENT;
+            if (kind == ErrorKind.DEADLOCK || (inJob && kind != ErrorKind.OUTAGE && group.size() > 1)) {
                 group.forEach(job -> commit(List.of(job))); // so that one job's fault is its own
-            } else if (e instanceof SQLException refusal && DEADLOCK.equals(refusal.getSQLState())) {
-                commit(group);
             } else {
-                group.forEach(job -> job.done.completeExceptionally(e));
+                // A database that cannot begin or commit is down, whatever it says. The commit may have been made.
+                Throwable cause = inJob ? e : new SQLTransientConnectionException(e.getMessage(), e);
+                group.forEach(job -> job.done().completeExceptionally(cause));
             }
         }
     }
 
     /** A reader, such as a backup, can be in the way for long, so this is tried between commits and never waited for. */
     private void scrubIfDue() {
-        if (scrubbed.isDone() || writer == null || System.nanoTime() - nextScrub < 0) {
-            return;
-        }
-        try {
-            if (backend.scrub(writer)) {
+        if (!scrubbed.isDone() && System.nanoTime() - nextScrub >= 0) {
+            if (writer.tryIdle(dialect::scrub)) {
                 scrubbed.complete(true);
-                return;
+            } else {
+                nextScrub = System.nanoTime() + BETWEEN_SCRUBS.toNanos();
             }
-        } catch (SQLException e) {
-            LOG.log(Level.FINE, "What was erased could not be cleared from the files yet", e);
-            rollBack();
-        }
-        nextScrub = System.nanoTime() + BETWEEN_SCRUBS.toNanos();
-    }
-
-    private Sql connected() throws SQLException {
-        if (writer == null) {
-            try {
-                writer = backend.openWriter();
-            } catch (IllegalStateException taken) {
-                throw new SQLException(taken.getMessage(), taken);
-            }
-        }
-        return writer;
-    }
-
-    private void rollBack() {
-        if (writer != null) {
-            try {
-                writer.update("ROLLBACK");
-                writer.forgetStatements();
-            } catch (SQLException e) {
-                LOG.log(Level.FINE, "Could not roll back, so the connection is given up", e);
-                disconnect();
-            }
-        }
-    }
-
-    private void disconnect() {
-        if (writer != null) {
-            try {
-                backend.closeWriter(writer);
-            } catch (SQLException e) {
-                LOG.log(Level.FINE, "The writer's connection did not close cleanly", e);
-            }
-            writer = null;
         }
     }
 }

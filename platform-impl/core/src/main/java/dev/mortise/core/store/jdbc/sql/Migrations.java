@@ -1,80 +1,81 @@
 package dev.mortise.core.store.jdbc.sql;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.sql.ResultSet;
+import java.util.Collection;
+import java.util.Map;
+import java.sql.SQLException;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.ResourceProvider;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.flywaydb.core.internal.resource.classpath.ClassPathResource;
-import org.jspecify.annotations.Nullable;
+import java.sql.Connection;
 
-/** Brings a store's schema up to date. The scripts are listed here, as scanning for them fails in some servers. */
-public final class Migrations implements ResourceProvider {
-    private static final List<String> SCRIPTS = List.of("V1__store.sql", "V2__format_2.sql");
-    public static final String HISTORY = "mortise_schema";
+/** Brings a store's schema up to date. A dialect lists its scripts, since scanning for them fails in some servers. */
+record Migrations(List<String> scripts) implements ResourceProvider {
+    /** The version of every dialect's last script. */
+    private static final int VERSION = 2;
 
-    private Migrations() {}
+    private static final String HISTORY = "mortise_schema";
 
-    static void apply(Dialect backend) throws SQLException {
-        int found = versionOf(backend);
-        if (found > SCRIPTS.size()) {
-            throw new IllegalStateException(
-                    "The store has schema version " + found + ", and this Mortise knows only up to " + SCRIPTS.size()
-                            + ". It was left untouched: run the newer Mortise that wrote it, or restore a backup.");
+    private record Applied(int version, boolean succeeded) {}
+
+    static void apply(ConnectionSource source) throws SQLException {
+        List<Applied> history;
+        Map<String, String> placeholders;
+        try (var sql = new Sql(source.pool().getConnection())) {
+            history = historyOf(sql);
+            placeholders = source.dialect().placeholders(sql);
         }
-        if (found < SCRIPTS.size()) {
-            Flyway.configure(Migrations.class.getClassLoader())
-                    .dataSource(backend.pool())
-                    .table(HISTORY)
-                    .baselineOnMigrate(true)
-                    .baselineVersion("0")
-                    .placeholders(backend.types())
-                    .locations(new String[0])
-                    // It still scans db/callback, and on Liberty logs an error unless flyway.location is there.
-                    .skipDefaultCallbacks(true)
-                    .resourceProvider(new Migrations())
-                    .javaMigrationClassProvider(List::of)
-                    .load()
-                    .migrate();
+        int found = history.stream().filter(Applied::succeeded).mapToInt(Applied::version).max().orElse(0);
+        if (found > VERSION) {
+            throw new IllegalStateException("The store has schema version " + found + ", and this Mortise knows only up to "
+                    + VERSION + ". It was left untouched: run the newer Mortise that wrote it, or restore a backup.");
+        } else if (found == VERSION) {
+            return;
         }
+        Flyway flyway = Flyway.configure(Migrations.class.getClassLoader())
+                .dataSource(source.pool())
+                .table(HISTORY)
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .placeholders(placeholders)
+                .locations(new String[0])
+                // It still scans db/callback, and on Liberty logs an error unless flyway.location is there.
+                .skipDefaultCallbacks(true)
+                .resourceProvider(new Migrations(source.dialect().migrations()))
+                .javaMigrationClassProvider(List::of)
+                .load();
+        if (!history.stream().allMatch(Applied::succeeded)) {
+            flyway.repair(); // only where a failed script cannot be rolled back, and such scripts can be run again
+        }
+        flyway.migrate();
     }
 
-    /** Asked without Flyway, whose own start would add to every start of the server. */
-    private static int versionOf(Dialect backend) throws SQLException {
-        try (var sql = new Sql(backend.pool().getConnection())) {
-            Connection connection = sql.connection();
-            try (ResultSet tables = connection.getMetaData().getTables(null, connection.getSchema(), HISTORY, null)) {
-                if (!tables.next()) {
-                    return 0;
-                }
+    /** Read without Flyway, whose own start would add to every start of the server. */
+    private static List<Applied> historyOf(Sql sql) throws SQLException {
+        Connection connection = sql.connection();
+        try (ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), connection.getSchema(), HISTORY, null)) {
+            if (!tables.next()) {
+                return List.of();
             }
-            return sql.list(
-                            "SELECT max(CAST(version AS INTEGER)) FROM " + HISTORY + " WHERE success",
-                            row -> row.getInt(1))
-                    .get(0);
         }
+        return sql.list(
+                "SELECT version, success FROM " + HISTORY + " WHERE version IS NOT NULL",
+                row -> new Applied(Integer.parseInt(row.getString(1)), row.getBoolean(2)));
     }
 
     @Override
     public @Nullable LoadableResource getResource(String name) {
-        return SCRIPTS.contains(name) ? script(name) : null;
+        return null;
     }
 
     @Override
     public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
-        return SCRIPTS.stream()
-                .filter(name -> name.startsWith(prefix))
-                .map(Migrations::script)
+        return scripts.stream()
+                .<LoadableResource>map(path -> new ClassPathResource(null, "dev/mortise/core/store/jdbc/" + path, Migrations.class.getClassLoader(), UTF_8))
+                .filter(script -> script.getFilename().startsWith(prefix))
                 .toList();
-    }
-
-    private static LoadableResource script(String name) {
-        return new ClassPathResource(
-                null, "dev/mortise/core/store/jdbc/standard/" + name, Migrations.class.getClassLoader(), UTF_8);
     }
 }

@@ -1,81 +1,200 @@
 package dev.mortise.core.store.jdbc.table;
-
-import dev.mortise.api.Failure;
-import dev.mortise.api.Run;
-import dev.mortise.core.service.data.Page;
-import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.store.Commit;
-import dev.mortise.core.store.RunSummary;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.codec.Codec;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.sql.PagedQuery;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.sql.SQLException;
+import java.sql.ResultSet;
 import java.time.Duration;
-import java.time.Instant;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.api.Failure;
+import dev.mortise.core.store.IdempotentRequest;
+import dev.mortise.core.store.Commit;
+import dev.mortise.api.Usage;
+import dev.mortise.core.machine.fact.RunHeader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.mortise.core.store.codec.Codec;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.store.RunSummary;
+import dev.mortise.core.store.jdbc.sql.PagedQuery;
+import dev.mortise.api.Run;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.store.RunIndex;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import dev.mortise.core.service.data.Page;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.UUID;
+import dev.mortise.core.store.SessionId;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.util.Map;
+import jakarta.json.JsonValue;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.mortise.core.store.jdbc.sql.Database;
 
-/** Finds runs without folding them. */
-public final class RunTable {
-    /** The index on status leaves completed runs out, and is used only by a query that says so. */
-    private static final String INCOMPLETE = "status <> 'COMPLETED'";
+/** A row for each run, rewritten when its status or its waits change. The module versions of runs are kept once for each set. */
+public final class RunTable implements RunIndex, Projection {
+    /** The index on status may leave completed runs out, and is then used only by a query that says so. */
+    static final String INCOMPLETE = "status <> 'COMPLETED'";
 
+    private static final String COLUMNS = "summary, id, agent, session_id, owner, created_at";
+    private static final String SELECT = "SELECT " + COLUMNS + " FROM mortise_runs";
     private static final int FEW = 10_000;
 
     private final Database database;
-
-    /** A run that was asked for under an idempotency key, and the digest of that request. */
-    public record Requested(String runId, String digest) {}
 
     public RunTable(Database database) {
         this.database = database;
     }
 
+    @Override
+    public Sql.Change project(Commit commit) {
+        RunState before = commit.before();
+        RunState after = commit.after();
+        if (before == null) {
+            return insert(after, commit.request());
+        } else if (before.status() == after.status() && commit.openedWaits().isEmpty() && commit.closedWaits().isEmpty()) {
+            return Sql.Change.NONE;
+        }
+        byte[] summary = summaryOf(after);
+        return sql -> update(sql, commit.runId(), after.status(), after.endedAt().orElse(null), summary);
+    }
+
+    @Override
     public Optional<Run> find(String runId) {
-        return database.read(sql -> sql.<Run>first(
-                "SELECT " + RunSummary.COLUMNS + " FROM mortise_runs WHERE id = ?", RunSummary::read, runId));
+        return database.read(sql -> sql.first(SELECT + " WHERE id = ?", RunTable::read, runId));
     }
 
-    /** Newest first. */
+    @Override
     public Page<Run> list(RunFilter filter, Page.Request page) {
-        return matching(filter).newestFirst(database, page, RunSummary::read);
+        return matching(filter).newestFirst(database, page, RunTable::read);
     }
 
+    @Override
     public long count(RunFilter filter) {
         return matching(filter).count(database);
     }
 
+    @Override
+    public List<String> running() {
+        return database.read(sql -> sql.texts("SELECT id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal"));
+    }
+
+    @Override
+    public List<String> lastActive(Duration within, int most) {
+        var latest = database.read(sql -> sql.list(
+                "SELECT id, ended_at FROM mortise_runs WHERE status NOT IN ('QUEUED', 'WAITING') ORDER BY ordinal DESC LIMIT ?",
+                row -> Map.entry(row.getString(1), row.getLong(2) == 0 ? Instant.MAX : Sql.instant(row, 2)),
+                most));
+        Instant last = latest.stream().map(Map.Entry::getValue).filter(Instant.MAX::isAfter).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
+        return latest.stream().filter(run -> run.getValue().isAfter(last.minus(within))).map(Map.Entry::getKey).toList();
+    }
+
+    @Override
+    public Optional<Requested> requested(String owner, String key) {
+        return database.read(sql -> sql.first(
+                "SELECT id, request_hash FROM mortise_runs WHERE owner = ? AND request_key = ?",
+                row -> new Requested(row.getString(1), row.getString(2)), owner, key));
+    }
+
+    @Override
+    public Optional<String> latestRequested(String owner, String keyPrefix) {
+        return database.read(sql -> sql.first(
+                "SELECT id FROM mortise_runs WHERE owner = ? AND request_key >= ? AND request_key < ? ORDER BY request_key DESC LIMIT 1",
+                row -> row.getString(1), owner, keyPrefix, keyPrefix + "g"));
+    }
+
+    @Override
+    public List<Run> children(String parentId) {
+        return database.read(sql -> sql.list(SELECT + " WHERE parent_id = ?", RunTable::read, parentId));
+    }
+
+    @Override
+    public List<Run> parents(SessionId session) {
+        return database.read(sql -> sql.list(
+                SELECT + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
+                RunTable::read, session.id(), session.owner()));
+    }
+
+    @Override
+    public Map<String, Long> pinned() {
+        Map<String, Long> counts = new HashMap<>();
+        var groups = database.read(sql -> sql.list(
+                "SELECT pins, runs FROM mortise_lineups JOIN (SELECT lineup, count(*) AS runs FROM mortise_runs WHERE ended_at IS NULL GROUP BY lineup) unended ON lineup = id",
+                row -> Map.entry(row.getString(1), row.getLong(2))));
+        groups.forEach(group -> group.getKey().strip().lines().forEach(origin -> counts.merge(origin, group.getValue(), Long::sum)));
+        return counts;
+    }
+
+    @Override
+    public boolean markUnreadable(String runId, String why, Instant now) {
+        return database.write(sql -> {
+            Optional<Run> failed = sql.first(SELECT + " WHERE id = ? AND ended_at IS NULL", row -> unreadable(row, why, now), runId);
+            if (failed.isPresent()) {
+                update(sql, runId, Run.Status.FAILED, now, Codec.encode(failed.get()));
+                sql.update("DELETE FROM mortise_waits WHERE run_id = ?", runId);
+            }
+            return failed.isPresent();
+        });
+    }
+
+    /** The lock keeps the parent from ending until the child is stored. */
+    void requireUnendedParent(Sql sql, String parentId, String owner) throws SQLException {
+        if (!sql.exists("SELECT 1 FROM mortise_runs WHERE id = ? AND owner = ? AND ended_at IS NULL" + database.dialect().forUpdate(), parentId, owner)) {
+            throw Failure.permanent(Failure.CONFLICT, "The parent '" + parentId + "' is not a run of this user's that has yet to end.");
+        }
+    }
+
+    private Sql.Change insert(RunState state, @Nullable IdempotentRequest request) {
+        RunHeader run = state.run();
+        String pins = NameLists.join(run.originIds());
+        String pinSet = UUID.nameUUIDFromBytes(pins.getBytes(UTF_8)).toString();
+        byte[] summary = summaryOf(state);
+        return sql -> {
+            if (!sql.exists("SELECT 1 FROM mortise_lineups WHERE id = ?", pinSet)) {
+                String modules = NameLists.join(run.pins().stream().map(RunHeader.Pin::name).toList());
+                database.dialect().insertIfAbsent(sql, "INSERT INTO mortise_lineups (id, modules, pins) VALUES (?, ?, ?)", pinSet, modules, pins);
+            }
+            if (!database.dialect().insertIfAbsent(
+                    sql,
+                    """
+                    INSERT INTO mortise_runs
+                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, parent_id)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                    run.id(), run.user().id(), run.sessionId(), run.agent(), state.status().name(), pinSet,
+                    request == null ? null : request.key(), request == null ? null : request.digest(),
+                    state.createdAt(), state.endedAt().orElse(null), summary, run.parent())) {
+                throw IdempotentRequest.keyReused();
+            }
+        };
+    }
+
+    private static void update(Sql sql, String runId, Run.Status status, @Nullable Instant endedAt, byte[] summary) throws SQLException {
+        sql.update("UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?", status.name(), endedAt, summary, runId);
+    }
+
+    /** A run whose state has outgrown the database must still be able to fail. Its journal keeps the state. */
+    private byte[] summaryOf(RunState state) {
+        RunSummary summary = RunSummary.of(state);
+        byte[] whole = Codec.encode(summary);
+        return whole.length > database.largestStatement() && summary.error().isPresent() ? Codec.encode(summary.withoutValues()) : whole;
+    }
+
     private PagedQuery matching(RunFilter filter) {
-        PagedQuery runs = new PagedQuery(RunSummary.COLUMNS, "mortise_runs")
+        PagedQuery runs = new PagedQuery(COLUMNS, "mortise_runs", "ordinal")
                 .where("agent = ?", filter.agent())
                 .where("session_id = ?", filter.sessionId())
                 .where("owner = ?", filter.user());
         if (filter.status() != null) {
-            runs.where(
-                    filter.status() == Run.Status.COMPLETED ? "status = ?" : "status = ? AND " + INCOMPLETE,
-                    filter.status().name());
+            runs.where(filter.status() == Run.Status.COMPLETED ? "status = ?" : "status = ? AND " + INCOMPLETE, filter.status().name());
         }
         if (filter.module() != null) {
-            runs.whereIn("lineup", lineupsWith(filter.module()));
+            String module = NameLists.join(List.of(filter.module()));
+            runs.whereIn("lineup", database.read(sql -> sql.texts("SELECT id FROM mortise_lineups WHERE " + NameLists.holds("modules"), module)));
         }
         if (filter.since() != null) {
             // The sum keeps the planner from the index on time, by which it would have to sort every match.
             runs.where("created_at + 0 >= ?", filter.since()).where("ordinal >= ?", firstSince(filter.since()));
         }
         return runs;
-    }
-
-    private List<String> lineupsWith(String module) {
-        return database.read(sql -> sql.list(
-                "SELECT id FROM mortise_lineups WHERE " + PagedQuery.holds("modules"),
-                row -> row.getString(1),
-                Projection.joined(List.of(module))));
     }
 
     /** Where a search for the runs since a time can stop. If they are many, a page fills without that. */
@@ -87,144 +206,24 @@ public final class RunTable {
                             case FEW -> 0L;
                             default -> row.getLong(2);
                         },
-                        time,
-                        FEW))
+                        time, FEW))
                 .get(0);
     }
 
-    /** In order of arrival. */
-    public List<String> running() {
-        return database.read(sql -> sql.list(
-                "SELECT id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal",
-                row -> row.getString(1)));
+    /** Damage to one row must not hide the others in a list, so it shows as a failure. */
+    private static Run read(ResultSet row) throws SQLException {
+        try {
+            return Codec.decode(row.getBytes(1), RunSummary.class);
+        } catch (IllegalArgumentException e) {
+            return unreadable(row, String.valueOf(e.getMessage()), Sql.instant(row, 6));
+        }
     }
 
-    public Map<SessionId, Integer> queuedBySession() {
-        return database
-                .read(sql -> sql.list(
-                        "SELECT owner, session_id, count(*) FROM mortise_runs WHERE status = 'QUEUED' AND " + INCOMPLETE
-                                + " GROUP BY owner, session_id",
-                        row -> Map.entry(new SessionId(row.getString(1), row.getString(2)), row.getInt(3))))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
-
-    /** Among the latest runs, those that have not ended, and those that did within a while before the last to end. */
-    public List<String> lastActive(Duration within, int most) {
-        var latest = database.read(sql -> sql.list(
-                "SELECT id, ended_at FROM mortise_runs WHERE status NOT IN ('QUEUED', 'WAITING') ORDER BY ordinal DESC LIMIT ?",
-                row -> Map.entry(row.getString(1), row.getLong(2) == 0 ? Instant.MAX : Sql.instant(row, 2)),
-                most));
-        Instant last = latest.stream()
-                .map(Map.Entry::getValue)
-                .filter(Instant.MAX::isAfter)
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
-        return latest.stream()
-                .filter(run -> run.getValue().isAfter(last.minus(within)))
-                .map(Map.Entry::getKey)
-                .toList();
-    }
-
-    public Optional<Requested> requested(String owner, String key) {
-        return database.read(sql -> requested(sql, owner, key));
-    }
-
-    /** The id of the run whose hexadecimal idempotency key is the greatest that begins so. */
-    public Optional<String> latestRequested(String owner, String keyPrefix) {
-        return database
-                .read(sql -> sql.list(
-                        "SELECT id FROM mortise_runs WHERE owner = ? AND request_key >= ? AND request_key < ? ORDER BY request_key DESC LIMIT 1",
-                        row -> row.getString(1),
-                        owner,
-                        keyPrefix,
-                        keyPrefix + "g"))
-                .stream()
-                .findFirst();
-    }
-
-    /** Refuses a new run, with {@code key_reused}, if one under the same key has been stored meanwhile. */
-    public static Commit.Rider unlessRequested(String owner, String key) {
-        return sql -> {
-            if (requested(sql, owner, key).isPresent()) {
-                throw keyReused();
-            }
-        };
-    }
-
-    /** Refuses a part of a run that is another user's, or has ended. Until the commit, that run can do neither. */
-    public static Commit.Rider whileUnended(String parentId, String owner) {
-        return sql -> {
-            if (sql.update(
-                            "UPDATE mortise_runs SET status = status WHERE id = ? AND owner = ? AND ended_at IS NULL",
-                            parentId,
-                            owner)
-                    == 0) {
-                throw Failure.permanent(
-                        Failure.CONFLICT,
-                        "The parent '" + parentId + "' is not a run of this user's that has yet to end.");
-            }
-        };
-    }
-
-    /** Those of a session's runs that have parts. */
-    public List<Run> withParts(SessionId session) {
-        return database.read(sql -> sql.<Run>list(
-                "SELECT " + RunSummary.COLUMNS
-                        + " FROM mortise_runs r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs p WHERE p.parent_id = r.id)",
-                RunSummary::read,
-                session.id(),
-                session.owner()));
-    }
-
-    /** The runs that are parts of this one. */
-    public List<Run> parts(String parentId) {
-        return database.read(sql -> sql.<Run>list(
-                "SELECT " + RunSummary.COLUMNS + " FROM mortise_runs WHERE parent_id = ?", RunSummary::read, parentId));
-    }
-
-    static Failure keyReused() {
-        return Failure.permanent(Failure.KEY_REUSED, "This idempotency key was used for a different request.");
-    }
-
-    /** How many runs that have not ended are pinned to each origin. */
-    public Map<String, Long> pinned() {
-        Map<String, Long> counts = new HashMap<>();
-        var groups = database.read(sql -> sql.list(
-                "SELECT pins, runs FROM mortise_lineups JOIN (SELECT lineup, count(*) AS runs FROM mortise_runs WHERE ended_at IS NULL GROUP BY lineup) unended ON lineup = id",
-                row -> Map.entry(row.getString(1), row.getLong(2))));
-        groups.forEach(group ->
-                group.getKey().strip().lines().forEach(origin -> counts.merge(origin, group.getValue(), Long::sum)));
-        return counts;
-    }
-
-    /**
-     * Shows a run as failed and drops its waits, so that it holds up neither its session nor the timers. Its facts stay
-     * as they are.
-     */
-    public Optional<Run> setAside(String runId, String why, Instant now) {
-        return database.write(sql -> {
-            Optional<Run> failed = sql.first(
-                    "SELECT " + RunSummary.COLUMNS + " FROM mortise_runs WHERE id = ? AND ended_at IS NULL",
-                    row -> RunSummary.unreadable(row, why, now),
-                    runId);
-            if (failed.isPresent()) {
-                sql.update(
-                        "UPDATE mortise_runs SET status = 'FAILED', ended_at = ?, summary = ? WHERE id = ?",
-                        now,
-                        Codec.encode(failed.get()),
-                        runId);
-                sql.update("DELETE FROM mortise_waits WHERE run_id = ?", runId);
-            }
-            return failed;
-        });
-    }
-
-    private static Optional<Requested> requested(Sql sql, String owner, String key) throws SQLException {
-        return sql.first(
-                "SELECT id, request_hash FROM mortise_runs WHERE owner = ? AND request_key = ?",
-                row -> new Requested(row.getString(1), row.getString(2)),
-                owner,
-                key);
+    private static Run unreadable(ResultSet row, String why, Instant endedAt) throws SQLException {
+        var reason = new Ending.Reason("unreadable", "The run cannot be read: " + why + ".");
+        return new RunSummary(
+                row.getString(2), row.getString(3), row.getString(4), row.getString(5), row.getString(5),
+                Run.Status.FAILED, Optional.empty(), JsonValue.EMPTY_JSON_OBJECT, List.of(), Usage.NONE,
+                Optional.of(reason), Optional.empty(), Sql.instant(row, 6), Optional.of(endedAt));
     }
 }

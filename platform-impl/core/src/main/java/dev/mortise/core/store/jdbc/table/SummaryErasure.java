@@ -21,45 +21,38 @@ import java.util.function.UnaryOperator;
 /**
  * Takes the summaries of a conversation out of the runs that follow one that is erased, since they may hold its words. They
  * are in those runs' state and facts, and in the replies of the model that wrote them. So too with the history that was given
- * to those runs' parts, such as a checking agent's, once they have ended and need it no more.
+ * to those runs' children, such as a checking agent's, once they have ended and need it no more.
  */
 final class SummaryErasure {
     private static final String LATER =
             " session_id = ? AND owner = ? AND ordinal > (SELECT ordinal FROM mortise_runs WHERE id = ?)";
 
-    private static final String ENDED_PARTS = "WITH RECURSIVE family (id) AS (SELECT id FROM mortise_runs WHERE" + LATER
+    private static final String ENDED_CHILDREN = "WITH RECURSIVE family (id) AS (SELECT id FROM mortise_runs WHERE" + LATER
             + " UNION SELECT r.id FROM mortise_runs r JOIN family f ON r.parent_id = f.id)"
             + " SELECT r.id FROM mortise_runs r JOIN family f ON r.parent_id = f.id WHERE r.ended_at IS NOT NULL";
 
-    private final List<Sql.Work<Integer>> changes = new ArrayList<>();
+    private final List<Sql.Change> changes = new ArrayList<>();
 
     private SummaryErasure() {}
 
     /** Reads and encodes everything now, so that the one writing thread has only SQL to do. */
-    static SummaryErasure after(String runId, SessionId session, Database database) {
+    static Sql.Change after(String runId, SessionId session, Database database) {
         var erasure = new SummaryErasure();
         Function<String, List<String>> runs = query ->
-                database.read(sql -> sql.list(query, row -> row.getString(1), session.id(), session.owner(), runId));
+                database.read(sql -> sql.texts(query, session.id(), session.owner(), runId));
         runs.apply("SELECT id FROM mortise_runs WHERE" + LATER)
                 .forEach(later -> erasure.addRun(later, SummaryErasure::without, database));
-        runs.apply(ENDED_PARTS).forEach(part -> erasure.addRun(part, SummaryErasure::withoutHistory, database));
+        runs.apply(ENDED_CHILDREN).forEach(child -> erasure.addRun(child, SummaryErasure::withoutHistory, database));
         database.read(sql -> sql.list(
                 "SELECT position, state FROM mortise_transcripts WHERE session_id = ? AND owner = ? AND position > "
-                        + "(SELECT position FROM mortise_transcripts WHERE session_id = ? AND owner = ? AND run_id = ?)",
+                        + "(SELECT max(position) FROM mortise_transcripts WHERE session_id = ? AND owner = ? AND run_id = ?)",
                 row -> erasure.addState(session, row.getLong(1), row.getBytes(2)),
                 session.id(),
                 session.owner(),
                 session.id(),
                 session.owner(),
                 runId));
-        return erasure;
-    }
-
-    void apply(Sql sql) throws SQLException {
-        for (Sql.Work<Integer> change : changes) {
-            change.on(sql);
-        }
-    }
+        return Sql.Change.all(erasure.changes); }
 
     private void addRun(String runId, UnaryOperator<Fact> change, Database database) {
         database.read(sql -> sql.list(

@@ -32,3 +32,27 @@ CREATE TABLE mortise_signal_requests (
     PRIMARY KEY (owner, request_key)
 );
 CREATE INDEX mortise_signal_requests_by_time ON mortise_signal_requests (created_at);
+
+-- Work that some server must do when its time has come. It takes over the wake-ups of runs' workflows.
+CREATE TABLE mortise_due_work (
+    kind TEXT NOT NULL,
+    id TEXT NOT NULL,
+    version BIGINT NOT NULL,
+    due_at BIGINT NOT NULL,
+    PRIMARY KEY (kind, id)
+);
+CREATE INDEX mortise_due_work_by_time ON mortise_due_work (kind, due_at);
+INSERT INTO mortise_due_work SELECT 'wake-up', run_id, seq, due_at FROM mortise_wakeups;
+DROP TABLE mortise_wakeups;
+
+-- In a cluster: the attempts that some node is still working on, each by a digest.
+CREATE TABLE mortise_leases (id TEXT PRIMARY KEY, held_until BIGINT NOT NULL);
+
+-- In a cluster that polls: what each node has told the others in the last few seconds.
+CREATE TABLE mortise_notices (
+    node TEXT NOT NULL,
+    number BIGINT NOT NULL,
+    sent_at BIGINT NOT NULL,
+    body ${bytes} NOT NULL,
+    PRIMARY KEY (node, number)
+);

@@ -1,0 +1,26 @@
+package dev.mortise.cdi;
+import dev.mortise.core.service.ModuleAdmin;
+import java.io.InputStream;
+import dev.mortise.api.User;
+import dev.mortise.modules.ModuleStatus;
+import java.util.List;
+import dev.mortise.modules.Modules;
+import jakarta.json.JsonObject;
+
+/** Gives the core's service for admins the module host, which the core does not know. */
+record AdministeredModules(Modules modules) implements ModuleAdmin.Host {
+    @Override
+    public List<JsonObject> list() {
+        return modules.list().stream().map(ModuleStatus::toJson).toList();
+    }
+
+    @Override
+    public JsonObject install(InputStream jar, User by) {
+        return modules.install(jar, by).toJson();
+    }
+
+    @Override
+    public void remove(String name, User by) {
+        modules.remove(name, by);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.mortise.core.dispatch.local;
+import dev.mortise.api.Run;
+import java.util.Set;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.engine.ClaimRule;
+import dev.mortise.core.schedule.BackgroundTasks;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.engine.Worker;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.engine.Dispatcher;
+
+/**
+ * Runs every step on this server. A commit claims the steps that it leaves pending, so a step costs no commit of its own. While
+ * the scheduler is full, a run that is not under way claims nothing, and waits as an id alone.
+ */
+public final class LocalDispatcher implements Dispatcher {
+    /** Its name in {@code mortise.scheduler}. */
+    public static final String NAME = "embedded";
+
+    private final Store store;
+    private final Scheduler scheduler;
+    private final BackgroundTasks background;
+    private final Set<String> deferred = ConcurrentHashMap.newKeySet();
+
+    public LocalDispatcher(Store store, Scheduler scheduler, BackgroundTasks background) {
+        this.store = store;
+        this.scheduler = scheduler;
+        this.background = background;
+    }
+
+    @Override
+    public boolean claimsAtOnce(boolean runIsUnderWay) {
+        return runIsUnderWay || !scheduler.isFull();
+    }
+
+    @Override
+    public void dispatch(RunState after, Worker worker) {
+        if (after.status() == Run.Status.RUNNING) {
+            defer(after.run().id(), worker);
+        }
+    }
+
+    /** No other server can be at work, so every open attempt that is not this server's own was lost. */
+    @Override
+    public void recover(Worker worker) {
+        if (!store.server().scheduler().equals(NAME)) {
+            store.server().setScheduler(NAME);
+        }
+        background.each(store.runs().running(), runId -> {
+            if (claimsAtOnce(worker.isWorkingOn(runId))) {
+                resume(runId, worker);
+            } else {
+                defer(runId, worker);
+            }
+        });
+    }
+
+    private void defer(String runId, Worker worker) {
+        if (deferred.add(runId)) {
+            scheduler.defer(() -> {
+                deferred.remove(runId);
+                background.now(() -> resume(runId, worker));
+            });
+        }
+    }
+
+    private static void resume(String runId, Worker worker) {
+        worker.advance(runId, noFacts -> {}, ClaimRule.ALL);
+    }
+}

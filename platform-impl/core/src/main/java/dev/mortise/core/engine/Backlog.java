@@ -1,0 +1,35 @@
+package dev.mortise.core.engine;
+import java.time.Duration;
+import dev.mortise.api.Failure;
+import dev.mortise.api.Settings;
+import dev.mortise.core.schedule.Scheduler;
+
+/** The accepted runs that have yet to start, wherever they wait. */
+public final class Backlog {
+    private final SessionQueue sessions;
+    private final Dispatcher dispatcher;
+    private final Scheduler scheduler;
+    private final AdmissionControl admission;
+    private final int limit;
+
+    /** @throws IllegalArgumentException if {@code mortise.limits.backlog} is wrong */
+    public Backlog(SessionQueue sessions, Dispatcher dispatcher, Scheduler scheduler, AdmissionControl admission, Settings settings) {
+        this.sessions = sessions;
+        this.dispatcher = dispatcher;
+        this.scheduler = scheduler;
+        this.admission = admission;
+        limit = settings.integer("mortise.limits.backlog", 1).orElse(50_000);
+    }
+
+    public int size() {
+        return (int) sessions.size() + dispatcher.backlog() + scheduler.backlog();
+    }
+
+    /** @throws Failure if no run can be taken on just now */
+    public void requireRoom() {
+        admission.requireOpen();
+        if (size() >= limit) {
+            throw Failure.retryable(Failure.OVERLOADED, limit + " runs are waiting to start, which is the limit (mortise.limits.backlog).").retryAfter(Duration.ofSeconds(1));
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.mortise.core.engine;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.api.Message;
+
+/** What a run's steps share while it is in memory. Any thread may read it. */
+final class RunCache {
+    /** As of its last commit; absent until it is loaded or begun. */
+    volatile @Nullable RunState state;
+
+    volatile SessionHistories.@Nullable History history;
+
+    final Map<String, Message> reviewedMessages = new ConcurrentHashMap<>(0);
+}

@@ -1,0 +1,88 @@
+package dev.mortise.core.engine;
+import jakarta.json.JsonObject;
+import dev.mortise.core.engine.events.RunSubscriptions;
+import dev.mortise.core.store.SessionId;
+import org.jspecify.annotations.Nullable;
+import dev.mortise.core.machine.fact.CallerOverrides;
+import java.util.Map;
+import dev.mortise.core.machine.RunState;
+import jakarta.json.JsonValue;
+import dev.mortise.core.engine.events.EngineEvent;
+import java.util.Optional;
+import java.util.List;
+import dev.mortise.core.step.RunAccess;
+import java.time.InstantSource;
+import dev.mortise.api.Message;
+import static java.util.Objects.requireNonNullElse;
+
+/** A run as one step sees it. */
+final class RunView implements RunAccess {
+    private final Factory shared;
+    private final RunCache cache;
+    private final RunState state;
+
+    /** What this step has read. A step beside it may read the session anew, and must not change it under this one. */
+    private volatile SessionHistories.@Nullable History ownHistory;
+
+    /** What all views have in common. */
+    record Factory(SessionHistories histories, RunSubscriptions subscriptions, InstantSource clock) {
+        RunView of(RunCache cache, RunState state) {
+            return new RunView(this, cache, state);
+        }
+    }
+
+    private RunView(Factory shared, RunCache cache, RunState state) {
+        this.shared = shared;
+        this.cache = cache;
+        this.state = state;
+    }
+
+    /** While its own commit is being put together, that is further than the last one stored. */
+    @Override
+    public RunState state() {
+        RunState stored = cache.state;
+        return stored != null && stored.seq() > state.seq() ? stored : state;
+    }
+
+    @Override
+    public List<Message> sessionHistory() {
+        return history().content().messages();
+    }
+
+    @Override
+    public Map<String, JsonValue> unclaimedState() {
+        return history().content().unclaimed();
+    }
+
+    @Override
+    public Map<String, Message> reviewedMessages() {
+        return cache.reviewedMessages;
+    }
+
+    @Override
+    public CallerOverrides overrides() {
+        return state.overrides();
+    }
+
+    @Override
+    public boolean isFollowed() {
+        return shared.subscriptions().wantsText(state.run().id());
+    }
+
+    @Override
+    public void broadcast(String type, JsonObject data) {
+        shared.subscriptions().live(new EngineEvent(state.run().id(), 0, type, shared.clock().instant(), data), requireNonNullElse(cache.state, state).seq());
+    }
+
+    /** Brings the session's history up to date, and keeps that for the rest of the step. */
+    SessionHistories.History loadHistory() {
+        var history = shared.histories().before(SessionId.of(state.run()), state.position().orElseThrow(), cache.history);
+        cache.history = history;
+        ownHistory = history;
+        return history;
+    }
+
+    private SessionHistories.History history() {
+        return Optional.ofNullable(ownHistory).or(() -> Optional.ofNullable(cache.history)).orElseGet(this::loadHistory);
+    }
+}

@@ -1,0 +1,7 @@
+package dev.mortise.core.engine.events;
+import jakarta.json.JsonObject;
+import java.time.Instant;
+import dev.mortise.api.RunEvent;
+
+/** @param seq 0 for an event that is only live */
+public record EngineEvent(String runId, long seq, String type, Instant time, JsonObject data) implements RunEvent {}

@@ -1,0 +1,59 @@
+package dev.mortise.core.schedule;
+import java.util.concurrent.CompletableFuture;
+import java.util.logging.Logger;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.concurrent.Executor;
+import java.util.logging.Level;
+import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
+import dev.mortise.api.Failure;
+
+/** Runs work that no caller waits for. Work that the store fails is dropped, and recovery makes up for it. */
+public final class BackgroundTasks {
+    private static final Logger LOG = Logger.getLogger(BackgroundTasks.class.getName());
+    private static final int AT_ONCE = 64;
+
+    private final Executor executor;
+    private final AtomicBoolean dropped = new AtomicBoolean();
+
+    public BackgroundTasks(Executor executor) {
+        this.executor = executor;
+    }
+
+    public void later(Runnable task) {
+        executor.execute(() -> now(task));
+    }
+
+    /** Does them side by side, so that they share commits, and returns when all are done. */
+    public <T> void each(List<T> items, Consumer<T> task) {
+        var next = new AtomicInteger();
+        Runnable worker = () -> {
+            for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
+                T item = items.get(i);
+                now(() -> task.accept(item));
+            }
+        };
+        CompletableFuture.allOf(IntStream.range(0, Math.min(AT_ONCE, items.size()))
+                        .mapToObj(n -> CompletableFuture.runAsync(worker, executor))
+                        .toArray(CompletableFuture<?>[]::new))
+                .join();
+    }
+
+    public void now(Runnable task) {
+        try {
+            task.run();
+        } catch (Failure failure) {
+            dropped.compareAndSet(false, failure.isRetryable());
+            LOG.log(Level.FINE, "Background work was dropped", failure);
+        } catch (RuntimeException e) {
+            LOG.log(Level.SEVERE, "Background work failed", e);
+        }
+    }
+
+    /** Whether any work that is worth another try has been dropped since this was last asked. */
+    public boolean hasDroppedWork() {
+        return dropped.getAndSet(false);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.mortise.core.service;
+import dev.mortise.core.service.data.ModuleChange;
+import java.io.InputStream;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.api.User;
+import java.util.function.Supplier;
+import java.util.List;
+import dev.mortise.core.store.ModuleStore;
+import jakarta.json.JsonObject;
+
+/** Lists, installs and removes modules. Installing one runs its code, so all of it is for admins. */
+public final class ModuleAdmin {
+    private final Host host;
+    private final ModuleStore store;
+
+    /** The module host, which checks nobody's rights. A module is given as the HTTP API serves it. */
+    public interface Host {
+        List<JsonObject> list();
+
+        /** @throws ModuleRefused having changed nothing */
+        JsonObject install(InputStream jar, User by);
+
+        /** @throws Failure if there is no such module, or it cannot go */
+        void remove(String name, User by);
+    }
+
+    public ModuleAdmin(Host host, ModuleStore store) {
+        this.host = host;
+        this.store = store;
+    }
+
+    /** By name. One name can have several lines, such as an active version, a draining one and a failed upgrade. */
+    public List<JsonObject> list(User user) {
+        Access.requireAdmin(user);
+        return host.list();
+    }
+
+    /**
+     * Installs, upgrades or rolls back a module, which is stored and active when this returns.
+     *
+     * @param jar is asked for only once the user is known to have the right
+     * @throws ModuleRefused having changed nothing
+     */
+    public JsonObject install(User user, Supplier<InputStream> jar) {
+        Access.requireAdmin(user);
+        return host.install(jar.get(), user);
+    }
+
+    public void remove(User user, String name) {
+        Access.requireAdmin(user);
+        host.remove(name, user);
+    }
+
+    /** Who installed and removed what, newest first. */
+    public Page<ModuleChange> changes(User user, Page.Request page) {
+        Access.requireAdmin(user);
+        return store.changes(page);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.mortise.core.service;
+import dev.mortise.api.Run;
+import dev.mortise.core.catalog.AgentDefinition;
+import java.nio.ByteBuffer;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.catalog.Catalog;
+import java.util.UUID;
+import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.engine.ModulePins;
+import dev.mortise.core.engine.CommitBuilder;
+import java.util.function.Supplier;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.store.RunSummary;
+import dev.mortise.api.User;
+import java.security.SecureRandom;
+
+/** Gives a new run its id, pins it to today's modules, and stores it, if its user may run its agent. */
+public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Catalog> catalog, RunObserver observer) {
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    /**
+ * Who and what the run is to be.
+ *
+ * @param traceparent as {@link RunRequest} has it
+ */
+    record Header(User user, String agent, String runId, String sessionId, @Nullable String traceparent, @Nullable String parent) {
+        /** For one in a new session, with a trace of its own. */
+        static Header alone(User user, String agent) {
+            String runId = newId();
+            return new Header(user, agent, runId, runId, "", null);
+        }
+    }
+
+    /** An id that sorts by time, which keeps the store's indexes compact, in the form of a version 7 UUID. */
+    static String newId() {
+        ByteBuffer random = ByteBuffer.allocate(10);
+        RANDOM.nextBytes(random.array());
+        return new UUID((System.currentTimeMillis() << 16) | 0x7000 | (random.getShort() & 0xFFF), (random.getLong() >>> 2) | Long.MIN_VALUE).toString();
+    }
+
+    /** @param opening adds the run's first facts */
+    Run begin(Header header, BiConsumer<RunHeader, CommitBuilder> opening) {
+        return pins.whilePinning(() -> {
+            AgentDefinition agent = catalog.get().agent(header.agent());
+            Access.requireAllowed(header.user(), agent);
+            var run = new RunHeader(
+                    header.runId(), header.agent(), agent.isNetwork(), header.sessionId(), header.user(),
+                    agent.reach().stream().map(origin -> new RunHeader.Pin(origin.id(), origin.name(), origin.version())).toList(),
+                    observer.openTrace(header.runId(), header.agent(), agent.isNetwork(), header.traceparent()).orElse(null),
+                    0, header.parent());
+            return RunSummary.of(coordinator.begin(run.id(), commit -> opening.accept(run, commit)));
+        });
+    }
+}

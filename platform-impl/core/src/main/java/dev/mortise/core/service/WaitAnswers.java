@@ -1,0 +1,73 @@
+package dev.mortise.core.service;
+import dev.mortise.api.Run;
+import dev.mortise.core.machine.Identifiers;
+import jakarta.json.JsonValue;
+import dev.mortise.core.machine.RunState;
+import java.util.Optional;
+import java.util.List;
+import dev.mortise.core.json.Digests;
+import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.api.Failure;
+import dev.mortise.core.store.IdempotentRequest;
+import dev.mortise.core.engine.WaitResolver;
+import dev.mortise.api.Wait;
+import java.time.InstantSource;
+import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.json.Jsons;
+import dev.mortise.core.store.RunSummary;
+import dev.mortise.api.User;
+import dev.mortise.core.machine.StepStates;
+
+/** Takes people's answers to waits, and their signals. */
+public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store store, InstantSource clock) {
+    /** Someone who may answer but not see the run learns its status and no more. */
+    Run answer(User user, String runId, String waitId, JsonValue answer) {
+        if (!Identifiers.isValid(runId)) {
+            throw RunRepository.noSuchRun(runId);
+        }
+        RunSummary run = RunSummary.of(coordinator.change(runId, commit -> close(commit, user, waitId, answer)));
+        return Access.sees(user, run.userId()) ? run : run.withoutContent();
+    }
+
+    /** @return whether a question has taken it */
+    boolean signal(User user, String key, JsonValue answer, Optional<String> idempotencyKey) {
+        Identifiers.check("A signal's key", key);
+        Optional<IdempotentRequest> request = idempotencyKey.map(given -> new IdempotentRequest(
+                Identifiers.check("An idempotency key", given), Digests.of(Jsons.array().add(key).add(answer).build())));
+        long ordinal = request.flatMap(asked -> store.signals().sent(user, asked)).orElseGet(() -> {
+            requireFitForAny(user, key, answer);
+            return store.signals().add(key, user, answer, clock.instant(), request);
+        });
+        waits.matchSignals(key);
+        return store.signals().unused(key).stream().noneMatch(signal -> signal.ordinal() == ordinal);
+    }
+
+    /** The same answer again changes nothing. */
+    private void close(CommitBuilder commit, User user, String waitId, JsonValue answer) {
+        RunState state = commit.state();
+        StepStates.Answered earlier = state.stepStates().answered().get(waitId);
+        OpenWait wait = Access.requireAnswerable(user, state.run(), waitId, earlier != null ? earlier.closed() : state.stepStates().waits().get(waitId));
+        waits.whyUnfit(state::run, wait, answer).ifPresent(why -> {
+            throw Failure.permanent(Failure.INVALID, why);
+        });
+        if (earlier != null && !earlier.answer().equals(answer)) {
+            throw Failure.permanent(Failure.CONFLICT, "Wait '" + waitId + "' has had another answer, or has expired.");
+        } else if (earlier == null && state.ending().isPresent()) {
+            throw Failure.permanent(Failure.CONFLICT, "Run " + state.run().id() + " has ended.");
+        } else if (earlier == null) {
+            commit.add(new Fact.WaitClosed(waitId, answer, user.name(), wait.kind().equals(Wait.CALL)));
+        }
+    }
+
+    /** A signal that no question waits for is kept. One that fits none of those that do is a mistake. */
+    private void requireFitForAny(User user, String key, JsonValue answer) {
+        List<Optional<String>> objections = store.waits().withSignalKey(key).stream().filter(wait -> wait.isFor(user)).map(wait -> waits.whyUnfit(wait, answer)).toList();
+        if (!objections.isEmpty() && objections.stream().allMatch(Optional::isPresent)) {
+            throw Failure.permanent(Failure.INVALID, objections.get(0).orElseThrow());
+        }
+    }
+}

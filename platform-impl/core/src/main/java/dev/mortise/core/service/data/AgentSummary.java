@@ -1,0 +1,10 @@
+package dev.mortise.core.service.data;
+
+/**
+ * An agent or a network, as anyone who may run it may know it.
+ *
+ * @param description may be blank
+ * @param version that of its module
+ * @param answersInOwnWords whether what its model says is its answer, so that it can be shown before the run has ended
+ */
+public record AgentSummary(String name, String description, String version, boolean answersInOwnWords) {}

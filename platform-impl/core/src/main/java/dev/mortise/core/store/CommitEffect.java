@@ -1,0 +1,14 @@
+package dev.mortise.core.store;
+import java.time.Instant;
+
+/** What is stored with a commit, though it does not follow from the commit's facts. */
+public sealed interface CommitEffect {
+    /** Gives one session the history that another had before a position. */
+    record CopyHistory(SessionId from, long position, SessionId to) implements CommitEffect {}
+
+    /** As {@link DueWork#add} does. */
+    record AddDueWork(DueWork.Item item) implements CommitEffect {}
+
+    /** As {@link Leases#hold} does. */
+    record HoldLease(String id, Instant until) implements CommitEffect {}
+}

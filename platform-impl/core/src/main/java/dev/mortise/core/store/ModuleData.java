@@ -1,0 +1,11 @@
+package dev.mortise.core.store;
+import jakarta.json.JsonObject;
+import dev.mortise.api.Storage;
+
+/** What modules keep through {@link Storage}. */
+public interface ModuleData {
+    Storage storageOf(String module);
+
+    /** All that modules keep about the user with this id, by module and then by key. */
+    JsonObject ofUser(String userId);
+}

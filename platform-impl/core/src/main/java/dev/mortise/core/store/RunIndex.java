@@ -1,0 +1,50 @@
+package dev.mortise.core.store;
+import java.util.List;
+import dev.mortise.api.Run;
+import java.time.Duration;
+import java.util.Optional;
+import dev.mortise.core.service.data.RunFilter;
+import java.time.Instant;
+import dev.mortise.core.service.data.Page;
+import java.util.Map;
+
+/** Finds runs without folding their facts. */
+public interface RunIndex {
+    /** A run that was asked for under an idempotency key, and the digest of that request. */
+    record Requested(String runId, String digest) {}
+
+    /** The run as it was when its status or its waits last changed. */
+    Optional<Run> find(String runId);
+
+    /** Newest first. */
+    Page<Run> list(RunFilter filter, Page.Request page);
+
+    long count(RunFilter filter);
+
+    /** The ids of the runs that have a step to do, in order of arrival. */
+    List<String> running();
+
+    /** Among the latest runs, those that have not ended, and those that did within a while before the last to end. */
+    List<String> lastActive(Duration within, int most);
+
+    Optional<Requested> requested(String owner, String key);
+
+    /** The id of the run whose hexadecimal idempotency key is the greatest that begins so. */
+    Optional<String> latestRequested(String owner, String keyPrefix);
+
+    /** The runs that name this one as their parent. */
+    List<Run> children(String parentId);
+
+    /** Those of a session's runs that have children. */
+    List<Run> parents(SessionId session);
+
+    /** How many runs that have not ended are pinned to each module version. */
+    Map<String, Long> pinned();
+
+    /**
+     * Shows a run as failed and drops its waits, so that it holds up neither its session nor the timers. Its facts stay as they are.
+     *
+     * @return false if it had ended already
+     */
+    boolean markUnreadable(String runId, String why, Instant now);
+}

@@ -1,0 +1,45 @@
+package dev.mortise.core.store;
+import dev.mortise.core.machine.fact.Fact;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.mortise.api.Message;
+import java.util.Optional;
+import dev.mortise.core.service.data.SessionSummary;
+import jakarta.json.JsonValue;
+import dev.mortise.core.service.data.Page;
+import java.util.Map;
+
+/** Sessions: what their ended runs said, and which run is next. */
+public interface SessionStore {
+    /**
+     * What a stretch of a session has left.
+     *
+     * @param unclaimed what callers set in state and no step used, the latest for each name
+     * @param bytes how large it is in the store
+     */
+    record Stretch(List<Message> messages, Map<String, JsonValue> unclaimed, long bytes) {}
+
+    /** One user's sessions or, with none named, everybody's; newest first. */
+    Page<SessionSummary> list(@Nullable String owner, Page.Request page);
+
+    /** Changes if any of the session's runs is erased, or if the session begins anew. Empty if there is no such session. */
+    Optional<String> version(SessionId session);
+
+    /** Oldest first. The page's limit counts runs, so that no call is parted from its result. */
+    Page<Message> messages(SessionId session, Page.Request page);
+
+    /** From one position up to another, which is left out. */
+    Stretch between(SessionId session, long from, long to);
+
+    /** The fact with which the session's next run begins. */
+    Fact.SessionJoined nextPosition(SessionId session);
+
+    /** The session's runs that have not ended, in order of arrival. */
+    List<String> unended(SessionId session);
+
+    /** The oldest of those, if it is queued. */
+    Optional<String> nextQueued(SessionId session);
+
+    /** The sessions that have queued runs, and no other run that has yet to end. */
+    List<SessionId> stalled();
+}

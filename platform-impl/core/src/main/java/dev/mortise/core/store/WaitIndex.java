@@ -1,0 +1,25 @@
+package dev.mortise.core.store;
+import java.util.List;
+import java.util.Optional;
+import dev.mortise.api.User;
+import java.time.Instant;
+import dev.mortise.core.service.data.Page;
+import java.util.Map;
+import dev.mortise.core.machine.OpenWait;
+
+/** The open waits of all runs. */
+public interface WaitIndex {
+    /** The approvals and questions that the user may answer, oldest first. */
+    Page<OpenWait> answerableBy(User user, Page.Request page);
+
+    /** The runs of the first waits whose time has come. Nobody is given them again before {@code until}. */
+    List<String> claimExpired(Instant now, Instant until, int most);
+
+    /** When {@link #claimExpired} will next have something to give. */
+    Optional<Instant> nextExpiry();
+
+    /** The questions that a signal under this key may answer, oldest first. */
+    List<OpenWait> withSignalKey(String key);
+
+    Map<String, Long> countByKind();
+}

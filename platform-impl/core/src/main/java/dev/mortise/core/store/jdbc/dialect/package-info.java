@@ -1,0 +1,5 @@
+/** All that differs between SQLite, PostgreSQL, and MariaDB or MySQL. */
+@NullMarked
+package dev.mortise.core.store.jdbc.dialect;
+
+import org.jspecify.annotations.NullMarked;

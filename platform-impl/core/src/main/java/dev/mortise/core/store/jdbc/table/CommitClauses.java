@@ -1,0 +1,41 @@
+package dev.mortise.core.store.jdbc.table;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.util.List;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.Commit;
+import java.util.ArrayList;
+import dev.mortise.core.store.CommitCondition;
+
+/** Gives each of a commit's conditions and effects to the table that it is about. */
+public record CommitClauses(RunTable runs, SessionTable sessions, SignalTable signals, DueWorkTable dueWork, LeaseTable leases) {
+    List<Sql.Change> of(Commit commit) {
+        List<Sql.Change> changes = new ArrayList<>();
+        commit.conditions().forEach(condition -> changes.add(check(condition, commit)));
+        commit.effects().forEach(effect -> changes.add(change(effect)));
+        return changes;
+    }
+
+    private Sql.Change check(CommitCondition condition, Commit commit) {
+        if (condition instanceof CommitCondition.SessionIsIdle idle) {
+            return sql -> {
+                sessions.createOrLock(sql, idle.session(), commit.after().createdAt());
+                sessions.requireIdle(sql, idle.session());
+            };
+        } else if (condition instanceof CommitCondition.RunIsLatest latest) {
+            return sql -> sessions.requireLatest(sql, latest.session(), latest.runId());
+        } else if (condition instanceof CommitCondition.ParentIsUnended parent) {
+            return sql -> runs.requireUnendedParent(sql, parent.runId(), parent.owner());
+        }
+        return sql -> signals.useUp(sql, ((CommitCondition.SignalIsUnused) condition).ordinal());
+    }
+
+    private Sql.Change change(CommitEffect effect) {
+        if (effect instanceof CommitEffect.CopyHistory copy) {
+            return sql -> sessions.copyHistory(sql, copy.from(), copy.position(), copy.to());
+        } else if (effect instanceof CommitEffect.AddDueWork due) {
+            return sql -> dueWork.add(sql, List.of(due.item()));
+        }
+        var lease = (CommitEffect.HoldLease) effect;
+        return sql -> leases.hold(sql, List.of(lease.id()), lease.until());
+    }
+}

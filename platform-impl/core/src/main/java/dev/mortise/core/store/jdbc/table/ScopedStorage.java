@@ -1,0 +1,157 @@
+package dev.mortise.core.store.jdbc.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Run;
+import dev.mortise.api.Storage;
+import dev.mortise.api.User;
+import dev.mortise.core.json.Jsons;
+import dev.mortise.core.store.codec.Codec;
+import dev.mortise.core.store.jdbc.sql.Database;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonValue;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** One module's storage, shared or about one user or run. Keys are UTF-8 bytes, so that no collation bears on them. */
+final class ScopedStorage implements Storage {
+    private static final int LONGEST_KEY = 255;
+    private static final String SHARED = "";
+    private static final String SELECT =
+            "SELECT value FROM mortise_storage WHERE scope = ? AND module = ? AND item = ?";
+    private static final String INSERT = "INSERT INTO mortise_storage VALUES (?, ?, ?, ?)";
+
+    private final Database database;
+    private final String module;
+    private final String scope;
+
+    
+
+    ScopedStorage(Database database, String module) {
+        this(database, module, SHARED);
+    }
+
+    private ScopedStorage(Database database, String module, String scope) {
+        this.database = database;
+        this.module = module;
+        this.scope = scope;
+    }
+
+    
+
+    @Override
+    public Storage of(User user) {
+        return new ScopedStorage(database, module, scopeOf(user.id()));
+    }
+
+    @Override
+    public Storage of(Run run) {
+        return new ScopedStorage(database, module, scopeOfRun(run.id()));
+    }
+
+    /** No user's scope is like it, since those begin with a quotation mark. */
+    static String scopeOfRun(String runId) {
+        return "run " + runId;
+    }
+
+    @Override
+    public Optional<JsonValue> get(String key) {
+        return read(item(key)).map(ScopedStorage::decode);
+    }
+
+    @Override
+    public void put(String key, JsonValue value) {
+        byte[] item = item(key);
+        byte[] encoded = encode(value);
+        database.change(sql -> sql.update(database.dialect().upsert(INSERT, "scope, module, item", "value"), scope, module, item, encoded));
+    }
+
+    /** Compares and sets, since a module's function must not run on the store's one writing thread. */
+    @Override
+    public JsonValue update(String key, Function<Optional<JsonValue>, JsonValue> change) {
+        byte[] item = item(key);
+        while (true) {
+            Optional<byte[]> before = read(item);
+            JsonValue value = change.apply(before.map(ScopedStorage::decode));
+            byte[] after = encode(value);
+            if (before.filter(stored -> Arrays.equals(stored, after)).isPresent() || replace(item, before, after)) {
+                return value;
+            }
+        }
+    }
+
+    @Override
+    public void remove(String key) {
+        byte[] item = item(key);
+        database.write(sql -> sql.update(
+                "DELETE FROM mortise_storage WHERE scope = ? AND module = ? AND item = ?", scope, module, item));
+    }
+
+    @Override
+    public Map<String, JsonValue> list(String prefix) {
+        byte[] from = prefix.getBytes(UTF_8);
+        byte[] until = Arrays.copyOf(from, from.length + 1);
+        until[from.length] = (byte) 0xFF; // which UTF-8 never holds
+        Map<String, JsonValue> entries = new LinkedHashMap<>();
+        database.read(sql -> sql.list(
+                        "SELECT item, value FROM mortise_storage"
+                                + " WHERE scope = ? AND module = ? AND item >= ? AND item < ? ORDER BY item",
+                        row -> Map.entry(new String(row.getBytes(1), UTF_8), decode(row.getBytes(2))),
+                        scope,
+                        module,
+                        from,
+                        until))
+                .forEach(row -> entries.put(row.getKey(), row.getValue()));
+        return Collections.unmodifiableMap(entries);
+    }
+
+    /** The old value is compared here, so that one statement need not carry both. */
+private boolean replace(byte[] item, Optional<byte[]> before, byte[] after) {
+ return database.write(sql -> {
+   if (before.isEmpty()) { return database.dialect().insertIfAbsent(sql, INSERT, scope, module, item, after); }
+   return sql.list(SELECT + database.dialect().forUpdate(), row -> Arrays.equals(row.getBytes(1), before.get()), scope, module, item).contains(true)
+      && sql.update("UPDATE mortise_storage SET value = ? WHERE scope = ? AND module = ? AND item = ?", after, scope, module, item) > 0;
+ });
+}
+
+private Optional<byte[]> read(byte[] item) {
+        return database.read(sql -> sql.first(SELECT, row -> row.getBytes(1), scope, module, item));
+    }
+
+    
+
+    /** As a JSON string, a name holds no U+0000, which PostgreSQL refuses, and is never the shared scope. */
+    static String scopeOf(String user) {
+        return Jsons.text(user).toString();
+    }
+
+    private static byte[] item(String key) {
+        int length = key.codePointCount(0, key.length());
+        if (length < 1 || length > LONGEST_KEY) {
+            throw new IllegalArgumentException(
+                    "A storage key must have 1 to " + LONGEST_KEY + " characters, not " + length);
+        }
+        if (key.codePoints().anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
+            throw new IllegalArgumentException(
+                    "A storage key must hold no control character and no half of a surrogate pair");
+        }
+        return key.getBytes(UTF_8);
+    }
+
+    private static byte[] encode(JsonValue value) {
+        return Codec.encode(Map.of("value", requireNonNull(value, "To store no value, use remove or JsonValue.NULL")));
+    }
+
+    static JsonValue decode(byte[] stored) {
+        return requireNonNull(Codec.decode(stored, JsonObject.class).get("value"));
+    }
+}

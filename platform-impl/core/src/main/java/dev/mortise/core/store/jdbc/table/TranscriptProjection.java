@@ -1,0 +1,80 @@
+package dev.mortise.core.store.jdbc.table;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.mortise.core.store.codec.Codec;
+import dev.mortise.api.Run;
+import dev.mortise.api.Message;
+import dev.mortise.core.store.Commit;
+import java.util.ArrayList;
+import java.util.Map;
+import jakarta.json.JsonValue;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.store.jdbc.sql.Database;
+
+/**
+ * Adds what a run said to its session when it ends, with the session's state after it. A run that is retried takes that back.
+ * It is one row, unless that would be too large for the database.
+ */
+public record TranscriptProjection(Database database) implements Projection {
+    private static final byte[] NO_STATE = Codec.encode(Map.of());
+
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record Row(byte[] messages, byte[] state, byte @Nullable [] unclaimed) {
+        long size() {
+            return (long) messages.length + state.length + (unclaimed == null ? 0 : unclaimed.length);
+        }
+    }
+
+    @Override
+    public Sql.Change project(Commit commit) {
+        RunState state = commit.after();
+        if (state.position().isEmpty() || (!commit.hadEnded() && state.ending().isEmpty())) {
+            return Sql.Change.NONE;
+        }
+        RunHeader run = state.run();
+        long first = state.position().getAsLong();
+        List<Row> rows = state.ending().isPresent() ? rowsOf(state) : List.of();
+        return sql -> {
+            if (commit.hadEnded()) {
+                sql.update("DELETE FROM mortise_transcripts WHERE owner = ? AND session_id = ? AND position >= ?", run.user().id(), run.sessionId(), first);
+            }
+            long position = first;
+            for (Row row : rows) {
+                sql.update(
+                        "INSERT INTO mortise_transcripts (owner, session_id, position, run_id, state, messages, unclaimed) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        run.user().id(), run.sessionId(), position++, run.id(), row.state(), row.messages(), row.unclaimed());
+            }
+        };
+    }
+
+    /** A run that has outgrown the database must still be able to fail. It then leaves its session as it found it. */
+    private List<Row> rowsOf(RunState run) {
+        Map<String, JsonValue> unclaimed = run.values().unclaimed();
+        var whole = new Row(Codec.encode(run.transcript()), Codec.encode(run.values().lasting()), unclaimed.isEmpty() ? null : Codec.encode(unclaimed));
+        if (fits(whole)) {
+            return List.of(whole);
+        }
+        List<Row> rows = new ArrayList<>();
+        byRound(run.transcript()).forEach(messages -> rows.add(new Row(Codec.encode(messages), NO_STATE, null)));
+        rows.add(new Row(Codec.encode(List.of()), whole.state(), whole.unclaimed()));
+        return run.status() == Run.Status.COMPLETED || rows.stream().allMatch(this::fits) ? rows : List.of();
+    }
+
+    private boolean fits(Row row) {
+        return row.size() <= database.largestStatement();
+    }
+
+    /** Results stay with their calls. */
+    private static List<List<Message>> byRound(List<Message> messages) {
+        List<List<Message>> rounds = new ArrayList<>();
+        for (Message message : messages) {
+            if (message.role() != Message.Role.TOOL) {
+                rounds.add(new ArrayList<>());
+            }
+            rounds.get(rounds.size() - 1).add(message);
+        }
+        return rounds;
+    }
+}
