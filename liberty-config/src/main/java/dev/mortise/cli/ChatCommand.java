@@ -18,10 +18,10 @@ import picocli.CommandLine.Parameters;
         })
 final class ChatCommand implements Callable<Integer> {
     @Mixin
-    Connection connection = new Connection();
+    ServerOption connection = new ServerOption();
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Parameters(index = "0", paramLabel = "AGENT")
     String agent = "";
@@ -38,8 +38,8 @@ final class ChatCommand implements Callable<Integer> {
     /** Fails if any of the runs did not complete. */
     @Override
     public Integer call() throws InterruptedException {
-        var keyboard = new Keyboard(output);
-        var conversation = new Conversation(connection.open(), agent, session, output, keyboard);
+        var keyboard = new ChatInput(output);
+        var conversation = new ChatSession(connection.open(), agent, session, output, keyboard);
         if (!words.isEmpty()) {
             return conversation.send(String.join(" ", words)) ? 0 : CommandFailed.FAILED;
         }

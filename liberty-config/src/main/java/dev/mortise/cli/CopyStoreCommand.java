@@ -27,7 +27,7 @@ final class CopyStoreCommand implements Callable<Integer> {
     private static final String LIBRARIES = "wlp/usr/servers/mortise/apps/mortise.war/WEB-INF/lib";
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Parameters(
             paramLabel = "URL",
@@ -42,7 +42,7 @@ final class CopyStoreCommand implements Callable<Integer> {
             Thread.currentThread().setContextClassLoader(server);
             var rows = (Map<?, ?>) server.loadClass("dev.mortise.core.journal.StoreCopy")
                     .getMethod("copy", Path.class, String.class)
-                    .invoke(null, Home.fromEnvironment().path().resolve("data"), url);
+                    .invoke(null, ServerHome.fromEnvironment().path().resolve("data"), url);
             var counts = new JsonObject();
             rows.forEach((table, count) -> counts.addProperty(table.toString(), (Number) count));
             output.print(

@@ -20,18 +20,18 @@ final class LibertyCache {
     private LibertyCache() {}
 
     /** Empties the cache, unless it was made from the same address and files. A start without it is slower. */
-    static void dropIfStale(Home home, Address address, Path distribution) throws IOException {
+    static void dropIfStale(ServerHome home, ServerAddress address, Path distribution) throws IOException {
         Path output = Files.createDirectories(home.path().resolve("data/liberty"));
         Path madeFrom = output.resolve("made-from");
         String now = digest(home, address, distribution);
         if (!Files.exists(madeFrom) || !Files.readString(madeFrom, ISO_8859_1).equals(now)) {
             Files.deleteIfExists(madeFrom);
-            Home.empty(Files.createDirectories(output.resolve("mortise/workarea")));
+            ServerHome.empty(Files.createDirectories(output.resolve("mortise/workarea")));
             Files.writeString(madeFrom, now);
         }
     }
 
-    private static String digest(Home home, Address address, Path distribution) throws IOException {
+    private static String digest(ServerHome home, ServerAddress address, Path distribution) throws IOException {
         MessageDigest digest = sha256();
         digest.update(List.of(address.uri(), address.host(), home.path(), distribution)
                 .toString()

@@ -12,10 +12,10 @@ import picocli.CommandLine.Parameters;
 @Command(name = "modules", description = "Lists, installs and removes modules.")
 final class ModulesCommand implements Runnable {
     @Mixin
-    Connection connection = new Connection();
+    ServerOption connection = new ServerOption();
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Override
     @Command(name = "list", description = "Lists the modules, with their states and errors. This is the default.")
@@ -31,13 +31,13 @@ final class ModulesCommand implements Runnable {
         JsonObject module = connection.open().upload("modules", BodyPublishers.ofFile(jar));
         output.print(
                 module,
-                Output.text(module, "name") + " " + Output.text(module, "version") + " is "
-                        + Output.text(module, "state") + ".");
+                CommandOutput.text(module, "name") + " " + CommandOutput.text(module, "version") + " is "
+                        + CommandOutput.text(module, "state") + ".");
     }
 
     @Command(name = "remove", description = "Removes a module, once the runs that use it have ended.")
     void remove(@Parameters(paramLabel = "NAME") String name) {
-        connection.open().delete("modules/" + Api.escape(name));
+        connection.open().delete("modules/" + ApiClient.escape(name));
         var removed = new JsonObject();
         removed.addProperty("removed", name);
         output.print(removed, name + " takes no new runs, and goes when its last one ends.");

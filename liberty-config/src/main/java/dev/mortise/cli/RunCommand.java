@@ -28,8 +28,8 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, ReflectiveOperationException, URISyntaxException {
-        Home home = Home.fromEnvironment();
-        Address address = Address.of(home);
+        ServerHome home = ServerHome.fromEnvironment();
+        ServerAddress address = ServerAddress.of(home);
         Path distribution = distribution();
         try (FileChannel unused = home.occupy()) {
             address.requireFree();
@@ -46,14 +46,14 @@ final class RunCommand implements Callable<Integer> {
             }
             // Liberty asks for its own log manager too late, once anything has logged.
             System.setProperty("java.util.logging.manager", "com.ibm.ws.kernel.boot.logging.WsLogManager");
-            new StartWatch(home, address, distribution, ConsoleLog.install()).begin();
+            new StartupMonitor(home, address, distribution, ConsoleLog.install()).begin();
             serve();
         }
         return 0;
     }
 
     /** Sets the variables of server.xml. */
-    private static void listenAt(Address address, Home home) throws IOException {
+    private static void listenAt(ServerAddress address, ServerHome home) throws IOException {
         System.setProperty("http.host", address.host());
         System.setProperty("http.port", String.valueOf(address.port()));
         System.setProperty("http.scheme", address.uri().getScheme());

@@ -9,10 +9,10 @@ import picocli.CommandLine.Parameters;
 @Command(name = "runs", description = "Lists runs, newest first; shows and steers one.")
 final class RunsCommand implements Runnable {
     @Mixin
-    Connection connection = new Connection();
+    ServerOption connection = new ServerOption();
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Option(
             names = "--status",
@@ -38,16 +38,16 @@ final class RunsCommand implements Runnable {
                 .open()
                 .get("runs?status=%s&agent=%s&sessionId=%s&limit=%s&cursor=%s"
                         .formatted(
-                                Api.escape(status), Api.escape(agent), Api.escape(session), limit, Api.escape(cursor)));
+                                ApiClient.escape(status), ApiClient.escape(agent), ApiClient.escape(session), limit, ApiClient.escape(cursor)));
         output.table(page, "runs", "id", "agent", "status", "user", "createdAt");
         if (!output.json && !page.get("next").isJsonNull()) {
-            output.remark("There are more: add --cursor " + Output.text(page, "next") + "\n");
+            output.remark("There are more: add --cursor " + CommandOutput.text(page, "next") + "\n");
         }
     }
 
     @Command(name = "show", description = "Shows a run, with its output, state, waits and usage.")
     void show(@Parameters(paramLabel = "ID") String id) {
-        output.indented(connection.open().get("runs/" + Api.escape(id)));
+        output.indented(connection.open().get("runs/" + ApiClient.escape(id)));
     }
 
     @Command(name = "cancel", description = "Cancels a run.")
@@ -61,7 +61,7 @@ final class RunsCommand implements Runnable {
     }
 
     private void steer(String id, String action) {
-        JsonObject run = connection.open().post("runs/" + Api.escape(id) + "/" + action, new JsonObject());
-        output.print(run, "Run " + id + " is " + Output.text(run, "status") + ".");
+        JsonObject run = connection.open().post("runs/" + ApiClient.escape(id) + "/" + action, new JsonObject());
+        output.print(run, "Run " + id + " is " + CommandOutput.text(run, "status") + ".");
     }
 }

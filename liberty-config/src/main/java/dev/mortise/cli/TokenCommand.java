@@ -7,11 +7,11 @@ import picocli.CommandLine.Mixin;
 @Command(name = "token", description = "Prints the admin token of the server in MORTISE_HOME.")
 final class TokenCommand implements Runnable {
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Override
     public void run() {
-        Home home = Home.fromEnvironment();
+        ServerHome home = ServerHome.fromEnvironment();
         String token = home.token()
                 .orElseThrow(() ->
                         new CommandFailed("There is no " + home.tokenFile() + " yet. 'mortise run' generates it."));

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LibertyCacheTest {
-    private static final Address PLAIN = new Address("127.0.0.1", 9080, Optional.empty());
+    private static final ServerAddress PLAIN = new ServerAddress("127.0.0.1", 9080, Optional.empty());
 
     @TempDir
     Path home;
@@ -36,12 +36,12 @@ class LibertyCacheTest {
 
     @Test
     void anotherSchemeHostOrPortDropsIt() throws IOException {
-        assertThat(keepsTheCache(new Address("127.0.0.1", 9080, Optional.of(new Tls(home, home)))))
+        assertThat(keepsTheCache(new ServerAddress("127.0.0.1", 9080, Optional.of(new TlsFiles(home, home)))))
                 .isFalse();
         assertThat(keepsTheCache(PLAIN)).isFalse();
-        assertThat(keepsTheCache(new Address("0.0.0.0", 9080, Optional.empty())))
+        assertThat(keepsTheCache(new ServerAddress("0.0.0.0", 9080, Optional.empty())))
                 .isFalse();
-        assertThat(keepsTheCache(new Address("0.0.0.0", 9081, Optional.empty())))
+        assertThat(keepsTheCache(new ServerAddress("0.0.0.0", 9081, Optional.empty())))
                 .isFalse();
     }
 
@@ -55,11 +55,11 @@ class LibertyCacheTest {
         assertThat(keepsTheCache(PLAIN)).isFalse();
     }
 
-    private boolean keepsTheCache(Address address) throws IOException {
+    private boolean keepsTheCache(ServerAddress address) throws IOException {
         Path cached = Files.createDirectories(home.resolve("data/liberty/mortise/workarea/platform"))
                 .resolve("cache");
         Files.writeString(cached, "");
-        LibertyCache.dropIfStale(new Home(home), address, distribution);
+        LibertyCache.dropIfStale(new ServerHome(home), address, distribution);
         return Files.exists(cached);
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code @Fallback} on a tool does: it calls another method of the bean, or a handler. */
 final class AnnotatedFallback implements ToolDefinition.Fallback {
-    private final MethodTool tool;
+    private final BeanMethodTool tool;
     private final Signature signature;
     private final Fallback annotation;
     private final Target target;
@@ -29,7 +29,7 @@ final class AnnotatedFallback implements ToolDefinition.Fallback {
     }
 
     /** @throws IllegalArgumentException if the annotation names nothing that can stand in */
-    AnnotatedFallback(MethodTool tool, Signature signature, Fallback annotation, Instances instances) {
+    AnnotatedFallback(BeanMethodTool tool, Signature signature, Fallback annotation, BeanInstances instances) {
         this.tool = tool;
         this.signature = signature;
         this.annotation = annotation;
@@ -58,7 +58,7 @@ final class AnnotatedFallback implements ToolDefinition.Fallback {
         return Stream.of(types).anyMatch(type -> type.isInstance(cause));
     }
 
-    private static Method methodNamed(String name, MethodTool tool, Instances instances) {
+    private static Method methodNamed(String name, BeanMethodTool tool, BeanInstances instances) {
         Method method = Stream.concat(
                         Stream.<Class<?>>iterate(tool.bean().type(), Objects::nonNull, Class::getSuperclass)
                                 .flatMap(type -> Stream.of(type.getDeclaredMethods())),

@@ -8,9 +8,9 @@ import java.util.Set;
 public final class Definitions implements AutoCloseable {
     private final Contribution contribution;
     private final Map<String, Set<String>> providers;
-    private final Instances instances;
+    private final BeanInstances instances;
 
-    Definitions(Contribution contribution, Map<String, Set<String>> providers, Instances instances) {
+    Definitions(Contribution contribution, Map<String, Set<String>> providers, BeanInstances instances) {
         this.contribution = contribution;
         this.providers = Map.copyOf(providers);
         this.instances = instances;

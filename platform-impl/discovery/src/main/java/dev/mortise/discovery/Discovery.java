@@ -29,7 +29,7 @@ import java.util.logging.Logger;
 public class Discovery implements Extension {
     private static final Logger LOG = Logger.getLogger(Discovery.class.getName());
 
-    private final Queue<Candidate> candidates = new ConcurrentLinkedQueue<>();
+    private final Queue<DefiningBean> candidates = new ConcurrentLinkedQueue<>();
     private final Queue<Class<?>> unconstructible = new ConcurrentLinkedQueue<>();
     private volatile boolean observed;
 
@@ -39,10 +39,10 @@ public class Discovery implements Extension {
                     @Priority(Interceptor.Priority.PLATFORM_BEFORE)
                     @WithAnnotations({Tool.class, Produces.class, Named.class, Priority.class})
                     ProcessAnnotatedType<T> event) {
-        if (Candidate.lacksOnlyAConstructor(event.getAnnotatedType())) {
+        if (DefiningBean.lacksOnlyAConstructor(event.getAnnotatedType())) {
             unconstructible.add(event.getAnnotatedType().getJavaClass());
         }
-        GuardedMethods.hide(event);
+        FaultToleranceFilter.hide(event);
     }
 
     void bean(@Observes ProcessBean<?> event) {
@@ -50,7 +50,7 @@ public class Discovery implements Extension {
         if (event instanceof ProcessManagedBean
                 || event instanceof ProcessProducerMethod
                 || event instanceof ProcessProducerField) {
-            Candidate.of(event.getBean(), event.getAnnotated()).ifPresent(candidates::add);
+            DefiningBean.of(event.getBean(), event.getAnnotated()).ifPresent(candidates::add);
         }
     }
 
@@ -67,7 +67,7 @@ public class Discovery implements Extension {
      * @throws InvalidDefinitions with every problem
      */
     public Definitions read(BeanManager container, Origin origin, Settings settings) {
-        return new BeanReader(container, origin, settings).read(List.copyOf(candidates), unconstructible);
+        return new BeanDefinitionReader(container, origin, settings).read(List.copyOf(candidates), unconstructible);
     }
 
     /** Whether any bean observes {@link RunEvent}. */

@@ -12,7 +12,7 @@ public record KeyPattern(String text) {
     private static final String ANY_NAME = "*";
 
     static List<KeyPattern> in(Attributes headers, String header) {
-        return Naming.clauses(headers.getValue(header)).stream()
+        return JarCoordinates.clauses(headers.getValue(header)).stream()
                 .map(KeyPattern::new)
                 .toList();
     }

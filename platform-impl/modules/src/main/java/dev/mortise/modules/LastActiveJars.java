@@ -10,7 +10,7 @@ import java.util.Optional;
  * global hooks or processors, no call may pass without them: the module is required until it is mended or removed.
  */
 record LastActiveJars(Map<String, LastActive> byName) {
-    boolean includes(Offer offer) {
+    boolean includes(Candidate offer) {
         LastActive last = byName.get(offer.name());
         return last != null && last.hash().equals(offer.archive().hash());
     }
@@ -21,20 +21,20 @@ record LastActiveJars(Map<String, LastActive> byName) {
     }
 
     /** The modules that are required and do not serve. */
-    List<String> missing(Offers offers) {
+    List<String> missing(Candidates offers) {
         return offers.all().stream()
-                .map(Offer::name)
+                .map(Candidate::name)
                 .distinct()
                 .filter(name -> isMissing(name, offers))
                 .toList();
     }
 
     /** A newer version may stand in for the last active one. An older one may lack its hooks, and so may not. */
-    boolean isMissing(String name, Offers offers) {
-        Optional<Offer> deciding = offers.newestFirst().stream()
+    boolean isMissing(String name, Candidates offers) {
+        Optional<Candidate> deciding = offers.newestFirst().stream()
                 .filter(offer -> offer.name().equals(name))
                 .filter(offer -> offer.isServing() || (includes(offer) && offer.fault() != null))
                 .findFirst();
-        return hadGlobals(name) && deciding.filter(Offer::isServing).isEmpty();
+        return hadGlobals(name) && deciding.filter(Candidate::isServing).isEmpty();
     }
 }

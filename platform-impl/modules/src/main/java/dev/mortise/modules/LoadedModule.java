@@ -7,9 +7,9 @@ import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.ResponseProcessor;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Extension;
-import dev.mortise.modules.port.Container;
-import dev.mortise.modules.port.Identity;
-import dev.mortise.modules.port.Unit;
+import dev.mortise.modules.port.ModuleContainer;
+import dev.mortise.modules.port.ModuleIdentity;
+import dev.mortise.modules.port.InstalledBundle;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** One version of a module with one wiring: resolved, and in time started. */
 final class LoadedModule {
     private final String id;
-    private final Archive archive;
-    private final Unit unit;
+    private final ModuleArchive archive;
+    private final InstalledBundle unit;
     private Set<LoadedModule> providers = Set.of();
     private CompletableFuture<?> quiet = CompletableFuture.completedFuture(null);
-    private volatile @Nullable Container container;
+    private volatile @Nullable ModuleContainer container;
 
-    LoadedModule(String id, Archive archive, Unit unit) {
+    LoadedModule(String id, ModuleArchive archive, InstalledBundle unit) {
         this.id = id;
         this.archive = archive;
         this.unit = unit;
@@ -36,15 +36,15 @@ final class LoadedModule {
         return id;
     }
 
-    Archive archive() {
+    ModuleArchive archive() {
         return archive;
     }
 
-    Identity identity() {
-        return new Identity(id, archive.name(), archive.version());
+    ModuleIdentity identity() {
+        return new ModuleIdentity(id, archive.name(), archive.version());
     }
 
-    Unit unit() {
+    InstalledBundle unit() {
         return unit;
     }
 
@@ -59,14 +59,14 @@ final class LoadedModule {
 
     /** This module, and all that it imports from, directly or not. */
     Set<LoadedModule> closure() {
-        return Reach.from(List.of(this), LoadedModule::providers);
+        return TransitiveClosure.from(List.of(this), LoadedModule::providers);
     }
 
     boolean isStarted() {
         return container != null;
     }
 
-    Container container() {
+    ModuleContainer container() {
         return requireNonNull(container);
     }
 
@@ -84,7 +84,7 @@ final class LoadedModule {
     }
 
     /** @return completes when the container is up */
-    CompletableFuture<?> start(Supplier<Container> boot, Executor thread) {
+    CompletableFuture<?> start(Supplier<ModuleContainer> boot, Executor thread) {
         quiet = CompletableFuture.runAsync(() -> container = boot.get(), thread);
         return quiet;
     }

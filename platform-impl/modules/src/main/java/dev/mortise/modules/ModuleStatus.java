@@ -28,7 +28,7 @@ public record ModuleStatus(
         String name,
         @Nullable String version,
         State state,
-        @Nullable Source source,
+        @Nullable ModuleSource source,
         @Nullable String file,
         @Nullable String error,
         @Nullable String id,
@@ -72,7 +72,7 @@ public record ModuleStatus(
         }
     }
 
-    static ModuleStatus unreadable(String name, Source source, @Nullable String file, String error) {
+    static ModuleStatus unreadable(String name, ModuleSource source, @Nullable String file, String error) {
         return new ModuleStatus(name, null, State.FAILED, source, file, error, null, 0, Contents.NONE);
     }
 

@@ -44,13 +44,13 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     private final Settings settings;
     private final Path home;
     private final List<URL> standard;
-    private final Lineup absent = Lineup.starting();
+    private final HostSnapshot absent = HostSnapshot.starting();
     private final ReentrantLock changing = new ReentrantLock(true);
     private final CountDownLatch closed = new CountDownLatch(1);
-    private volatile @Nullable Host host;
+    private volatile @Nullable ModuleHost host;
 
     private interface Change<T> {
-        T make(Host host) throws IOException;
+        T make(ModuleHost host) throws IOException;
     }
 
     /** @param standard the JARs that the WAR carries */
@@ -68,10 +68,10 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      * @throws InvalidDefinitions if the application's own beans are invalid
      */
     public void start(HostServices services) {
-        var threads = new Threads(Thread.currentThread().getContextClassLoader());
+        var threads = new HostThreads(Thread.currentThread().getContextClassLoader());
         try {
             while (host == null) {
-                host = tryStart(new Host(application, settings, home, services, threads));
+                host = tryStart(new ModuleHost(application, settings, home, services, threads));
             }
         } catch (IOException e) {
             throw new UncheckedIOException("The modules cannot be set up in " + home + ": " + e, e);
@@ -96,7 +96,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      */
     public ModuleStatus install(InputStream jar, User user) {
         requireAdmin(user);
-        try (Archives.Received received = host().receive(jar)) {
+        try (ArchiveCache.Received received = host().receive(jar)) {
             ModuleStatus status = awaitInstall(received, user);
             LOG.info(() -> user + " installed the module " + status.name() + " " + status.version() + ".");
             return status;
@@ -137,7 +137,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
 
     /** Queues an event for the observers in the active modules, and returns at once. */
     public void deliver(RunEvent event) {
-        Lineup lineup = lineup();
+        HostSnapshot lineup = lineup();
         lineup.mailboxes().forEach((module, mailbox) -> {
             if (lineup.active().contains(module)) {
                 mailbox.post(event);
@@ -153,7 +153,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     public DeclaredKeys declaredKeys() {
-        return change(Host::declaredKeys);
+        return change(ModuleHost::declaredKeys);
     }
 
     /** Stops every module, after any change that is under way. */
@@ -162,7 +162,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         closed.countDown();
         changing.lock();
         try {
-            Host running = host;
+            ModuleHost running = host;
             host = null;
             if (running != null) {
                 running.close();
@@ -175,13 +175,13 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     /** Nothing, if a node that started at the same time has changed the modules first. */
-    private @Nullable Host tryStart(Host starting) throws IOException {
+    private @Nullable ModuleHost tryStart(ModuleHost starting) throws IOException {
         try {
             starting.start(standard);
             return starting;
         } catch (IOException | RuntimeException e) {
             starting.close();
-            if (e instanceof Overtaken) {
+            if (e instanceof ConcurrentModuleChange) {
                 return null;
             }
             throw e;
@@ -189,7 +189,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     /** The lock is free between the tries, so a slow start holds up no other change. */
-    private ModuleStatus awaitInstall(Archives.Received jar, User by) {
+    private ModuleStatus awaitInstall(ArchiveCache.Received jar, User by) {
         try {
             while (true) {
                 Optional<ModuleStatus> status = change(running -> running.install(jar, by));
@@ -232,7 +232,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     private <T> T change(Change<T> change) {
         changing.lock();
         try {
-            Host running = host();
+            ModuleHost running = host();
             try {
                 return onLatest(running, change);
             } finally {
@@ -245,19 +245,19 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         }
     }
 
-    private static <T> T onLatest(Host running, Change<T> change) throws IOException {
+    private static <T> T onLatest(ModuleHost running, Change<T> change) throws IOException {
         while (true) {
             try {
                 running.follow();
                 return change.make(running);
-            } catch (Overtaken e) {
+            } catch (ConcurrentModuleChange e) {
                 LOG.fine("Another node has changed the modules first");
             }
         }
     }
 
     /** A change that is stored has succeeded, whatever happens here. The next look sweeps again. */
-    private static void sweep(Host running) {
+    private static void sweep(ModuleHost running) {
         try {
             running.sweep();
         } catch (IOException | RuntimeException e) {
@@ -265,13 +265,13 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         }
     }
 
-    private Lineup lineup() {
-        Host running = host;
+    private HostSnapshot lineup() {
+        ModuleHost running = host;
         return running == null ? absent : running.lineup();
     }
 
-    private Host host() {
-        Host running = host;
+    private ModuleHost host() {
+        ModuleHost running = host;
         if (running == null) {
             throw Failure.retryable(Failure.UNAVAILABLE, "The server is starting or stopping.");
         }

@@ -27,18 +27,18 @@ record ClassFile(
         String superclass,
         Set<String> annotations,
         Set<String> memberAnnotations,
-        List<Use> apiUses,
+        List<SymbolReference> apiUses,
         Set<String> calledTypes) {
 
     static ClassFile read(byte[] bytes) {
         var reader = new ClassReader(bytes);
-        List<Use> uses = Use.in(reader);
+        List<SymbolReference> uses = SymbolReference.in(reader);
         var file = new ClassFile(
                 dotted(reader.getClassName()),
                 dotted(requireNonNullElse(reader.getSuperName(), "")),
                 new TreeSet<>(),
                 new TreeSet<>(),
-                uses.stream().filter(Use::isOfApi).toList(),
+                uses.stream().filter(SymbolReference::isOfApi).toList(),
                 calledTypes(uses));
         reader.accept(file.annotationCollector(), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
         return file;
@@ -61,13 +61,13 @@ record ClassFile(
     }
 
     /** None, for a class that catches the error of a missing one. */
-    private static Set<String> calledTypes(List<Use> uses) {
+    private static Set<String> calledTypes(List<SymbolReference> uses) {
         Set<String> caught = Set.of(NoClassDefFoundError.class.getName(), LinkageError.class.getName());
         return uses.stream().anyMatch(use -> caught.contains(use.type()))
                 ? Set.of()
                 : uses.stream()
                         .filter(use -> !use.member().isEmpty() && !use.isOfApi())
-                        .map(Use::type)
+                        .map(SymbolReference::type)
                         .filter(type -> !type.startsWith("[") && !type.startsWith("java.lang."))
                         .collect(Collectors.toCollection(TreeSet::new));
     }

@@ -19,7 +19,7 @@ final class ModuleConfig {
 
     private ModuleConfig() {}
 
-    static void register(ModuleLoader loader, Settings server) throws IOException {
+    static void register(ModuleContextLoader loader, Settings server) throws IOException {
         var builder = new SmallRyeConfigBuilder()
                 .forClassLoader(loader)
                 .addDefaultInterceptors()
@@ -34,7 +34,7 @@ final class ModuleConfig {
         ConfigProviderResolver.instance().registerConfig(config, loader.getParent());
     }
 
-    static void release(ModuleLoader loader) {
+    static void release(ModuleContextLoader loader) {
         var resolver = (SmallRyeConfigProviderResolver) ConfigProviderResolver.instance();
         resolver.releaseConfig(loader);
         resolver.releaseConfig(loader.getParent());

@@ -24,7 +24,7 @@ final class ModuleWeld extends Weld {
     @Dependent
     static final class Marker {}
 
-    ModuleWeld(ModuleLoader loader, BeanClasses classes) {
+    ModuleWeld(ModuleContextLoader loader, BeanClassScan classes) {
         super(loader.containerId());
         descriptor = classes.descriptor();
         disableDiscovery();
@@ -35,7 +35,7 @@ final class ModuleWeld extends Weld {
         property(ConfigurationKey.EXECUTOR_THREAD_POOL_TYPE.get(), "NONE");
         // That would drop the metadata from which tools are read.
         property(ALLOW_OPTIMIZED_CLEANUP, false);
-        addServices(new Proxies(loader));
+        addServices(new ProxyClassDefiner(loader));
         addBeanClass(Marker.class);
         classes.beans().forEach(this::addBeanClass);
     }

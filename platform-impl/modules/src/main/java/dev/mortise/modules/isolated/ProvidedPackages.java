@@ -1,6 +1,6 @@
 package dev.mortise.modules.isolated;
 
-import dev.mortise.modules.port.Platform;
+import dev.mortise.modules.port.FrameworkOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class ProvidedPackages {
     }
 
     /** Package versions are not artifact versions, so they are read from the API JARs themselves. */
-    static String exports(Platform platform) throws IOException {
+    static String exports(FrameworkOptions platform) throws IOException {
         String version = ";version=" + platform.apiVersion().replaceFirst("-.*", "");
         List<String> clauses = new ArrayList<>(List.of("dev.mortise.api" + version, "dev.mortise.spi" + version));
         for (Path library : platform.libraries()) {

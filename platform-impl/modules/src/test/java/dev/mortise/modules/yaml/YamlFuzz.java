@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.mortise.core.catalog.Contribution;
-import dev.mortise.modules.port.Identity;
-import dev.mortise.modules.port.Unusable;
+import dev.mortise.modules.port.ModuleIdentity;
+import dev.mortise.modules.port.UnusableModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,11 +51,11 @@ class YamlFuzz {
     @MethodSource("seeds")
     @FuzzTest(maxDuration = "2m")
     void anyFileDefinesOneThingOrIsRefusedWithItsName(byte[] content) throws IOException {
-        var unit = new YamlUnit(Files.write(folder.resolve("guide.yaml"), content), 200);
+        var unit = new YamlBundle(Files.write(folder.resolve("guide.yaml"), content), 200);
         try {
-            Contribution read = unit.read(new Identity("1", "guide.yaml", "1")).contribution();
+            Contribution read = unit.read(new ModuleIdentity("1", "guide.yaml", "1")).contribution();
             assertThat(read.agents().size() + read.networks().size()).isOne();
-        } catch (Unusable refused) {
+        } catch (UnusableModule refused) {
             assertThat(refused.reasons()).first().asString().contains("guide.yaml");
         }
     }

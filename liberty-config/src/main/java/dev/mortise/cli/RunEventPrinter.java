@@ -1,0 +1,98 @@
+package dev.mortise.cli;
+
+import com.google.gson.JsonObject;
+import java.util.function.Consumer;
+
+/** Shows one run's events as they arrive. */
+final class RunEventPrinter implements Consumer<ApiClient.Event> {
+    private static final int LONGEST_RESULT = 200;
+
+    private final CommandOutput output;
+    private final StringBuilder streamed = new StringBuilder();
+    private String runId = "";
+    private long lastSeq;
+    private boolean midLine;
+
+    RunEventPrinter(CommandOutput output) {
+        this.output = output;
+    }
+
+    @Override
+    public void accept(ApiClient.Event event) {
+        JsonObject data = event.data();
+        lastSeq = Math.max(lastSeq, event.id());
+        if (output.json) {
+            output.print(asJson(event), "");
+        }
+        switch (event.type()) {
+            case "run.started" -> runId = CommandOutput.text(data, "runId");
+            case "text.delta" -> text(CommandOutput.text(data, "text"));
+            case "progress" -> aside("(" + CommandOutput.text(data, "text") + ")");
+            case "text.reset" -> aside("(that was cut off; trying again)");
+            case "tool.started" -> aside("-> " + CommandOutput.text(data, "tool") + " " + CommandOutput.text(data, "arguments"));
+            case "tool.completed" ->
+                aside("<- " + CommandOutput.text(data, "tool") + " " + shortened(CommandOutput.text(data, "result")));
+            case "wait.opened" -> {
+                if (CommandOutput.text(data, "kind").equals("sleep")) {
+                    aside("(sleeping until " + CommandOutput.text(data, "expiresAt") + ")");
+                }
+            }
+            case "error" -> throw new CommandFailed(CommandOutput.text(data, "detail"));
+            default -> {}
+        }
+    }
+
+    String runId() {
+        return runId;
+    }
+
+    long lastSeq() {
+        return lastSeq;
+    }
+
+    /** Text that a hook reviewed, or that came while a question was open, has not been streamed. */
+    void end(JsonObject run) {
+        endLine();
+        String answer = CommandOutput.text(run, "output");
+        if (!answer.isEmpty() && !streamed.toString().endsWith(answer)) {
+            output.write(answer + "\n");
+        }
+        String status = CommandOutput.text(run, "status");
+        if (!status.equals("completed")) {
+            String cause = run.get("error") instanceof JsonObject error ? ": " + CommandOutput.text(error, "message") : ".";
+            output.remark("The run ended as " + status + cause + "\n");
+        }
+    }
+
+    void endLine() {
+        if (midLine) {
+            output.write("\n");
+            midLine = false;
+        }
+    }
+
+    private void text(String text) {
+        streamed.append(text);
+        output.write(text);
+        midLine = text.isEmpty() ? midLine : !text.endsWith("\n");
+    }
+
+    private void aside(String line) {
+        endLine();
+        streamed.setLength(0);
+        output.write("  " + line + "\n");
+    }
+
+    private static String shortened(String result) {
+        String line = result.replaceAll("\\s+", " ");
+        return line.length() > LONGEST_RESULT ? line.substring(0, LONGEST_RESULT) + "..." : line;
+    }
+
+    private static JsonObject asJson(ApiClient.Event event) {
+        var json = new JsonObject();
+        json.addProperty("seq", event.id());
+        json.addProperty("type", event.type());
+        json.add("data", event.data());
+        return json;
+    }
+}

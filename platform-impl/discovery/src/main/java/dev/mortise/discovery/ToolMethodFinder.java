@@ -1,0 +1,49 @@
+package dev.mortise.discovery;
+
+import dev.mortise.api.Tool;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Finds the {@link Tool} methods of a class, inherited ones included. */
+final class ToolMethodFinder {
+    private ToolMethodFinder() {}
+
+    /** In the order of their names. Where an override is a {@code @Tool} too, it replaces the method that it overrides. */
+    static List<Method> of(Class<?> type) {
+        var found = new TreeMap<String, Method>();
+        hierarchy(type)
+                .flatMap(declaring -> Stream.of(declaring.getDeclaredMethods()))
+                .filter(method -> method.isAnnotationPresent(Tool.class))
+                .forEach(method -> found.merge(
+                        signature(method), method, (lower, upper) -> isOwnBridge(lower, upper) ? upper : lower));
+        return found.values().stream().filter(method -> !method.isBridge()).toList();
+    }
+
+    static String signature(Method method) {
+        return method.getName() + Arrays.toString(method.getParameterTypes());
+    }
+
+    /** The compiler adds a bridge for a narrowed return type, and for a public method of a class that is not public. */
+    private static boolean isOwnBridge(Method bridge, Method target) {
+        return bridge.isBridge()
+                && (bridge.getDeclaringClass() == target.getDeclaringClass()
+                        || (!Modifier.isPublic(target.getDeclaringClass().getModifiers())
+                                && Stream.of(bridge.getDeclaringClass().getDeclaredMethods())
+                                        .noneMatch(method -> !method.isBridge()
+                                                && method.getName().equals(bridge.getName()))));
+    }
+
+    private static Stream<Class<?>> hierarchy(Class<?> type) {
+        if (type.getName().startsWith("java.")) {
+            return Stream.empty();
+        }
+        return Stream.concat(
+                Stream.of(type),
+                Stream.concat(Stream.<Class<?>>ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
+                        .flatMap(ToolMethodFinder::hierarchy));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.mortise.modules;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+
+/** Reads the JARs of the distribution and of the folder, and remembers those that cannot be read. */
+final class CandidateReader {
+    private static final Logger LOG = Logger.getLogger(CandidateReader.class.getName());
+    private static final ActivationFailure UNREADABLE =
+            ActivationFailure.lasting(List.of("Its JAR is damaged or gone. Put it back, and restart the server."));
+
+    private final ArchiveCache archives;
+    private final WatchedFolders folder;
+    private final List<ModuleStatus> unreadable = new CopyOnWriteArrayList<>();
+
+    private interface Content {
+        InputStream open() throws IOException;
+    }
+
+    CandidateReader(ArchiveCache archives, WatchedFolders folder) {
+        this.archives = archives;
+        this.folder = folder;
+    }
+
+    List<ModuleStatus> unreadable() {
+        return unreadable;
+    }
+
+    /**
+     * The offers at start: today's distribution, and the remembered ones with what changed in the folder meanwhile.
+     *
+     * @param shared whether a remembered file may lie in another node's folder, so that its absence here means nothing
+     */
+    Candidates atStart(List<URL> standard, ModuleLibrary library, Candidates remembered, LastActiveJars lastActive, boolean shared)
+            throws IOException {
+        List<Candidate> offers = new ArrayList<>();
+        for (URL jar : standard) {
+            String file = jar.getPath().replaceFirst(".*/", "");
+            read(ModuleSource.STANDARD, file, jar::openStream)
+                    .ifPresent(archive -> offers.add(Candidate.of(archive, ModuleSource.STANDARD, file)));
+        }
+        library.unknown(offers.stream().map(Candidate::name).collect(Collectors.toSet()))
+                .forEach(this::report);
+        for (Path jar : library.wanted()) {
+            String file = jar.getFileName().toString();
+            read(ModuleSource.LIBRARY, file, () -> Files.newInputStream(jar))
+                    .ifPresent(archive -> offers.add(Candidate.of(archive, ModuleSource.LIBRARY, file)));
+        }
+        // One that served before counts as serving, so that a newcomer is blamed for a clash with it.
+        offers.replaceAll(offer -> remembered.all().stream()
+                .filter(old -> old.withOutcome(null, null).equals(offer))
+                .findFirst()
+                .orElse(offer));
+        remembered.all().stream()
+                .filter(old -> old.source().isBuiltIn() && lastActive.hadGlobals(old.name()))
+                .filter(this::isUnreadable)
+                .forEach(old -> offers.add(old.withOutcome(null, UNREADABLE)));
+        offers.addAll(remembered.without(offer -> offer.source().isBuiltIn()).all());
+        return withFolder(new Candidates(offers), lastActive, shared);
+    }
+
+    /** A module that the configuration still asks for has not been removed, though its JAR is damaged or gone. */
+    private boolean isUnreadable(Candidate builtIn) {
+        return unreadable.stream()
+                .anyMatch(line -> line.name().equals(builtIn.name()) || Objects.equals(line.file(), builtIn.file()));
+    }
+
+    private Candidates withFolder(Candidates remembered, LastActiveJars lastActive, boolean shared) throws IOException {
+        WatchedFolders.Change present = folder.look();
+        Map<String, ModuleArchive> arrived = read(present);
+        Map<String, ModuleArchive> before = new HashMap<>();
+        remembered.all().stream()
+                .filter(offer -> offer.source() == ModuleSource.FOLDER)
+                .forEach(offer -> before.put(offer.file(), offer.archive()));
+        Set<String> changed = new HashSet<>(folder.files());
+        changed.removeIf(file -> arrived.containsKey(file) && arrived.get(file).equals(before.get(file)));
+        arrived.keySet().retainAll(changed);
+        Set<String> gone = new HashSet<>(shared ? Set.of() : before.keySet());
+        gone.removeAll(folder.files());
+        folder.handled(present);
+        return remembered.afterChange(arrived, changed, gone, lastActive);
+    }
+
+    /** The sound JARs among those that were written. */
+    Map<String, ModuleArchive> read(WatchedFolders.Change change) {
+        change.gone().forEach(this::forget);
+        Map<String, ModuleArchive> arrived = new HashMap<>();
+        change.written().forEach((file, stamp) -> {
+            forget(file);
+            read(ModuleSource.FOLDER, file, () -> Files.newInputStream(stamp.path()))
+                    .ifPresent(archive -> arrived.put(file, archive));
+        });
+        return arrived;
+    }
+
+    void forget(String file) {
+        unreadable.removeIf(line -> line.source() == ModuleSource.FOLDER && file.equals(line.file()));
+    }
+
+    private Optional<ModuleArchive> read(ModuleSource source, String file, Content content) {
+        try {
+            return Optional.of(archives.read(content.open(), file));
+        } catch (ModuleRefused e) {
+            report(ModuleStatus.unreadable(file, source, file, String.join("\n", e.reasons())));
+        } catch (IOException | IllegalArgumentException e) {
+            report(ModuleStatus.unreadable(file, source, file, "It cannot be read (" + e + "). Copy it again."));
+        }
+        return Optional.empty();
+    }
+
+    private void report(ModuleStatus line) {
+        LOG.warning(() -> "The module " + line.name() + " failed. " + line.error());
+        unreadable.add(line);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.mortise.modules;
+
+/** Another node has changed the modules since this one looked. Follow that change, and try again. */
+final class ConcurrentModuleChange extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    ConcurrentModuleChange() {
+        super(null, null, false, false);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.mortise.modules;
+
+import dev.mortise.api.Settings;
+import dev.mortise.core.catalog.ModelProviders;
+import dev.mortise.core.catalog.Spelling;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.jar.Attributes;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+
+/** The distribution's optional modules. Only their manifests are read, until the configuration asks for one. */
+final class ModuleLibrary {
+    private static final Logger LOG = Logger.getLogger(ModuleLibrary.class.getName());
+    private static final String OFFLINE_EXAMPLES = "examples";
+
+    private final Settings settings;
+    private final Map<String, Entry> entries = new TreeMap<>();
+
+    private record Entry(Path jar, Attributes headers) {}
+
+    ModuleLibrary(Settings settings) throws IOException {
+        this.settings = settings;
+        Optional<Path> folder = settings.get(HostSettings.LIBRARY).map(Path::of).filter(Files::isDirectory);
+        if (folder.isPresent()) {
+            WatchedFolders.jars(folder.get()).values().forEach(jar -> index(jar.path()));
+        }
+    }
+
+    /** The JARs that are enabled, or whose provider or own keys the configuration has, and those that they require. */
+    List<Path> wanted() {
+        return wantedNames().stream()
+                .flatMap(name -> Stream.ofNullable(entries.get(name)))
+                .map(Entry::jar)
+                .toList();
+    }
+
+    /** The keys that the modules which are not wanted would read. */
+    Map<String, List<KeyPattern>> idleKeys() {
+        Map<String, List<KeyPattern>> keys = new TreeMap<>();
+        entries.forEach((name, entry) -> keys.put(name, KeyPattern.in(entry.headers(), DeclaredKeys.HEADER)));
+        keys.keySet().removeAll(wantedNames());
+        return keys;
+    }
+
+    private Set<String> wantedNames() {
+        Set<String> providers = new HashSet<>(ModelProviders.byModel(settings).values());
+        settings.get("mortise.scheduler").ifPresent(name -> providers.add(name.toLowerCase(Locale.ROOT)));
+        List<String> enabled = settings.list(HostSettings.ENABLE);
+        List<String> asked = entries.keySet().stream()
+                .filter(name -> enabled.contains(name)
+                        || !Collections.disjoint(header(name, "Mortise-Provider"), providers)
+                        || isConfigured(name)
+                        || (enabled.contains(OFFLINE_EXAMPLES)
+                                && header(name, "Mortise-Offline-Example").contains("true")))
+                .toList();
+        return TransitiveClosure.from(asked, name -> header(name, "Require-Bundle"));
+    }
+
+    private boolean isConfigured(String module) {
+        return header(module, "Mortise-Enabled-By").stream()
+                .map(KeyPattern::new)
+                .anyMatch(pattern -> settings.keys().stream().anyMatch(pattern::matches));
+    }
+
+    /** A failed line for each enabled name that is neither here nor among the standard modules. */
+    List<ModuleStatus> unknown(Set<String> standard) {
+        Set<String> known = new TreeSet<>(entries.keySet());
+        known.add(OFFLINE_EXAMPLES);
+        return settings.list(HostSettings.ENABLE).stream()
+                .filter(name -> !known.contains(name) && !standard.contains(name))
+                .map(name -> ModuleStatus.unreadable(
+                        name,
+                        ModuleSource.LIBRARY,
+                        null,
+                        HostSettings.ENABLE + " names '" + name + "', but the library has only "
+                                + String.join(", ", known) + "." + Spelling.hint(name, known)))
+                .toList();
+    }
+
+    private List<String> header(String module, String header) {
+        Entry entry = entries.get(module);
+        return entry == null ? List.of() : JarCoordinates.clauses(entry.headers().getValue(header));
+    }
+
+    private void index(Path jar) {
+        try (var zip = new ZipFile(jar.toFile())) {
+            Attributes headers = ArchiveCache.headers(zip);
+            JarCoordinates.clauses(headers.getValue("Bundle-SymbolicName"))
+                    .forEach(name -> entries.put(name, new Entry(jar, headers)));
+        } catch (IOException | ModuleRefused e) {
+            LOG.warning(() -> jar + " cannot be read (" + e.getMessage() + "). Unpack the distribution again.");
+        }
+    }
+}

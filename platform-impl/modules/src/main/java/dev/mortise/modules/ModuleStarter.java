@@ -1,0 +1,169 @@
+package dev.mortise.modules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Failure;
+import dev.mortise.modules.port.InjectableServices;
+import dev.mortise.modules.port.UnusableModule;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Starts modules, providers first, each on a thread of its own and within the timeout. */
+final class ModuleStarter {
+    /** How long a change waits for a start before it lets other changes pass. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private final LoadedModules loaded;
+    private final Function<String, InjectableServices> services;
+    private final HostThreads threads;
+    private final Duration timeout;
+    private final Map<LoadedModule, Boot> underWay = new HashMap<>();
+
+    /** By id, so that a module that hangs is not started again at every change. */
+    private final Map<String, BadStart> badStarts = new HashMap<>();
+
+    private record Boot(LoadedModule module, Thread thread, CompletableFuture<?> done, long begun) {}
+
+    private record BadStart(List<ModuleArchive> closure, ActivationFailure fault) {}
+
+    /** @param services what the module of a name can inject */
+    ModuleStarter(LoadedModules loaded, Function<String, InjectableServices> services, HostThreads threads, Duration timeout) {
+        this.loaded = loaded;
+        this.services = services;
+        this.threads = threads;
+        this.timeout = timeout;
+    }
+
+    /**
+     * Starts modules and their providers. One that fails is unloaded, with all that import from it.
+     *
+     * @param patient whether to wait for a slow start, rather than leave it running
+     * @return those that failed or are still starting, but not their importers
+     */
+    Map<LoadedModule, ActivationFailure> start(Collection<LoadedModule> wanted, boolean patient) {
+        Map<LoadedModule, ActivationFailure> faults = new HashMap<>();
+        Set<LoadedModule> pending = TransitiveClosure.from(wanted, LoadedModule::providers);
+        while (true) {
+            pending.forEach(module ->
+                    Optional.ofNullable(badStarts.get(module.id())).ifPresent(bad -> faults.put(module, bad.fault())));
+            pending.removeIf(module -> (module.isStarted() && !underWay.containsKey(module))
+                    || !Collections.disjoint(module.closure(), faults.keySet()));
+            if (pending.isEmpty()) {
+                return faults;
+            }
+            List<Boot> wave = nextWave(pending).stream()
+                    .map(module -> underWay.computeIfAbsent(module, this::boot))
+                    .toList();
+            for (Boot boot : wave) {
+                if (!await(boot, patient ? timeout : PATIENCE)) {
+                    faults.put(boot.module(), ActivationFailure.STARTING);
+                }
+            }
+        }
+    }
+
+    /** @return whether a start that was left running has ended, one way or the other */
+    boolean collect() {
+        int before = underWay.size();
+        List.copyOf(underWay.values()).forEach(boot -> await(boot, Duration.ZERO));
+        return underWay.size() < before;
+    }
+
+    boolean isIdle() {
+        return underWay.isEmpty();
+    }
+
+    /** Lets the modules that failed to start with one of these JARs try again. */
+    void forgive(Predicate<ModuleArchive> jars) {
+        badStarts.values().removeIf(start -> start.closure().stream().anyMatch(jars));
+    }
+
+    void interruptAll() {
+        underWay.values().forEach(boot -> boot.thread().interrupt());
+    }
+
+    /** No more than can run at once, since each must start within the timeout. */
+    private static List<LoadedModule> nextWave(Set<LoadedModule> pending) {
+        List<LoadedModule> ready = pending.stream()
+                .filter(module -> Collections.disjoint(module.providers(), pending))
+                .limit(Runtime.getRuntime().availableProcessors())
+                .toList();
+        // If none is ready, modules import from each other. The smallest closure belongs to such a cycle.
+        return !ready.isEmpty()
+                ? ready
+                : List.of(Collections.min(
+                        pending, Comparator.comparing(module -> module.closure().size())));
+    }
+
+    private Boot boot(LoadedModule module) {
+        var lenders = module.providers().stream()
+                .filter(LoadedModule::isStarted)
+                .map(LoadedModule::container)
+                .toList();
+        InjectableServices offered = services.apply(module.archive().name());
+        var thread = new AtomicReference<Thread>();
+        CompletableFuture<?> done = module.start(
+                () -> module.unit().start(module.identity(), offered, lenders),
+                work -> thread.set(threads.start("start " + module, work)));
+        return new Boot(module, requireNonNull(thread.get()), done, System.nanoTime());
+    }
+
+    /** @return whether it is over, by the time that it is so old */
+    private boolean await(Boot boot, Duration age) {
+        Supplier<Duration> taken = () -> Duration.ofNanos(System.nanoTime() - boot.begun());
+        try {
+            boot.done()
+                    .get(
+                            Collections.min(List.of(age, timeout))
+                                    .minus(taken.get())
+                                    .toMillis(),
+                            TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            fail(
+                    boot.module(),
+                    e.getCause() instanceof UnusableModule unusable
+                            ? unusable.reasons()
+                            : List.of("It failed to start: " + e.getCause()));
+        } catch (TimeoutException e) {
+            if (age.compareTo(timeout) < 0 && taken.get().compareTo(timeout) < 0) {
+                return false;
+            }
+            fail(
+                    boot.module(),
+                    List.of("It did not start within " + timeout + HostThreads.position(boot.thread())
+                            + ". Move slow work out of its start, or raise " + HostSettings.START_TIMEOUT + "."));
+            boot.thread().interrupt();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failure.retryable(Failure.UNAVAILABLE, "The change of modules was interrupted.");
+        }
+        underWay.remove(boot.module());
+        return true;
+    }
+
+    private void fail(LoadedModule module, List<String> reasons) {
+        badStarts.put(
+                module.id(),
+                new BadStart(
+                        module.closure().stream().map(LoadedModule::archive).toList(),
+                        module.providers().isEmpty() ? ActivationFailure.lasting(reasons) : ActivationFailure.circumstantial(reasons)));
+        loaded.unload(loaded.all().stream()
+                .filter(each -> each.closure().contains(module))
+                .toList());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.mortise.modules.port;
+
+import java.util.List;
+
+/** Why a JAR cannot serve. It holds text alone: a cause would keep the module's class loader alive. */
+public final class UnusableModule extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final transient List<String> reasons;
+
+    public UnusableModule(List<String> reasons) {
+        super(String.join("\n", reasons), null, false, false);
+        this.reasons = List.copyOf(reasons);
+    }
+
+    public UnusableModule(String reason) {
+        this(List.of(reason));
+    }
+
+    public List<String> reasons() {
+        return reasons;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.mortise.modules.yaml;
+
+import dev.mortise.api.RunEvent;
+import dev.mortise.core.catalog.Boundary;
+import dev.mortise.core.catalog.Contribution;
+import dev.mortise.core.catalog.Origin;
+import dev.mortise.core.catalog.types.Mapping;
+import dev.mortise.modules.port.ModuleContainer;
+import dev.mortise.modules.port.ModuleIdentity;
+import dev.mortise.modules.port.InjectableServices;
+import dev.mortise.modules.port.InstalledBundle;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One version of an agent file. To start it is to read it. */
+final class YamlBundle implements InstalledBundle {
+    private final Path copy;
+    private final int deepest;
+
+    YamlBundle(Path copy, int deepest) {
+        this.copy = copy;
+        this.deepest = deepest;
+    }
+
+    @Override
+    public Set<InstalledBundle> providers() {
+        return Set.of();
+    }
+
+    @Override
+    public ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> lenders) {
+        return read(identity);
+    }
+
+    ModuleContainer read(ModuleIdentity identity) {
+        var report = new YamlProblems(YamlAwareFramework.FOLDER + "/" + identity.name());
+        var top = new YamlMapping(YamlParser.read(copy, report).root(deepest), report);
+        var origin = new Origin(identity.id(), identity.name(), identity.version(), new Mapping(), Boundary.OPEN);
+        return new Running(new YamlDefinitionReader(top, report).read(origin), report);
+    }
+
+    @Override
+    public void uninstall() {
+        // It holds nothing, and the copy is the host's.
+    }
+
+    private record Running(Contribution contribution, YamlProblems report) implements ModuleContainer {
+        @Override
+        public String locate(String problem) {
+            return report.locate(problem);
+        }
+
+        @Override
+        public Map<String, Set<String>> providers() {
+            return Map.of();
+        }
+
+        @Override
+        public boolean observesRuns() {
+            return false;
+        }
+
+        @Override
+        public void fire(RunEvent event) {
+            // It has no observers.
+        }
+
+        @Override
+        public boolean isIdle() {
+            return true;
+        }
+
+        @Override
+        public void stop() {
+            // It has no beans.
+        }
+    }
+}

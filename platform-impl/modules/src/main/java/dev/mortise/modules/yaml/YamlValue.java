@@ -1,0 +1,129 @@
+package dev.mortise.modules.yaml;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * What stands after a key. The key decides its type, so {@code no} and {@code 1.0} are text where text is wanted. A value
+ * that does not fit is reported, and is absent.
+ */
+record YamlValue(String key, Node node, YamlProblems report) {
+    private static final Pattern WHOLE = Pattern.compile("[0-9][0-9_]{0,17}");
+    private static final Pattern DECIMAL = Pattern.compile("[0-9]{0,18}\\.?[0-9]{1,18}");
+
+    int line() {
+        return YamlParser.line(node);
+    }
+
+    boolean isBlank() {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    Optional<String> text() {
+        // A tag of the author's own is the first word of text that begins with '!'.
+        if (node instanceof ScalarNode scalar && node.getTag().startsWith(Tag.PREFIX)) {
+            return Optional.of(scalar.getValue());
+        }
+        return misfit("text." + YamlParser.QUOTE_IT);
+    }
+
+    Optional<String> word() {
+        return text().map(String::strip)
+                .flatMap(word -> word.isEmpty() || word.chars().anyMatch(Character::isISOControl)
+                        ? misfit("a name, not " + YamlProblems.quote(word) + ".")
+                        : Optional.of(word));
+    }
+
+    /** The name of something in the catalog. */
+    Optional<String> reference() {
+        Optional<String> name = word();
+        name.ifPresent(found -> report.mention(found, line(), ""));
+        return name;
+    }
+
+    /** A list's items. Without brackets, it is one value, or several with commas between them. */
+    List<YamlValue> items() {
+        Stream<Node> items = Stream.of(node);
+        if (node instanceof SequenceNode list) {
+            items = list.getValue().stream();
+        } else if (node instanceof ScalarNode scalar && scalar.isPlain()) {
+            items = Stream.of(scalar.getValue().split(","))
+                    .map(item -> new ScalarNode(
+                            node.getTag(),
+                            item.strip(),
+                            node.getStartMark(),
+                            node.getEndMark(),
+                            scalar.getScalarStyle()));
+        }
+        return items.map(item -> new YamlValue(key, item, report))
+                .filter(item -> !item.isBlank())
+                .toList();
+    }
+
+    Optional<YamlMapping> section(String example) {
+        return node instanceof MappingNode mapping
+                ? Optional.of(new YamlMapping(mapping, report))
+                : misfit("followed by indented keys, such as '" + example + "'.");
+    }
+
+    Optional<Long> whole(long least, long most) {
+        return parsed(
+                "a whole number from " + least + " to " + most,
+                text -> Optional.of(text)
+                        .filter(WHOLE.asMatchPredicate())
+                        .map(digits -> Long.valueOf(digits.replace("_", "")))
+                        .filter(number -> number >= least && number <= most));
+    }
+
+    Optional<Integer> count(int least) {
+        return whole(least, Integer.MAX_VALUE).map(Long::intValue);
+    }
+
+    Optional<BigDecimal> decimal() {
+        return parsed("a number such as 0.5", YamlValue::decimal);
+    }
+
+    Optional<Double> fraction(int most) {
+        return parsed(
+                "a number from 0 to " + most + ", such as 0.5",
+                text -> decimal(text).map(BigDecimal::doubleValue).filter(number -> number <= most));
+    }
+
+    Optional<Duration> duration() {
+        return parsed("an ISO 8601 duration such as PT30S or P2D", text -> {
+            try {
+                return Optional.of(Duration.parse(text)).filter(time -> time.compareTo(Duration.ZERO) > 0);
+            } catch (DateTimeParseException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    private static Optional<BigDecimal> decimal(String text) {
+        return Optional.of(text).filter(DECIMAL.asMatchPredicate()).map(BigDecimal::new);
+    }
+
+    private <T> Optional<T> parsed(String expected, Function<String, Optional<T>> parser) {
+        if (node instanceof ScalarNode scalar) {
+            return parser.apply(scalar.getValue().strip())
+                    .or(() -> misfit(expected + ", not " + YamlProblems.quote(scalar.getValue()) + "."));
+        }
+        return misfit(expected + ".");
+    }
+
+    private <T> Optional<T> misfit(String expected) {
+        report.add(line(), "'" + key + "' must be " + expected);
+        return Optional.empty();
+    }
+}
