@@ -28,14 +28,14 @@ final class ChatInput {
 
     /** What to answer an approval or a question with. */
     Optional<JsonElement> answer(JsonObject wait) {
-        String prompt = CommandOutput.text(wait, "prompt");
-        if (CommandOutput.text(wait, "kind").equals("approval")) {
+        String prompt = JsonFields.text(wait, "prompt");
+        if (JsonFields.text(wait, "kind").equals("approval")) {
             output.remark(prompt + "\n");
-            return yesOrNo("Allow " + CommandOutput.text(wait, "tool") + " " + CommandOutput.text(wait, "arguments") + "?");
+            return yesOrNo("Allow " + JsonFields.text(wait, "tool") + " " + JsonFields.text(wait, "arguments") + "?");
         }
         JsonObject schema = wait.get("schema") instanceof JsonObject given ? given : new JsonObject();
         String choices = schema.has("enum") ? " " + schema.get("enum") : "";
-        return switch (CommandOutput.text(schema, "type")) {
+        return switch (JsonFields.text(schema, "type")) {
             case "boolean" -> yesOrNo(prompt);
             case "string" -> line(prompt + choices + " ").map(JsonPrimitive::new);
             case "integer", "number" -> line(prompt + " ").map(ChatInput::jsonOrText);

@@ -28,7 +28,7 @@ final class ChatSession {
     void requireAgent() {
         JsonObject page = api.get("agents");
         List<String> names = page.getAsJsonArray("agents").asList().stream()
-                .map(listed -> CommandOutput.text(listed.getAsJsonObject(), "name"))
+                .map(listed -> JsonFields.text(listed.getAsJsonObject(), "name"))
                 .toList();
         if (!names.contains(agent) && page.get("next").isJsonNull()) {
             throw new CommandFailed("There is no agent '" + agent + "'. The server has "
@@ -48,20 +48,20 @@ final class ChatSession {
         JsonObject run = api.get(path);
         while (run.get("endedAt").isJsonNull()) {
             transcript.endLine();
-            if (CommandOutput.text(run, "status").equals("waiting")) {
+            if (JsonFields.text(run, "status").equals("waiting")) {
                 attend(path, run);
             }
             api.follow(path + "/events?after=" + transcript.lastSeq(), transcript);
             run = api.get(path);
         }
         transcript.end(run);
-        return CommandOutput.text(run, "status").equals("completed");
+        return JsonFields.text(run, "status").equals("completed");
     }
 
     private void attend(String path, JsonObject run) throws InterruptedException {
         Optional<JsonObject> forAPerson = run.getAsJsonArray("waits").asList().stream()
                 .map(JsonElement::getAsJsonObject)
-                .filter(wait -> !CommandOutput.text(wait, "kind").equals("sleep"))
+                .filter(wait -> !JsonFields.text(wait, "kind").equals("sleep"))
                 .findFirst();
         if (forAPerson.isPresent()) {
             answer(path, forAPerson.get());
@@ -74,7 +74,7 @@ final class ChatSession {
         var body = new JsonObject();
         body.add("answer", keyboard.answer(wait).orElseThrow(() -> leftWaiting(wait, "The input ended.")));
         try {
-            api.post(path + "/waits/" + ApiClient.escape(CommandOutput.text(wait, "id")), body);
+            api.post(path + "/waits/" + ApiClient.escape(JsonFields.text(wait, "id")), body);
         } catch (RequestRefused refusal) {
             // A wrong answer is asked for again, and one that came too late leaves the run to go on.
             if (refusal.status() != 400 && refusal.status() != 409) {
@@ -86,6 +86,6 @@ final class ChatSession {
 
     private static CommandFailed leftWaiting(JsonObject wait, String reason) {
         return new CommandFailed(
-                CommandFailed.LEFT_WAITING, reason + " Run " + CommandOutput.text(wait, "runId") + " is still waiting.", null);
+                CommandFailed.LEFT_WAITING, reason + " Run " + JsonFields.text(wait, "runId") + " is still waiting.", null);
     }
 }

@@ -40,7 +40,7 @@ final class CommandOutput {
                 .toList());
         for (JsonElement item : value.getAsJsonArray(list)) {
             rows.add(Stream.of(fields)
-                    .map(field -> text(item.getAsJsonObject(), field).replace('\n', ' '))
+                    .map(field -> JsonFields.text(item.getAsJsonObject(), field).replace('\n', ' '))
                     .toList());
         }
         String layout = IntStream.range(0, fields.length)
@@ -83,13 +83,6 @@ final class CommandOutput {
                 .flush();
     }
 
-    /** A string without its quotes, other values as JSON, and nothing for null. */
-    static String text(JsonObject object, String field) {
-        JsonElement value = object.get(field);
-        return value == null || value.isJsonNull()
-                ? ""
-                : value.isJsonPrimitive() ? value.getAsString() : value.toString();
-    }
 
     private PrintWriter out() {
         return requireNonNull(command).commandLine().getOut();

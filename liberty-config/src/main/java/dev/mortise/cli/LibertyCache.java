@@ -20,19 +20,19 @@ final class LibertyCache {
     private LibertyCache() {}
 
     /** Empties the cache, unless it was made from the same address and files. A start without it is slower. */
-    static void dropIfStale(ServerHome home, ServerAddress address, Path distribution) throws IOException {
+    static void dropIfStale(ServerHome home, ServerAddress address, Path distribution) throws IOException, NoSuchAlgorithmException {
         Path output = Files.createDirectories(home.path().resolve("data/liberty"));
         Path madeFrom = output.resolve("made-from");
         String now = digest(home, address, distribution);
         if (!Files.exists(madeFrom) || !Files.readString(madeFrom, ISO_8859_1).equals(now)) {
             Files.deleteIfExists(madeFrom);
-            ServerHome.empty(Files.createDirectories(output.resolve("mortise/workarea")));
+            HomeLock.deleteContents(Files.createDirectories(output.resolve("mortise/workarea")));
             Files.writeString(madeFrom, now);
         }
     }
 
-    private static String digest(ServerHome home, ServerAddress address, Path distribution) throws IOException {
-        MessageDigest digest = sha256();
+    private static String digest(ServerHome home, ServerAddress address, Path distribution) throws IOException, NoSuchAlgorithmException {
+        MessageDigest digest = MessageDigest.getInstance("SHA-256");
         digest.update(List.of(address.uri(), address.host(), home.path(), distribution)
                 .toString()
                 .getBytes(UTF_8));
@@ -47,11 +47,4 @@ final class LibertyCache {
         return HexFormat.of().formatHex(digest.digest());
     }
 
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
-    }
 }

@@ -31,8 +31,8 @@ final class ModulesCommand implements Runnable {
         JsonObject module = connection.open().upload("modules", BodyPublishers.ofFile(jar));
         output.print(
                 module,
-                CommandOutput.text(module, "name") + " " + CommandOutput.text(module, "version") + " is "
-                        + CommandOutput.text(module, "state") + ".");
+                JsonFields.text(module, "name") + " " + JsonFields.text(module, "version") + " is "
+                        + JsonFields.text(module, "state") + ".");
     }
 
     @Command(name = "remove", description = "Removes a module, once the runs that use it have ended.")

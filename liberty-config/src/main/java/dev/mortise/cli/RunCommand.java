@@ -6,6 +6,7 @@ import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.util.concurrent.Callable;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
@@ -27,11 +28,11 @@ final class RunCommand implements Callable<Integer> {
     boolean examples;
 
     @Override
-    public Integer call() throws IOException, ReflectiveOperationException, URISyntaxException {
+    public Integer call() throws IOException, NoSuchAlgorithmException, ReflectiveOperationException, URISyntaxException {
         ServerHome home = ServerHome.fromEnvironment();
         ServerAddress address = ServerAddress.of(home);
         Path distribution = distribution();
-        try (FileChannel unused = home.occupy()) {
+        try (FileChannel unused = HomeLock.acquire(home.path())) {
             address.requireFree();
             requireWellFormed(home.path().resolve("server.xml"));
             listenAt(address, home);
@@ -58,7 +59,7 @@ final class RunCommand implements Callable<Integer> {
         System.setProperty("http.port", String.valueOf(address.port()));
         System.setProperty("http.scheme", address.uri().getScheme());
         if (address.tls().isPresent()) {
-            address.tls().get().handToLiberty(home.path().resolve("data/tmp"));
+            LibertyKeyStore.write(address.tls().get(), home.path().resolve("data/tmp"));
         }
     }
 

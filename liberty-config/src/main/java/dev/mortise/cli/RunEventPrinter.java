@@ -25,19 +25,19 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
             output.print(asJson(event), "");
         }
         switch (event.type()) {
-            case "run.started" -> runId = CommandOutput.text(data, "runId");
-            case "text.delta" -> text(CommandOutput.text(data, "text"));
-            case "progress" -> aside("(" + CommandOutput.text(data, "text") + ")");
+            case "run.started" -> runId = JsonFields.text(data, "runId");
+            case "text.delta" -> text(JsonFields.text(data, "text"));
+            case "progress" -> aside("(" + JsonFields.text(data, "text") + ")");
             case "text.reset" -> aside("(that was cut off; trying again)");
-            case "tool.started" -> aside("-> " + CommandOutput.text(data, "tool") + " " + CommandOutput.text(data, "arguments"));
+            case "tool.started" -> aside("-> " + JsonFields.text(data, "tool") + " " + JsonFields.text(data, "arguments"));
             case "tool.completed" ->
-                aside("<- " + CommandOutput.text(data, "tool") + " " + shortened(CommandOutput.text(data, "result")));
+                aside("<- " + JsonFields.text(data, "tool") + " " + shortened(JsonFields.text(data, "result")));
             case "wait.opened" -> {
-                if (CommandOutput.text(data, "kind").equals("sleep")) {
-                    aside("(sleeping until " + CommandOutput.text(data, "expiresAt") + ")");
+                if (JsonFields.text(data, "kind").equals("sleep")) {
+                    aside("(sleeping until " + JsonFields.text(data, "expiresAt") + ")");
                 }
             }
-            case "error" -> throw new CommandFailed(CommandOutput.text(data, "detail"));
+            case "error" -> throw new CommandFailed(JsonFields.text(data, "detail"));
             default -> {}
         }
     }
@@ -53,13 +53,13 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
     /** Text that a hook reviewed, or that came while a question was open, has not been streamed. */
     void end(JsonObject run) {
         endLine();
-        String answer = CommandOutput.text(run, "output");
+        String answer = JsonFields.text(run, "output");
         if (!answer.isEmpty() && !streamed.toString().endsWith(answer)) {
             output.write(answer + "\n");
         }
-        String status = CommandOutput.text(run, "status");
+        String status = JsonFields.text(run, "status");
         if (!status.equals("completed")) {
-            String cause = run.get("error") instanceof JsonObject error ? ": " + CommandOutput.text(error, "message") : ".";
+            String cause = run.get("error") instanceof JsonObject error ? ": " + JsonFields.text(error, "message") : ".";
             output.remark("The run ended as " + status + cause + "\n");
         }
     }

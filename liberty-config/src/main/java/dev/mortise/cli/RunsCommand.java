@@ -41,7 +41,7 @@ final class RunsCommand implements Runnable {
                                 ApiClient.escape(status), ApiClient.escape(agent), ApiClient.escape(session), limit, ApiClient.escape(cursor)));
         output.table(page, "runs", "id", "agent", "status", "user", "createdAt");
         if (!output.json && !page.get("next").isJsonNull()) {
-            output.remark("There are more: add --cursor " + CommandOutput.text(page, "next") + "\n");
+            output.remark("There are more: add --cursor " + JsonFields.text(page, "next") + "\n");
         }
     }
 
@@ -62,6 +62,6 @@ final class RunsCommand implements Runnable {
 
     private void steer(String id, String action) {
         JsonObject run = connection.open().post("runs/" + ApiClient.escape(id) + "/" + action, new JsonObject());
-        output.print(run, "Run " + id + " is " + CommandOutput.text(run, "status") + ".");
+        output.print(run, "Run " + id + " is " + JsonFields.text(run, "status") + ".");
     }
 }

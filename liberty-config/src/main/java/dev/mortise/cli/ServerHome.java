@@ -2,13 +2,9 @@ package dev.mortise.cli;
 
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
@@ -76,46 +72,7 @@ record ServerHome(Path path) {
                         .map(file -> read(file).strip()));
     }
 
-    /** Creates the folders, and keeps other servers out for as long as the returned channel is open. */
-    FileChannel occupy() {
-        try {
-            for (String name : List.of("modules", "agents", "logs", "data/tmp")) {
-                Files.createDirectories(path.resolve(name));
-            }
-            Files.delete(Files.createTempFile(path.resolve("logs"), "probe", null));
-            var lock = FileChannel.open(
-                    path.resolve("data/launcher.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            if (lock.tryLock() == null) {
-                lock.close();
-                throw new CommandFailed(
-                        "Another server is running in " + path + ". Stop it, or set MORTISE_HOME to another folder.");
-            }
-            empty(path.resolve("data/tmp"));
-            return lock;
-        } catch (IOException e) {
-            throw new CommandFailed(
-                    "Cannot write in " + path + " (" + e.getClass().getSimpleName() + ": " + e.getMessage()
-                            + "). Set MORTISE_HOME to a folder that this user may write in.",
-                    e);
-        }
-    }
 
-    /**
-     * A killed server leaves its temporary files behind, the SQLite driver's native library among them. A flight
-     * recording has begun by now, in a folder whose name ends in the process id.
-     */
-    static void empty(Path folder) throws IOException {
-        String recording = "_" + ProcessHandle.current().pid();
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path leftover : tree.skip(1)
-                    .filter(path ->
-                            !folder.relativize(path).getName(0).toString().endsWith(recording))
-                    .sorted(Comparator.reverseOrder())
-                    .toList()) {
-                Files.delete(leftover);
-            }
-        }
-    }
 
     /** Fills in <code>${NAME}</code> and <code>${NAME:default}</code>, as the server does. */
     private Optional<String> expanded(String key) {

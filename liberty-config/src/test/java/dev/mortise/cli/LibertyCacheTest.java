@@ -2,7 +2,6 @@ package dev.mortise.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -22,7 +21,7 @@ class LibertyCacheTest {
     private Path shipped;
 
     @BeforeEach
-    void runOnce() throws IOException {
+    void runOnce() throws Exception {
         shipped = Files.createDirectories(distribution.resolve("wlp/usr/servers/mortise"))
                 .resolve("server.xml");
         Files.writeString(shipped, "<server/>");
@@ -30,12 +29,12 @@ class LibertyCacheTest {
     }
 
     @Test
-    void theSameSettingsKeepIt() throws IOException {
+    void theSameSettingsKeepIt() throws Exception {
         assertThat(keepsTheCache(PLAIN)).isTrue();
     }
 
     @Test
-    void anotherSchemeHostOrPortDropsIt() throws IOException {
+    void anotherSchemeHostOrPortDropsIt() throws Exception {
         assertThat(keepsTheCache(new ServerAddress("127.0.0.1", 9080, Optional.of(new TlsFiles(home, home)))))
                 .isFalse();
         assertThat(keepsTheCache(PLAIN)).isFalse();
@@ -46,7 +45,7 @@ class LibertyCacheTest {
     }
 
     @Test
-    void aFileThatComesChangesOrGoesDropsIt() throws IOException {
+    void aFileThatComesChangesOrGoesDropsIt() throws Exception {
         Path own = Files.writeString(home.resolve("server.xml"), "<server/>");
         assertThat(keepsTheCache(PLAIN)).isFalse();
         Files.writeString(shipped, "<server description='newer'/>");
@@ -55,7 +54,7 @@ class LibertyCacheTest {
         assertThat(keepsTheCache(PLAIN)).isFalse();
     }
 
-    private boolean keepsTheCache(ServerAddress address) throws IOException {
+    private boolean keepsTheCache(ServerAddress address) throws Exception {
         Path cached = Files.createDirectories(home.resolve("data/liberty/mortise/workarea/platform"))
                 .resolve("cache");
         Files.writeString(cached, "");

@@ -2,39 +2,29 @@ package dev.mortise.modules;
 
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.journal.ModuleStore;
-import dev.mortise.modules.yaml.YamlAwareFramework;
-import java.io.ByteArrayInputStream;
+import dev.mortise.modules.port.UnusableModule;
+import dev.mortise.modules.yaml.AgentFiles;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileTime;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.jar.Attributes;
 import java.util.jar.JarFile;
-import java.util.jar.Manifest;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The host's own copies of JARs and agent files, by content hash. Nobody changes these under it, as they may the home's. */
 final class ArchiveCache {
-    private static final int LONGEST_MANIFEST = 16 << 20;
 
     private final Path folder;
     private final HostSettings settings;
@@ -60,13 +50,9 @@ final class ArchiveCache {
 
     private Received receive(InputStream content, String kind, long limit, String limitKey) throws IOException {
         Path path = Files.createTempFile(folder, "incoming", ".part");
-        MessageDigest digest = sha256();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         try (OutputStream copy = Files.newOutputStream(path)) {
-            Supplier<ModuleRefused> refusal = () -> new ModuleRefused(
-                    List.of("The " + kind + " is larger than " + HostSettings.size(limit)
-                            + ". Make it smaller, or raise " + limitKey + "."),
-                    true);
-            new ByteLimit(limit, refusal)
+            new ByteLimit(limit, limitKey, "The " + kind + " is larger than")
                     .meter(new DigestInputStream(content, digest))
                     .transferTo(copy);
         } catch (IOException | RuntimeException e) {
@@ -76,36 +62,30 @@ final class ArchiveCache {
         return new Received(path, HexFormat.of().formatHex(digest.digest()));
     }
 
-    /** @throws ModuleRefused if it is no sound JAR */
+    /** @throws UnusableModule if it is no sound JAR */
     ModuleArchive admit(Received jar, @Nullable String fileName) throws IOException {
         ModuleArchive archive;
         boolean hasManifest;
         try (var zip = new ZipFile(jar.path().toFile())) {
-            Attributes headers = headers(zip);
-            var check = new JarVerifier(zip, headers, settings.unpackedLimit());
-            var naming = new JarCoordinates(zip, headers, fileName, check.firstClasses());
-            archive = new ModuleArchive(jar.hash(), naming.name(), naming.version(), exports(headers));
+            var manifest = JarManifest.of(zip);
+            var check = new JarVerifier(zip, manifest, settings.unpackedLimit());
+            var naming = new JarCoordinates(zip, manifest, fileName, check.firstClasses());
+            archive = new ModuleArchive(jar.hash(), naming.name(), naming.version(), manifest.exports());
             if (archive.name().equals(Origin.APPLICATION)) {
-                throw new ModuleRefused("The name '" + archive.name()
+                throw new UnusableModule("The name '" + archive.name()
                         + "' stands for the server's own beans. Give the JAR another name or Bundle-SymbolicName.");
             }
             hasManifest = zip.getEntry(JarFile.MANIFEST_NAME) != null;
         } catch (ZipException | EOFException e) {
-            throw new ModuleRefused(
+            throw new UnusableModule(
                     "It is not a JAR, or not a whole one (" + e.getMessage() + "). Build it or copy it again.");
         }
-        if (!present.contains(jar.hash())) {
-            if (!hasManifest) {
-                addManifest(jar.path());
-            }
-            Files.move(jar.path(), path(jar.hash()), StandardCopyOption.REPLACE_EXISTING);
-            present.add(jar.hash());
-        }
-        return archive;
+        if (!hasManifest && !has(archive)) { JarManifest.addEmptyTo(jar.path()); }
+return keep(jar, archive);
     }
 
     ModuleArchive read(InputStream jar, String fileName) throws IOException {
-        if (YamlAwareFramework.isOne(fileName)) {
+        if (AgentFiles.isOne(fileName)) {
             return readYaml(jar, fileName);
         }
         try (jar;
@@ -120,11 +100,7 @@ final class ArchiveCache {
                 Received received = receive(text, "file", settings.agentFileLimit(), HostSettings.AGENT_FILE_LIMIT)) {
             var archive = new ModuleArchive(
                     received.hash() + ".yaml", fileName, received.hash().substring(0, 8), false);
-            if (!present.contains(archive.hash())) {
-                Files.move(received.path(), path(archive.hash()), StandardCopyOption.REPLACE_EXISTING);
-                present.add(archive.hash());
-            }
-            return archive;
+            return keep(received, archive);
         }
     }
 
@@ -137,16 +113,16 @@ final class ArchiveCache {
     }
 
     Path path(String hash) {
-        return folder.resolve(YamlAwareFramework.isOne(hash) ? hash : hash + ".jar");
+        return folder.resolve(AgentFiles.isOne(hash) ? hash : hash + ".jar");
     }
 
-    /** The main attributes of its manifest; an agent file has none. */
-    Attributes headers(ModuleArchive archive) throws IOException {
-        if (YamlAwareFramework.isOne(archive.hash())) {
-            return new Attributes();
+    /** The configuration keys that its manifest declares; an agent file has none. */
+    List<KeyPattern> declaredKeys(ModuleArchive archive) throws IOException {
+        if (AgentFiles.isOne(archive.hash())) {
+            return List.of();
         }
         try (var zip = new ZipFile(path(archive.hash()).toFile())) {
-            return headers(zip);
+            return JarManifest.of(zip).declaredKeys();
         }
     }
 
@@ -163,46 +139,11 @@ final class ArchiveCache {
         }
     }
 
-    static Attributes headers(ZipFile jar) throws IOException {
-        ZipEntry entry = jar.getEntry(JarFile.MANIFEST_NAME);
-        if (entry == null) {
-            return new Attributes();
-        }
-        try (InputStream text = jar.getInputStream(entry)) {
-            // Without a final line break, the last header would be dropped without a word.
-            return new Manifest(new SequenceInputStream(
-                            new ByteArrayInputStream(text.readNBytes(LONGEST_MANIFEST)),
-                            new ByteArrayInputStream(new byte[] {'\n'})))
-                    .getMainAttributes();
-        } catch (IOException e) {
-            throw new ModuleRefused("Its " + JarFile.MANIFEST_NAME + " cannot be read (" + e.getMessage()
-                    + "). Each line must be 'Name: value', with no byte order mark before the first.");
-        }
-    }
 
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
-    }
 
-    private static boolean exports(Attributes headers) {
-        return headers.getValue("Export-Package") != null || headers.getValue("Provide-Capability") != null;
-    }
 
-    /** The framework takes a JAR without OSGi headers as it is, but not one without a manifest. */
-    private static void addManifest(Path jar) throws IOException {
-        try (FileSystem content = FileSystems.newFileSystem(jar)) {
-            // Two nodes may store parts of one JAR at once, so both must make the same bytes of it.
-            FileTime fixed = FileTime.from(Instant.EPOCH);
-            Path folder = content.getPath("META-INF");
-            if (Files.notExists(folder)) {
-                Files.setLastModifiedTime(Files.createDirectory(folder), fixed);
-            }
-            Files.setLastModifiedTime(
-                    Files.writeString(content.getPath(JarFile.MANIFEST_NAME), "Manifest-Version: 1.0\n"), fixed);
-        }
-    }
+
+private ModuleArchive keep(Received file, ModuleArchive archive) throws IOException {
+if (!has(archive)) { Files.move(file.path(), path(archive.hash()), StandardCopyOption.REPLACE_EXISTING); present.add(archive.hash()); }
+return archive; }
 }

@@ -1,22 +1,24 @@
 package dev.mortise.modules;
 
+import dev.mortise.modules.port.UnusableModule;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Supplier;
+import java.util.List;
 
 /** A number of bytes that some streams may yield together. A size that a JAR declares can be a lie, so they are counted. */
 final class ByteLimit {
-    private final Supplier<ModuleRefused> refusal;
+    private final String message;
     private long left;
 
-    ByteLimit(long bytes, Supplier<ModuleRefused> refusal) {
+    /** @param exceeded the words before the limit in the message, such as "The JAR is larger than" */
+ByteLimit(long bytes, String key, String exceeded) {
         this.left = bytes;
-        this.refusal = refusal;
+        this.message = exceeded + " " + size(bytes) + ". Make it smaller, or raise " + key + ".";
     }
 
     void require(long bytes) {
         if (bytes > left) {
-            throw refusal.get();
+            throw new UnusableModule(message);
         }
     }
 
@@ -43,4 +45,12 @@ final class ByteLimit {
         require(bytes);
         left -= bytes;
     }
+
+    private static String size(long bytes) {
+        List<String> units = List.of("bytes", "KiB", "MiB", "GiB");
+        int power = Math.min(Long.numberOfTrailingZeros(bytes) / 10, units.size() - 1);
+        return (bytes >> (10 * power)) + " " + units.get(power);
+    }
+
+
 }

@@ -1,5 +1,6 @@
 package dev.mortise.modules;
 
+import dev.mortise.modules.port.UnusableModule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -25,7 +26,7 @@ final class CandidateReader {
 
     private final ArchiveCache archives;
     private final WatchedFolders folder;
-    private final List<ModuleStatus> unreadable = new CopyOnWriteArrayList<>();
+    private final List<UnreadableModule> unreadable = new CopyOnWriteArrayList<>();
 
     private interface Content {
         InputStream open() throws IOException;
@@ -36,7 +37,7 @@ final class CandidateReader {
         this.folder = folder;
     }
 
-    List<ModuleStatus> unreadable() {
+    List<UnreadableModule> unreadable() {
         return unreadable;
     }
 
@@ -76,7 +77,7 @@ final class CandidateReader {
     /** A module that the configuration still asks for has not been removed, though its JAR is damaged or gone. */
     private boolean isUnreadable(Candidate builtIn) {
         return unreadable.stream()
-                .anyMatch(line -> line.name().equals(builtIn.name()) || Objects.equals(line.file(), builtIn.file()));
+                .anyMatch(module -> module.name().equals(builtIn.name()) || Objects.equals(module.file(), builtIn.file()));
     }
 
     private Candidates withFolder(Candidates remembered, LastActiveJars lastActive, boolean shared) throws IOException {
@@ -108,22 +109,22 @@ final class CandidateReader {
     }
 
     void forget(String file) {
-        unreadable.removeIf(line -> line.source() == ModuleSource.FOLDER && file.equals(line.file()));
+        unreadable.removeIf(module -> module.source() == ModuleSource.FOLDER && file.equals(module.file()));
     }
 
     private Optional<ModuleArchive> read(ModuleSource source, String file, Content content) {
         try {
             return Optional.of(archives.read(content.open(), file));
-        } catch (ModuleRefused e) {
-            report(ModuleStatus.unreadable(file, source, file, String.join("\n", e.reasons())));
+        } catch (UnusableModule e) {
+            report(new UnreadableModule(file, source, file, String.join("\n", e.reasons())));
         } catch (IOException | IllegalArgumentException e) {
-            report(ModuleStatus.unreadable(file, source, file, "It cannot be read (" + e + "). Copy it again."));
+            report(new UnreadableModule(file, source, file, "It cannot be read (" + e + "). Copy it again."));
         }
         return Optional.empty();
     }
 
-    private void report(ModuleStatus line) {
-        LOG.warning(() -> "The module " + line.name() + " failed. " + line.error());
-        unreadable.add(line);
+    private void report(UnreadableModule module) {
+        LOG.warning(() -> "The module " + module.name() + " failed. " + module.error());
+        unreadable.add(module);
     }
 }

@@ -1,7 +1,5 @@
 package dev.mortise.modules;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
@@ -12,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -58,7 +55,7 @@ final class CandidateSelection {
             faults.putAll(wired.faults());
             Map<Candidate, LoadedModule> modules = new LinkedHashMap<>();
             chosen.forEach(offer -> modules.put(offer, wired.modules().get(offer)));
-            if (wired.faults().isEmpty() && start(modules) && validate(modules)) {
+            if (wired.faults().isEmpty() && startAndValidate(modules)) {
                 return new Candidates(offers.all().stream()
                         .map(offer -> offer.withOutcome(
                                 modules.containsKey(offer) ? modules.get(offer).id() : null, faults.get(offer)))
@@ -90,22 +87,11 @@ final class CandidateSelection {
                 .toList();
     }
 
-    private boolean start(Map<Candidate, LoadedModule> modules) {
-        Map<LoadedModule, ActivationFailure> broken = starter.apply(modules.values());
-        broken.forEach((module, fault) -> modules.entrySet().stream()
-                .filter(chosen -> modules.containsValue(module)
-                        ? chosen.getValue() == module
-                        : chosen.getValue().closure().contains(module))
-                .forEach(chosen -> blame(
-                        chosen.getKey(),
-                        modules,
-                        chosen.getValue() == module
-                                ? fault
-                                : fault.passedOn("It imports from " + module + ", which fails: "))));
-        return broken.isEmpty();
-    }
 
-    private boolean validate(Map<Candidate, LoadedModule> modules) {
+    private boolean startAndValidate(Map<Candidate, LoadedModule> modules) {
+var attribution = new FailureAttribution(offers, modules, loaded, faults);
+Map<LoadedModule, ActivationFailure> broken = starter.apply(modules.values());
+if (!broken.isEmpty()) { attribution.blameForStart(broken); return false; }
         try {
             Catalog.of(
                     Stream.concat(
@@ -115,75 +101,13 @@ final class CandidateSelection {
                     List.of());
             return true;
         } catch (InvalidDefinitions invalid) {
-            blame(invalid, modules);
+            attribution.blameForDefinitions(invalid);
             return false;
         }
     }
 
-    /**
-     * Upgrades are suspected first, for what their predecessors define may be all that the others lack. A module that
-     * serves already is blamed last.
-     */
-    private void blame(InvalidDefinitions invalid, Map<Candidate, LoadedModule> modules) {
-        Map<Candidate, List<String>> accused = new LinkedHashMap<>();
-        modules.forEach((offer, module) -> invalid.problems().stream()
-                .filter(problem -> problem.originId().equals(module.id()))
-                .forEach(problem -> accused.computeIfAbsent(offer, unused -> new ArrayList<>())
-                        .add(module.container().locate(problem.text()))));
-        List<String> harm = invalid.problems().stream()
-                .filter(problem -> modules.entrySet().stream()
-                        .noneMatch(chosen -> !chosen.getKey().isServing()
-                                && chosen.getValue().id().equals(problem.originId())))
-                .map(InvalidDefinitions.Problem::text)
-                .toList();
-        for (Candidate offer : modules.keySet()) {
-            if (isUpgrade(offer)) {
-                List<String> reasons = new ArrayList<>(accused.getOrDefault(offer, List.of()));
-                if (dropsNames(offer, requireNonNull(modules.get(offer)))) {
-                    harm.forEach(problem -> reasons.add("It would break what is serving: " + problem));
-                }
-                if (!reasons.isEmpty()) {
-                    faults.put(offer, ActivationFailure.circumstantial(reasons));
-                    return;
-                }
-            }
-        }
-        if (accused.isEmpty()) {
-            throw invalid;
-        }
-        if (!accused.keySet().stream().allMatch(Candidate::isServing)) {
-            accused.keySet().removeIf(Candidate::isServing);
-        }
-        accused.forEach((offer, reasons) -> blame(offer, modules, ActivationFailure.circumstantial(reasons)));
-    }
 
-    /** A serving module that fails once it is wired to a newcomer is that newcomer's fault. */
-    private void blame(Candidate offer, Map<Candidate, LoadedModule> modules, ActivationFailure fault) {
-        Set<LoadedModule> imports = requireNonNull(modules.get(offer)).closure();
-        modules.keySet().stream()
-                .filter(other -> offer.isServing() && !other.isServing() && imports.contains(modules.get(other)))
-                .findFirst()
-                .ifPresentOrElse(
-                        newcomer -> faults.put(
-                                newcomer, fault.passedOn("It would break " + offer.archive() + ", which imports it: ")),
-                        () -> faults.put(offer, fault));
-    }
 
-    private boolean isUpgrade(Candidate offer) {
-        return !offer.isServing() && predecessors(offer).findAny().isPresent();
-    }
 
-    /** Just after a restart the predecessor is not running, and it is assumed so. */
-    private boolean dropsNames(Candidate upgrade, LoadedModule module) {
-        var names = ModuleStatus.Contents.of(module.contribution());
-        return predecessors(upgrade)
-                .anyMatch(old -> loaded.find(old.servedAs())
-                        .filter(LoadedModule::isStarted)
-                        .filter(running -> names.includes(ModuleStatus.Contents.of(running.contribution())))
-                        .isEmpty());
-    }
 
-    private Stream<Candidate> predecessors(Candidate offer) {
-        return offers.all().stream().filter(old -> old.isServing() && old.rivals(offer));
-    }
 }

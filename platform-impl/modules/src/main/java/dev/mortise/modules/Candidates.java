@@ -46,7 +46,7 @@ record Candidates(List<Candidate> all) {
     Candidates afterChange(Map<String, ModuleArchive> arrived, Set<String> changed, Set<String> gone, LastActiveJars lastActive) {
         List<Candidate> arrivals = arrived.entrySet().stream()
                 .map(file -> Candidate.of(file.getValue(), ModuleSource.FOLDER, file.getKey()))
-                .sorted(Comparator.comparing((Candidate offer) -> offer.archive().version(), JarCoordinates::compareVersions)
+                .sorted(Comparator.comparing(Candidate::archive, ModuleArchive::compareVersionTo)
                         .thenComparing(offer -> requireNonNull(offer.file())))
                 .toList();
         List<Candidate> next = new ArrayList<>();

@@ -9,6 +9,4 @@ import java.util.Map;
  * @param active those of the active modules
  * @param idle those of the library's modules that are not enabled, by the module's name
  */
-public record DeclaredKeys(List<KeyPattern> active, Map<String, List<KeyPattern>> idle) {
-    static final String HEADER = "Mortise-Settings";
-}
+public record DeclaredKeys(List<KeyPattern> active, Map<String, List<KeyPattern>> idle) {}

@@ -34,9 +34,4 @@ record HostSettings(
                 settings.list(REQUIRED));
     }
 
-    static String size(long bytes) {
-        List<String> units = List.of("bytes", "KiB", "MiB", "GiB");
-        int power = Math.min(Long.numberOfTrailingZeros(bytes) / 10, units.size() - 1);
-        return (bytes >> (10 * power)) + " " + units.get(power);
-    }
 }

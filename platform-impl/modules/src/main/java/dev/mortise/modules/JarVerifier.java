@@ -1,5 +1,6 @@
 package dev.mortise.modules;
 
+import dev.mortise.modules.port.UnusableModule;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
-import java.util.jar.Attributes;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -36,14 +36,11 @@ final class JarVerifier {
     private int newestRelease;
     private String newestClass = "";
 
-    /** @throws ModuleRefused with all that is wrong */
-    JarVerifier(ZipFile jar, Attributes headers, long unpackedLimit) throws IOException {
-        unpacked = new ByteLimit(
-                unpackedLimit,
-                () -> new ModuleRefused("The JAR unpacks to more than " + HostSettings.size(unpackedLimit)
-                        + ". Make it smaller, or raise " + HostSettings.UNPACKED_LIMIT + "."));
+    /** @throws UnusableModule with all that is wrong */
+    JarVerifier(ZipFile jar, JarManifest manifest, long unpackedLimit) throws IOException {
+        unpacked = new ByteLimit(unpackedLimit, HostSettings.UNPACKED_LIMIT, "The JAR unpacks to more than");
         unpacked.require(jar.stream().mapToLong(ZipEntry::getSize).sum());
-        List<String> classPath = JarCoordinates.clauses(headers.getValue("Bundle-ClassPath")).stream()
+        List<String> classPath = manifest.names("Bundle-ClassPath").stream()
                 .map(entry -> entry.replaceAll("^\\.?/|/$", ""))
                 .filter(entry -> !entry.isEmpty() && !entry.equals("."))
                 .toList();
@@ -54,9 +51,9 @@ final class JarVerifier {
                 .filter(wanted -> jar.getEntry(wanted) == null
                         && jar.stream().noneMatch(entry -> entry.getName().startsWith(wanted + "/")))
                 .forEach(wanted -> problem("Bundle-ClassPath names " + wanted + ", which is not in the JAR."));
-        checkWhole(headers);
+        checkWhole(manifest);
         if (!problems.isEmpty()) {
-            throw new ModuleRefused(problems, false);
+            throw new UnusableModule(problems);
         }
     }
 
@@ -65,16 +62,16 @@ final class JarVerifier {
         return firstClasses;
     }
 
-    private void checkWhole(Attributes headers) {
+    private void checkWhole(JarManifest manifest) {
         int running = Runtime.version().feature();
         if (newestRelease > running) {
             problems.add(newestClass + " was compiled for Java " + newestRelease + ", but the server runs on Java "
                     + running + ". Compile it with --release " + running + ", or run the server on a newer Java.");
         }
-        if (headers.getValue("Fragment-Host") != null) {
+        if (manifest.value("Fragment-Host").isPresent()) {
             problems.add("It is a fragment, which cannot drain apart from its host. Merge it into that module.");
         }
-        if (classes == 0 && problems.isEmpty() && headers.getValue("Bundle-SymbolicName") == null) {
+        if (classes == 0 && problems.isEmpty() && manifest.value("Bundle-SymbolicName").isEmpty()) {
             problems.add("The JAR holds no compiled class. Pack the .class files, not the sources.");
         }
     }

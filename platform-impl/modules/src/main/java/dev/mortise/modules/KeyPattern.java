@@ -2,7 +2,6 @@ package dev.mortise.modules;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.jar.Attributes;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,11 +10,6 @@ import java.util.stream.Stream;
 public record KeyPattern(String text) {
     private static final String ANY_NAME = "*";
 
-    static List<KeyPattern> in(Attributes headers, String header) {
-        return JarCoordinates.clauses(headers.getValue(header)).stream()
-                .map(KeyPattern::new)
-                .toList();
-    }
 
     /** The environment variable that overrides a key. */
     public static String variable(String key) {

@@ -7,10 +7,13 @@ import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.ResponseProcessor;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Extension;
+import dev.mortise.modules.port.InstalledBundle;
 import dev.mortise.modules.port.ModuleContainer;
 import dev.mortise.modules.port.ModuleIdentity;
-import dev.mortise.modules.port.InstalledBundle;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -24,7 +27,8 @@ final class LoadedModule {
     private final InstalledBundle unit;
     private Set<LoadedModule> providers = Set.of();
     private CompletableFuture<?> quiet = CompletableFuture.completedFuture(null);
-    private volatile @Nullable ModuleContainer container;
+    private OptionalLong lastActiveAt = OptionalLong.empty();
+private volatile @Nullable ModuleContainer container;
 
     LoadedModule(String id, ModuleArchive archive, InstalledBundle unit) {
         this.id = id;
@@ -59,8 +63,14 @@ final class LoadedModule {
 
     /** This module, and all that it imports from, directly or not. */
     Set<LoadedModule> closure() {
-        return TransitiveClosure.from(List.of(this), LoadedModule::providers);
-    }
+        return withProviders(List.of(this)); }
+
+/** These modules, and all that they import from, directly or not. */
+static Set<LoadedModule> withProviders(Collection<LoadedModule> modules) { return TransitiveClosure.from(modules, LoadedModule::providers); }
+
+void markActiveUntilNow() { lastActiveAt = OptionalLong.of(System.nanoTime()); }
+
+boolean wasActiveWithin(Duration period) { return lastActiveAt.isPresent() && System.nanoTime() - lastActiveAt.getAsLong() < period.toNanos(); }
 
     boolean isStarted() {
         return container != null;

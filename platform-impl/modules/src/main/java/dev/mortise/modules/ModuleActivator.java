@@ -4,9 +4,6 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Spelling;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,44 +11,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the outcome of a transition durable and then live, and lets go of the versions that have drained. */
+/** Stores the outcome of a selection, and then publishes it as the current snapshot. */
 final class ModuleActivator {
     private static final Logger LOG = Logger.getLogger(ModuleActivator.class.getName());
 
-    /** A run that read the catalog just before a swap has not stored its pins yet. */
-    private static final Duration GRACE = Duration.ofSeconds(2);
 
-    private static final Duration DRAIN_EVERY = Duration.ofMillis(500);
 
     private final Contribution application;
     private final List<String> required;
-    private final HostServices services;
+    private final Executor executor;
     private final LoadedModules loaded;
     private final StoredModules records;
-    private final ArchiveCache archives;
-    private final Map<LoadedModule, Long> leftAt = new HashMap<>();
-    private long drainedAt = System.nanoTime();
     private volatile HostSnapshot lineup = HostSnapshot.starting();
 
     ModuleActivator(
             Contribution application,
             List<String> required,
-            HostServices services,
+            Executor executor,
             LoadedModules loaded,
-            StoredModules records,
-            ArchiveCache archives) {
+            StoredModules records) {
         this.application = application;
         this.required = required;
-        this.services = services;
+        this.executor = executor;
         this.loaded = loaded;
         this.records = records;
-        this.archives = archives;
-    }
+        }
 
     HostSnapshot lineup() {
         return lineup;
@@ -70,65 +60,25 @@ final class ModuleActivator {
         List<LoadedModule> active = outcome.all().stream()
                 .flatMap(offer -> loaded.find(offer.servedAs()).stream())
                 .toList();
-        Set<LoadedModule> running = TransitiveClosure.from(
+        Set<LoadedModule> running = LoadedModule.withProviders(
                 Stream.of(active, lineup.active(), lineup.lingering(), alsoPinned)
                         .flatMap(Collection::stream)
-                        .toList(),
-                LoadedModule::providers);
+                        .toList());
         Candidates offers = outcome.pruned(
-                TransitiveClosure.from(active, LoadedModule::providers).stream()
+                LoadedModule.withProviders(active).stream()
                         .map(LoadedModule::archive)
                         .collect(Collectors.toSet()),
                 records.lastActive());
         HostSnapshot before = lineup;
         publish(offers, active, running, by);
-        before.active().forEach(module -> leftAt.put(module, System.nanoTime()));
+        before.active().forEach(LoadedModule::markActiveUntilNow);
         report(before);
     }
 
-    /** Unloads what has drained, and what a transition loaded in vain. */
-    void sweep() throws IOException {
-        if (!lineup.lingering().isEmpty() && System.nanoTime() - drainedAt > DRAIN_EVERY.toNanos()) {
-            drainedAt = System.nanoTime();
-            drain();
-        }
-        Set<LoadedModule> running = new HashSet<>(lineup.active());
-        running.addAll(lineup.lingering());
-        leftAt.keySet().retainAll(running);
-        loaded.unload(loaded.all().stream()
-                .filter(module -> !running.contains(module))
-                .toList());
-        Set<String> hashes = Stream.concat(
-                        lineup.offers().all().stream().map(Candidate::archive),
-                        running.stream().map(LoadedModule::archive))
-                .map(ModuleArchive::hash)
-                .collect(Collectors.toSet());
-        archives.retain(hashes);
-    }
 
-    private void drain() {
-        // The grace must have passed before the pins are read, or it would cover nothing.
-        List<LoadedModule> needed = new ArrayList<>(lineup.active());
-        lineup.lingering().stream().filter(this::isBusy).forEach(needed::add);
-        Set<String> pinned = services.pinnedOrigins().get();
-        lineup.lingering().stream()
-                .filter(module -> pinned.contains(module.id()))
-                .forEach(needed::add);
-        Set<LoadedModule> running = TransitiveClosure.from(needed, LoadedModule::providers);
-        if (!running.containsAll(lineup.lingering())) {
-            publish(lineup.offers(), lineup.active(), running, null);
-        }
-    }
 
-    private boolean isBusy(LoadedModule module) {
-        Long left = leftAt.get(module);
-        ObserverQueue mailbox = lineup.mailboxes().get(module);
-        return (left != null && System.nanoTime() - left < GRACE.toNanos())
-                || (mailbox != null && !mailbox.isEmpty())
-                || !module.container().isIdle();
-    }
 
-    private void publish(Candidates offers, List<LoadedModule> active, Set<LoadedModule> running, @Nullable String by) {
+    void publish(Candidates offers, List<LoadedModule> active, Set<LoadedModule> running, @Nullable String by) {
         List<LoadedModule> lingering =
                 running.stream().filter(module -> !active.contains(module)).toList();
         Catalog catalog = Catalog.of(
@@ -139,7 +89,7 @@ final class ModuleActivator {
         mailboxes.keySet().retainAll(running);
         running.stream()
                 .filter(module -> module.container().observesRuns())
-                .forEach(module -> mailboxes.putIfAbsent(module, new ObserverQueue(module.container(), services.executor())));
+                .forEach(module -> mailboxes.putIfAbsent(module, new ObserverQueue(module.container(), executor)));
         records.save(offers, running, by);
         Set<String> awaited = new HashSet<>(records.versions());
         running.forEach(module -> awaited.remove(module.id()));

@@ -1,5 +1,9 @@
 package dev.mortise.modules;
 
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.stream.Stream;
+
 /**
  * A JAR that has been read whole and found sound, or an agent file.
  *
@@ -10,4 +14,18 @@ record ModuleArchive(String hash, String name, String version, boolean exports) 
     public String toString() {
         return name + " " + version;
     }
+
+    /** Orders versions by their numbers, so that 1.10 follows 1.9. */
+    int compareVersionTo(ModuleArchive other) {
+        return Arrays.compare(numbers(version), numbers(other.version));
+    }
+
+    private static BigDecimal[] numbers(String version) {
+        return Stream.of(version.split("\\D+"))
+                .filter(digits -> !digits.isEmpty())
+                .map(BigDecimal::new)
+                .toArray(BigDecimal[]::new);
+    }
+
+
 }

@@ -7,6 +7,8 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
 import dev.mortise.core.catalog.Spelling;
 import dev.mortise.core.journal.ModuleStore;
+import dev.mortise.modules.port.UnusableModule;
+import dev.mortise.modules.yaml.AgentFiles;
 import dev.mortise.modules.yaml.YamlAwareFramework;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +42,9 @@ final class ModuleHost implements AutoCloseable {
     private final ModuleResolver wiring;
     private final ModuleStarter starter;
     private final ModuleActivator stage;
-    private final ModuleLibrary library;
+    private final ModuleDrainer drainer;
+private final ModuleLibrary library;
+private final ModuleListing listing;
     private final Map<ArchiveCache.Received, Candidate> slowUploads = new HashMap<>();
 
     ModuleHost(Contribution application, Settings settings, Path home, HostServices services, HostThreads threads)
@@ -50,7 +54,7 @@ final class ModuleHost implements AutoCloseable {
         var own = HostSettings.of(settings);
         Path work = emptied(home.resolve("data").resolve("module-cache"));
         archives = new ArchiveCache(work.resolve("jars"), own);
-        folder = new WatchedFolders(home.resolve("modules"), home.resolve(YamlAwareFramework.FOLDER));
+        folder = new WatchedFolders(home.resolve("modules"), home.resolve(AgentFiles.FOLDER));
         library = new ModuleLibrary(settings);
         intake = new CandidateReader(archives, folder);
         records = new StoredModules(new ModuleStore(services.database()), archives, services.pinnedOrigins());
@@ -58,7 +62,9 @@ final class ModuleHost implements AutoCloseable {
         loaded = new LoadedModules(threads);
         starter = new ModuleStarter(loaded, new InjectableServicesFactory(settings, services), threads, own.startTimeout());
         wiring = new ModuleResolver(new YamlAwareFramework(isolation.bundles(), own.nesting()), archives, loaded);
-        stage = new ModuleActivator(application, own.required(), services, loaded, records, archives);
+        stage = new ModuleActivator(application, own.required(), services.executor(), loaded, records);
+drainer = new ModuleDrainer(stage, loaded, archives, services.pinnedOrigins());
+listing = new ModuleListing(services.pinnedRuns());
     }
 
     void start(List<URL> standard) throws IOException {
@@ -76,7 +82,7 @@ final class ModuleHost implements AutoCloseable {
                         + ", which does not start, so they wait until it does or they are cancelled. "
                         + String.join(" ", fault.reasons())));
         stage.commit(outcome, restored.get());
-        stage.sweep();
+        drainer.sweep();
     }
 
     /** May be called at any time. */
@@ -86,20 +92,18 @@ final class ModuleHost implements AutoCloseable {
 
     /** May be called at any time. */
     List<ModuleStatus> list() {
-        return Stream.concat(lineup().list(services.pinnedRuns()).stream(), intake.unreadable().stream())
-                .sorted(Comparator.comparing(ModuleStatus::name))
-                .toList();
+        return listing.list(lineup(), intake.unreadable());
     }
 
     /** May be called at any time. */
     ArchiveCache.Received receive(InputStream jar) throws IOException {
-        return archives.receive(jar);
+        try { return archives.receive(jar); } catch (UnusableModule tooLarge) { throw new ModuleRefused(tooLarge.reasons(), true); }
     }
 
     DeclaredKeys declaredKeys() throws IOException {
         List<KeyPattern> active = new ArrayList<>();
-        for (LoadedModule module : TransitiveClosure.from(lineup().active(), LoadedModule::providers)) {
-            active.addAll(KeyPattern.in(archives.headers(module.archive()), DeclaredKeys.HEADER));
+        for (LoadedModule module : LoadedModule.withProviders(lineup().active())) {
+            active.addAll(archives.declaredKeys(module.archive()));
         }
         return new DeclaredKeys(active, library.idleKeys());
     }
@@ -108,7 +112,7 @@ final class ModuleHost implements AutoCloseable {
     Optional<ModuleStatus> install(ArchiveCache.Received jar, User by) throws IOException {
         Candidate upload = slowUploads.remove(jar);
         if (upload == null) {
-            upload = Candidate.of(archives.admit(jar, null), ModuleSource.UPLOAD, null);
+            try { upload = Candidate.of(archives.admit(jar, null), ModuleSource.UPLOAD, null); } catch (UnusableModule e) { throw new ModuleRefused(e.reasons(), false); }
             starter.forgive(upload.archive()::equals);
         }
         Candidates outcome = attempt(lineup().offers().plus(upload), false);
@@ -128,7 +132,7 @@ final class ModuleHost implements AutoCloseable {
             throw e;
         }
         return loaded.find(tried.servedAs())
-                .map(module -> HostSnapshot.running(module, ModuleStatus.State.ACTIVE, tried, services.pinnedRuns()));
+                .map(module -> listing.running(module, ModuleStatus.State.ACTIVE, tried));
     }
 
     void giveUp(ArchiveCache.Received jar) {
@@ -230,7 +234,7 @@ final class ModuleHost implements AutoCloseable {
     /** While a start goes on, what was loaded with it stays for the transition that will follow. */
     void sweep() throws IOException {
         if (starter.isIdle() && slowUploads.isEmpty() && !isAnOfferStarting()) {
-            stage.sweep();
+            drainer.sweep();
             starter.forgive(archive -> !archives.has(archive));
         }
     }

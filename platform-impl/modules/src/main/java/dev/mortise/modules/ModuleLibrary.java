@@ -3,6 +3,7 @@ package dev.mortise.modules;
 import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.ModelProviders;
 import dev.mortise.core.catalog.Spelling;
+import dev.mortise.modules.port.UnusableModule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.jar.Attributes;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -28,7 +28,7 @@ final class ModuleLibrary {
     private final Settings settings;
     private final Map<String, Entry> entries = new TreeMap<>();
 
-    private record Entry(Path jar, Attributes headers) {}
+    private record Entry(Path jar, JarManifest manifest) {}
 
     ModuleLibrary(Settings settings) throws IOException {
         this.settings = settings;
@@ -49,7 +49,7 @@ final class ModuleLibrary {
     /** The keys that the modules which are not wanted would read. */
     Map<String, List<KeyPattern>> idleKeys() {
         Map<String, List<KeyPattern>> keys = new TreeMap<>();
-        entries.forEach((name, entry) -> keys.put(name, KeyPattern.in(entry.headers(), DeclaredKeys.HEADER)));
+        entries.forEach((name, entry) -> keys.put(name, entry.manifest().declaredKeys()));
         keys.keySet().removeAll(wantedNames());
         return keys;
     }
@@ -74,13 +74,13 @@ final class ModuleLibrary {
                 .anyMatch(pattern -> settings.keys().stream().anyMatch(pattern::matches));
     }
 
-    /** A failed line for each enabled name that is neither here nor among the standard modules. */
-    List<ModuleStatus> unknown(Set<String> standard) {
+    /** The enabled names that are neither here nor among the standard modules. */
+    List<UnreadableModule> unknown(Set<String> standard) {
         Set<String> known = new TreeSet<>(entries.keySet());
         known.add(OFFLINE_EXAMPLES);
         return settings.list(HostSettings.ENABLE).stream()
                 .filter(name -> !known.contains(name) && !standard.contains(name))
-                .map(name -> ModuleStatus.unreadable(
+                .map(name -> new UnreadableModule(
                         name,
                         ModuleSource.LIBRARY,
                         null,
@@ -91,15 +91,15 @@ final class ModuleLibrary {
 
     private List<String> header(String module, String header) {
         Entry entry = entries.get(module);
-        return entry == null ? List.of() : JarCoordinates.clauses(entry.headers().getValue(header));
+        return entry == null ? List.of() : entry.manifest().names(header);
     }
 
     private void index(Path jar) {
         try (var zip = new ZipFile(jar.toFile())) {
-            Attributes headers = ArchiveCache.headers(zip);
-            JarCoordinates.clauses(headers.getValue("Bundle-SymbolicName"))
-                    .forEach(name -> entries.put(name, new Entry(jar, headers)));
-        } catch (IOException | ModuleRefused e) {
+            var manifest = JarManifest.of(zip);
+            manifest.names("Bundle-SymbolicName")
+                    .forEach(name -> entries.put(name, new Entry(jar, manifest)));
+        } catch (IOException | UnusableModule e) {
             LOG.warning(() -> jar + " cannot be read (" + e.getMessage() + "). Unpack the distribution again.");
         }
     }

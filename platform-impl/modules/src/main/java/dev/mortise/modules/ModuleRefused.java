@@ -15,9 +15,6 @@ public final class ModuleRefused extends RuntimeException {
         this.tooLarge = tooLarge;
     }
 
-    ModuleRefused(String reason) {
-        this(List.of(reason), false);
-    }
 
     public List<String> reasons() {
         return reasons;

@@ -1,6 +1,5 @@
 package dev.mortise.modules;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.modules.port.BundleFramework;
@@ -8,13 +7,13 @@ import dev.mortise.modules.port.InstalledBundle;
 import dev.mortise.modules.port.UnusableModule;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Finds a resolved module for each chosen offer. A loaded one is used again while all that it imports from is still
@@ -177,7 +176,7 @@ final class ModuleResolver {
                     .map(each -> archiveOf(each).hash())
                     .sorted()
                     .collect(Collectors.joining(",", archiveOf(unit) + ":", ""));
-            return HexFormat.of().formatHex(ArchiveCache.sha256().digest(content.getBytes(UTF_8)), 0, 16);
+            return DigestUtils.sha256Hex(content).substring(0, 32);
         }
 
         private ModuleArchive archiveOf(InstalledBundle unit) {

@@ -57,7 +57,7 @@ final class ModuleStarter {
      */
     Map<LoadedModule, ActivationFailure> start(Collection<LoadedModule> wanted, boolean patient) {
         Map<LoadedModule, ActivationFailure> faults = new HashMap<>();
-        Set<LoadedModule> pending = TransitiveClosure.from(wanted, LoadedModule::providers);
+        Set<LoadedModule> pending = LoadedModule.withProviders(wanted);
         while (true) {
             pending.forEach(module ->
                     Optional.ofNullable(badStarts.get(module.id())).ifPresent(bad -> faults.put(module, bad.fault())));

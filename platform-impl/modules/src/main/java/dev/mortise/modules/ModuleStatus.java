@@ -61,20 +61,12 @@ public record ModuleStatus(
                     names(contribution.models(), ModelDefinition::name));
         }
 
-        boolean includes(Contents other) {
-            return agents.containsAll(other.agents)
-                    && tools.containsAll(other.tools)
-                    && extensions.containsAll(other.extensions);
-        }
 
         private static <T> List<String> names(List<T> definitions, Function<T, String> name) {
             return definitions.stream().map(name).sorted().toList();
         }
     }
 
-    static ModuleStatus unreadable(String name, ModuleSource source, @Nullable String file, String error) {
-        return new ModuleStatus(name, null, State.FAILED, source, file, error, null, 0, Contents.NONE);
-    }
 
     public JsonObject toJson() {
         JsonObjectBuilder json = JSON.createObjectBuilder().add("name", name);

@@ -4,12 +4,10 @@ import dev.mortise.core.journal.ModuleStore;
 import dev.mortise.core.journal.ModuleStore.Contents;
 import dev.mortise.core.journal.ModuleStore.LastActive;
 import dev.mortise.core.journal.ModuleStore.Version;
-import dev.mortise.modules.yaml.YamlAwareFramework;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +28,8 @@ final class StoredModules {
     private final ModuleStore store;
     private final ArchiveCache archives;
     private final Supplier<Set<String>> pinned;
-    private ModuleStore.Stored stored;
+    private final LastActiveTracker tracker;
+private ModuleStore.Stored stored;
 
     /** The stored offers that this node has acted on. */
     private List<ModuleStore.Offer> followed;
@@ -38,16 +37,13 @@ final class StoredModules {
     /** What it made of them, which may differ, since a module can fail on one node alone. Absent while it follows. */
     private @Nullable List<ModuleStore.Offer> own;
 
-    /** What this node last recorded as active. It records only its own changes, so that nodes which differ stay quiet. */
-    private Map<String, LastActive> recorded = Map.of();
 
-    /** What was learnt of the modules in a store of format 1, until it is saved. */
-    private final Map<String, LastActive> inferred = new HashMap<>();
 
     StoredModules(ModuleStore store, ArchiveCache archives, Supplier<Set<String>> pinned) {
         this.store = store;
         this.archives = archives;
         this.pinned = pinned;
+tracker = new LastActiveTracker(store, archives);
         stored = store.load();
         followed = common(stored.contents().offers());
         own = followed;
@@ -71,39 +67,13 @@ final class StoredModules {
                 .toList());
     }
 
-    LastActiveJars lastActive() {
-        Map<String, LastActive> known = stored.contents().lastActive();
-        if (known != null) {
-            return new LastActiveJars(known);
-        }
-        Map<String, LastActive> serving = new HashMap<>();
-        stored.contents().offers().stream()
-                .filter(row -> row.servedAs() != null)
-                .forEach(row ->
-                        serving.put(row.jar().name(), new LastActive(row.jar().hash(), false)));
-        serving.putAll(inferred);
-        return new LastActiveJars(serving);
-    }
 
-    /** A store of format 1 does not say which modules had global extensions. Of one that fails, only its JAR can tell. */
-    void inferGlobals(Candidates outcome) throws IOException {
-        if (stored.contents().lastActive() != null) {
-            return;
-        }
-        LastActiveJars serving = lastActive();
-        Set<String> everActive = store.everActive();
-        for (Candidate offer : outcome.all()) {
-            String hash = offer.archive().hash();
-            boolean wasActive = serving.byName().containsKey(offer.name())
-                    ? serving.includes(offer) || offer.source().isBuiltIn()
-                    : everActive.contains(hash);
-            if (wasActive && offer.fault() != null && !YamlAwareFramework.isOne(hash)) {
-                inferred.put(offer.name(), new LastActive(hash, PriorityAnnotationScan.findsAny(archives.path(hash))));
-            }
-        }
-    }
 
-    /** Reads what other nodes have stored, and says whether there is any news. */
+    LastActiveJars lastActive() { return tracker.read(stored.contents()); }
+
+void inferGlobals(Candidates outcome) throws IOException { tracker.inferGlobals(stored.contents(), outcome); }
+
+/** Reads what other nodes have stored, and says whether there is any news. */
     boolean refresh() {
         boolean moved = store.revision() != stored.revision();
         if (moved) {
@@ -170,7 +140,7 @@ final class StoredModules {
                         offers.all().stream().filter(this::isKept).map(Candidate::archive),
                         modules.stream().map(LoadedModule::archive))
                 .forEach(archive -> files.put(archive.hash(), archives.path(archive.hash())));
-        Map<String, LastActive> active = active(offers, modules);
+        Map<String, LastActive> active = tracker.activeNow(stored.contents(), offers, modules);
         while (true) {
             if (changed && isBehind() && !mine.equals(common(stored.contents().offers()))) {
                 throw new ConcurrentModuleChange();
@@ -178,7 +148,7 @@ final class StoredModules {
             var next = new Contents(
                     changed ? rows : stored.contents().offers(),
                     nextVersions(modules, changed),
-                    nextLastActive(offers, active, changed));
+                    tracker.next(stored.contents(), offers, active, changed));
             if (next.equals(stored.contents())) {
                 break;
             } else if (store.save(stored, next, by, files, hashesToKeep(next, files.keySet()))) {
@@ -187,46 +157,13 @@ final class StoredModules {
             }
             stored = store.load();
         }
-        recorded = active;
+        tracker.saved(active);
         own = mine;
         followed = changed ? mine : followed;
     }
 
-    /** Without an older version that serves only because a required one has failed. */
-    private Map<String, LastActive> active(Candidates offers, Collection<LoadedModule> modules) {
-        LastActiveJars before = lastActive();
-        Set<String> ids = offers.all().stream()
-                .flatMap(offer -> Stream.ofNullable(offer.servedAs()))
-                .collect(Collectors.toSet());
-        return modules.stream()
-                .filter(module -> ids.contains(module.id()))
-                .filter(module -> !before.isMissing(module.archive().name(), offers))
-                .collect(Collectors.toMap(
-                        module -> module.archive().name(),
-                        module -> new LastActive(module.archive().hash(), module.hasGlobals())));
-    }
 
-    /** A module is forgotten with its last offer. A built-in one that this node lacks may be another node's. */
-    private Map<String, LastActive> nextLastActive(Candidates offers, Map<String, LastActive> active, boolean prune) {
-        Map<String, LastActive> next = new TreeMap<>(lastActive().byName());
-        if (prune) {
-            Set<String> gone = new HashSet<>(areShared() ? sharedNames() : next.keySet());
-            offers.all().forEach(offer -> gone.remove(offer.name()));
-            next.keySet().removeAll(gone);
-        }
-        active.forEach((name, jar) -> {
-            if (!jar.equals(recorded.get(name))) {
-                next.put(name, jar);
-            }
-        });
-        return next;
-    }
 
-    private List<String> sharedNames() {
-        return common(stored.contents().offers()).stream()
-                .map(row -> row.jar().name())
-                .toList();
-    }
 
     /** A version that runs are pinned to stays, whether or not it has started. */
     private List<Version> nextVersions(Collection<LoadedModule> modules, boolean prune) {

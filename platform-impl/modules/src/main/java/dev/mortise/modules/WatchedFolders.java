@@ -1,7 +1,7 @@
 package dev.mortise.modules;
 
 import dev.mortise.api.Failure;
-import dev.mortise.modules.yaml.YamlAwareFramework;
+import dev.mortise.modules.yaml.AgentFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -99,7 +99,7 @@ final class WatchedFolders {
     private Map<String, Stamp> stamps() throws IOException {
         Map<String, Stamp> found = jars(modules);
         if (Files.exists(agents)) {
-            found.putAll(matching(agents, YamlAwareFramework.GLOB));
+            found.putAll(matching(agents, AgentFiles.GLOB));
         }
         return found;
     }

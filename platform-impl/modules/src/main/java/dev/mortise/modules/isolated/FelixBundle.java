@@ -1,10 +1,10 @@
 package dev.mortise.modules.isolated;
 
-import dev.mortise.modules.port.ModuleContainer;
-import dev.mortise.modules.port.ModuleIdentity;
 import dev.mortise.modules.port.FrameworkOptions;
 import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.InstalledBundle;
+import dev.mortise.modules.port.ModuleContainer;
+import dev.mortise.modules.port.ModuleIdentity;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

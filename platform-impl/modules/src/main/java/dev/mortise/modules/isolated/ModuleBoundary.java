@@ -49,7 +49,7 @@ final class ModuleBoundary implements Boundary {
 
     /** Runs code with the module's context class loader alone, sealed or not. */
     <T> T asModule(Callable<T> code) throws Exception {
-        return with(loader, code);
+        return Boundary.withLoader(loader).enter(code);
     }
 
     boolean isIdle() {
@@ -60,16 +60,6 @@ final class ModuleBoundary implements Boundary {
         inside.set(SEALED);
     }
 
-    static <T> T with(ClassLoader context, Callable<T> code) throws Exception {
-        Thread thread = Thread.currentThread();
-        ClassLoader before = thread.getContextClassLoader();
-        thread.setContextClassLoader(context);
-        try {
-            return code.call();
-        } finally {
-            thread.setContextClassLoader(before);
-        }
-    }
 
     private static <T> T inRequest(List<RequestContext> contexts, int index, Callable<T> code) throws Exception {
         if (index == contexts.size()) {

@@ -2,6 +2,7 @@ package dev.mortise.modules.isolated;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.core.catalog.Boundary;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -24,7 +25,7 @@ final class ServiceProxies {
                     Object[] passed = arguments == null ? new Object[0] : arguments.clone();
                     Class<?>[] declared = method.getParameterTypes();
                     Arrays.setAll(passed, i -> isCallback(declared[i]) ? inward(declared[i], passed[i]) : passed[i]);
-                    Object result = ModuleBoundary.with(application, () -> invoke(method, service, passed));
+                    Object result = Boundary.withLoader(application).enter( () -> invoke(method, service, passed));
                     return method.getReturnType() == type ? outward(type, type.cast(result)) : result;
                 }));
     }

@@ -3,16 +3,17 @@ package dev.mortise.modules.isolated;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.RunEvent;
+import dev.mortise.core.catalog.Boundary;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.discovery.Definitions;
 import dev.mortise.discovery.Discovery;
-import dev.mortise.modules.port.ModuleContainer;
-import dev.mortise.modules.port.ModuleIdentity;
 import dev.mortise.modules.port.FrameworkOptions;
 import dev.mortise.modules.port.InjectableServices;
+import dev.mortise.modules.port.ModuleContainer;
+import dev.mortise.modules.port.ModuleIdentity;
 import dev.mortise.modules.port.UnusableModule;
 import io.smallrye.config.inject.ConfigExtension;
 import io.smallrye.faulttolerance.FaultToleranceExtension;
@@ -79,7 +80,7 @@ final class WeldModuleContainer implements ModuleContainer {
                             lenders.stream().flatMap(lender -> lender.gate.requestContexts().stream()), Stream.of(own))
                     .distinct()
                     .toList());
-            Mapping mapping = ModuleBoundary.with(platform.application(), Mapping::new);
+            Mapping mapping = Boundary.withLoader(platform.application()).enter( Mapping::new);
             var origin = new Origin(identity.id(), identity.name(), identity.version(), mapping, gate);
             definitions = gate.enter(() -> {
                 createSingletons();

@@ -9,18 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Lets the host install agent files wherever it installs JARs. They import nothing, so they always resolve. */
 public final class YamlAwareFramework implements BundleFramework {
-    /** In the home. */
-    public static final String FOLDER = "agents";
 
-    /** It passes over the files that editors keep beside an open one. */
-    public static final String GLOB = "[!.~]*.{[yY][aA][mM][lL],[yY][mM][lL]}";
 
-    private static final Pattern NAME = Pattern.compile("(?is).*\\.ya?ml");
 
     private final BundleFramework jars;
     private final int deepest;
@@ -31,13 +25,10 @@ public final class YamlAwareFramework implements BundleFramework {
         this.deepest = deepest;
     }
 
-    public static boolean isOne(String fileName) {
-        return NAME.matcher(fileName).matches();
-    }
 
     @Override
     public InstalledBundle install(Path file) {
-        return isOne(file.toString()) ? new YamlBundle(file, deepest) : jars.install(file);
+        return AgentFiles.isOne(file.toString()) ? new YamlBundle(file, deepest) : jars.install(file);
     }
 
     @Override

@@ -5,10 +5,10 @@ import dev.mortise.core.catalog.Boundary;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
-import dev.mortise.modules.port.ModuleContainer;
-import dev.mortise.modules.port.ModuleIdentity;
 import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.InstalledBundle;
+import dev.mortise.modules.port.ModuleContainer;
+import dev.mortise.modules.port.ModuleIdentity;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class YamlBundle implements InstalledBundle {
     }
 
     ModuleContainer read(ModuleIdentity identity) {
-        var report = new YamlProblems(YamlAwareFramework.FOLDER + "/" + identity.name());
+        var report = new YamlProblems(AgentFiles.FOLDER + "/" + identity.name());
         var top = new YamlMapping(YamlParser.read(copy, report).root(deepest), report);
         var origin = new Origin(identity.id(), identity.name(), identity.version(), new Mapping(), Boundary.OPEN);
         return new Running(new YamlDefinitionReader(top, report).read(origin), report);

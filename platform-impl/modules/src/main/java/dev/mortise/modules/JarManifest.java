@@ -1,0 +1,75 @@
+package dev.mortise.modules;
+
+import dev.mortise.modules.port.UnusableModule;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** The main headers of a JAR's manifest. */
+record JarManifest(Attributes headers) {
+    private static final int LONGEST_MANIFEST = 16 << 20;
+    private static final Pattern CLAUSE = Pattern.compile("(?:[^,\"]++|\"[^\"]*+\")++");
+
+    static JarManifest of(ZipFile jar) throws IOException {
+        ZipEntry entry = jar.getEntry(JarFile.MANIFEST_NAME);
+        if (entry == null) {
+            return new JarManifest(new Attributes());
+        }
+        try (InputStream text = jar.getInputStream(entry)) {
+            // Without a final line break, the last header would be dropped without a word.
+            return new JarManifest(new Manifest(new SequenceInputStream(
+                            new ByteArrayInputStream(text.readNBytes(LONGEST_MANIFEST)),
+                            new ByteArrayInputStream(new byte[] {'\n'})))
+                    .getMainAttributes());
+        } catch (IOException e) {
+            throw new UnusableModule("Its " + JarFile.MANIFEST_NAME + " cannot be read (" + e.getMessage()
+                    + "). Each line must be 'Name: value', with no byte order mark before the first.");
+        }
+    }
+
+
+Optional<String> value(String header) { return Optional.ofNullable(headers.getValue(header)); }
+
+/** The names in an OSGi header, without their attributes. */
+List<String> names(String header) {
+return CLAUSE.matcher(value(header).orElse("")).results()
+.flatMap(clause -> Stream.of(clause.group().split(";")).takeWhile(part -> !part.contains("=")))
+.map(name -> name.replace("\"", "").strip()).filter(name -> !name.isEmpty()).toList();
+}
+
+/** The configuration keys that the module says it reads. */
+List<KeyPattern> declaredKeys() { return names("Mortise-Settings").stream().map(KeyPattern::new).toList(); }
+
+boolean exports() { return value("Export-Package").isPresent() || value("Provide-Capability").isPresent(); }
+
+    /** The framework takes a JAR without OSGi headers as it is, but not one without a manifest. */
+    static void addEmptyTo(Path jar) throws IOException {
+        try (FileSystem content = FileSystems.newFileSystem(jar)) {
+            // Two nodes may store parts of one JAR at once, so both must make the same bytes of it.
+            FileTime fixed = FileTime.from(Instant.EPOCH);
+            Path folder = content.getPath("META-INF");
+            if (Files.notExists(folder)) {
+                Files.setLastModifiedTime(Files.createDirectory(folder), fixed);
+            }
+            Files.setLastModifiedTime(
+                    Files.writeString(content.getPath(JarFile.MANIFEST_NAME), "Manifest-Version: 1.0\n"), fixed);
+        }
+    }
+
+}

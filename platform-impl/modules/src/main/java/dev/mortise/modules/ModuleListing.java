@@ -1,0 +1,72 @@
+package dev.mortise.modules;
+
+import dev.mortise.modules.ModuleStatus.Contents;
+import dev.mortise.modules.ModuleStatus.State;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the lines of the module list.
+ *
+ * @param pinnedRuns how many runs are pinned to the version with an id
+ */
+record ModuleListing(ToLongFunction<String> pinnedRuns) {
+    List<ModuleStatus> list(HostSnapshot snapshot, List<UnreadableModule> unreadable) {
+        List<ModuleStatus> lines = new ArrayList<>();
+        Set<LoadedModule> unlisted = new LinkedHashSet<>(snapshot.lingering());
+        Set<LoadedModule> imported = LoadedModule.withProviders(snapshot.active());
+        for (Candidate offer : snapshot.offers().newestFirst()) {
+            ActivationFailure fault = offer.isStarting() ? null : offer.fault();
+            Optional<LoadedModule> running = Stream.concat(
+                            snapshot.active().stream().filter(module -> module.id().equals(offer.servedAs())),
+                            unlisted.stream()
+                                    .filter(module ->
+                                            fault == null && module.archive().equals(offer.archive())))
+                    .findFirst();
+            if (running.isPresent()) {
+                // An older version of a library does not drain while an active module's range asks for it.
+                State state = imported.contains(running.get()) ? State.ACTIVE : State.DRAINING;
+                lines.add(running(running.get(), state, offer));
+                unlisted.remove(running.get());
+            } else if (!offer.spare()) {
+                lines.add(new ModuleStatus(
+                        offer.name(),
+                        offer.archive().version(),
+                        fault == null ? State.INSTALLED : State.FAILED,
+                        offer.source(),
+                        offer.file(),
+                        fault == null ? null : String.join("\n", fault.reasons()),
+                        null,
+                        0,
+                        Contents.NONE));
+            }
+        }
+        unlisted.forEach(module -> lines.add(running(module, State.DRAINING, null)));
+        unreadable.forEach(module -> lines.add(failed(module)));
+return lines.stream().sorted(Comparator.comparing(ModuleStatus::name)).toList();
+    }
+
+    ModuleStatus running(
+            LoadedModule module, State state, @Nullable Candidate offer) {
+        return new ModuleStatus(
+                module.archive().name(),
+                module.archive().version(),
+                state,
+                offer == null ? null : offer.source(),
+                offer == null ? null : offer.file(),
+                null,
+                module.id(),
+                pinnedRuns.applyAsLong(module.id()),
+                Contents.of(module.contribution()));
+    }
+
+private static ModuleStatus failed(UnreadableModule module) {
+return new ModuleStatus(module.name(), null, State.FAILED, module.source(), module.file(), module.error(), null, 0, Contents.NONE); }
+}
