@@ -37,7 +37,7 @@ final class ApiClient {
     ApiClient(URI server, Optional<String> token, Optional<TlsFiles> own) {
         HttpClient.Builder client =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(10));
-        own.map(TlsFiles::trustingThisServer).ifPresent(client::sslContext);
+        own.map(TlsFiles::pinnedSslContext).ifPresent(client::sslContext);
         this.http = client.build();
         this.server = server.toString().replaceFirst("/$", "");
         this.token = token;

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
         })
 final class ChatCommand implements Callable<Integer> {
     @Mixin
-    ServerOption connection = new ServerOption();
+    ServerOption server = new ServerOption();
 
     @Mixin
     CommandOutput output = new CommandOutput();
@@ -38,15 +38,15 @@ final class ChatCommand implements Callable<Integer> {
     /** Fails if any of the runs did not complete. */
     @Override
     public Integer call() throws InterruptedException {
-        var keyboard = new ChatInput(output);
-        var conversation = new ChatSession(connection.open(), agent, session, output, keyboard);
+        var input = new ChatInput(output);
+        var chat = new ChatSession(server.open(), agent, session, output, input);
         if (!words.isEmpty()) {
-            return conversation.send(String.join(" ", words)) ? 0 : CommandFailed.FAILED;
+            return chat.send(String.join(" ", words)) ? 0 : CommandFailed.FAILED;
         }
-        conversation.requireAgent();
+        chat.requireAgent();
         boolean allCompleted = true;
-        for (Optional<String> message = keyboard.message(); message.isPresent(); message = keyboard.message()) {
-            allCompleted &= conversation.send(message.get());
+        for (Optional<String> message = input.message(); message.isPresent(); message = input.message()) {
+            allCompleted &= chat.send(message.get());
         }
         return allCompleted ? 0 : CommandFailed.FAILED;
     }

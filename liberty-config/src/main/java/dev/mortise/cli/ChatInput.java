@@ -30,7 +30,7 @@ final class ChatInput {
     Optional<JsonElement> answer(JsonObject wait) {
         String prompt = JsonFields.text(wait, "prompt");
         if (JsonFields.text(wait, "kind").equals("approval")) {
-            output.remark(prompt + "\n");
+            output.printToStderr(prompt + "\n");
             return yesOrNo("Allow " + JsonFields.text(wait, "tool") + " " + JsonFields.text(wait, "arguments") + "?");
         }
         JsonObject schema = wait.get("schema") instanceof JsonObject given ? given : new JsonObject();
@@ -65,11 +65,11 @@ final class ChatInput {
         try {
             String line;
             do {
-                output.remark(prompt);
+                output.printToStderr(prompt);
                 line = lines.readLine();
             } while (line != null && line.isBlank());
             if (line == null) {
-                output.remark("\n");
+                output.printToStderr("\n");
             }
             return Optional.ofNullable(line).map(String::strip);
         } catch (IOException e) {

@@ -8,20 +8,20 @@ import java.util.Optional;
 
 /** One session with an agent: sends each message, and sees its run through its waits to its end. */
 final class ChatSession {
-    private static final Duration WHILE_ASLEEP = Duration.ofSeconds(1);
+    private static final Duration POLL_WHILE_SLEEPING = Duration.ofSeconds(1);
 
     private final ApiClient api;
     private final String agent;
     private final String session;
     private final CommandOutput output;
-    private final ChatInput keyboard;
+    private final ChatInput input;
 
-    ChatSession(ApiClient api, String agent, String session, CommandOutput output, ChatInput keyboard) {
+    ChatSession(ApiClient api, String agent, String session, CommandOutput output, ChatInput input) {
         this.api = api;
         this.agent = agent;
         this.session = session;
         this.output = output;
-        this.keyboard = keyboard;
+        this.input = input;
     }
 
     /** Spares the person from typing a message first. */
@@ -42,23 +42,23 @@ final class ChatSession {
         request.addProperty("agent", agent);
         request.addProperty("input", message);
         request.addProperty("sessionId", session);
-        var transcript = new RunEventPrinter(output);
-        api.stream("runs", request, transcript);
-        String path = "runs/" + ApiClient.escape(transcript.runId());
+        var printer = new RunEventPrinter(output);
+        api.stream("runs", request, printer);
+        String path = "runs/" + ApiClient.escape(printer.runId());
         JsonObject run = api.get(path);
         while (run.get("endedAt").isJsonNull()) {
-            transcript.endLine();
+            printer.endLine();
             if (JsonFields.text(run, "status").equals("waiting")) {
-                attend(path, run);
+                answerOrSleep(path, run);
             }
-            api.follow(path + "/events?after=" + transcript.lastSeq(), transcript);
+            api.follow(path + "/events?after=" + printer.lastSeq(), printer);
             run = api.get(path);
         }
-        transcript.end(run);
+        printer.end(run);
         return JsonFields.text(run, "status").equals("completed");
     }
 
-    private void attend(String path, JsonObject run) throws InterruptedException {
+    private void answerOrSleep(String path, JsonObject run) throws InterruptedException {
         Optional<JsonObject> forAPerson = run.getAsJsonArray("waits").asList().stream()
                 .map(JsonElement::getAsJsonObject)
                 .filter(wait -> !JsonFields.text(wait, "kind").equals("sleep"))
@@ -66,13 +66,13 @@ final class ChatSession {
         if (forAPerson.isPresent()) {
             answer(path, forAPerson.get());
         } else {
-            Thread.sleep(WHILE_ASLEEP.toMillis());
+            Thread.sleep(POLL_WHILE_SLEEPING.toMillis());
         }
     }
 
     private void answer(String path, JsonObject wait) {
         var body = new JsonObject();
-        body.add("answer", keyboard.answer(wait).orElseThrow(() -> leftWaiting(wait, "The input ended.")));
+        body.add("answer", input.answer(wait).orElseThrow(() -> leftWaiting(wait, "The input ended.")));
         try {
             api.post(path + "/waits/" + ApiClient.escape(JsonFields.text(wait, "id")), body);
         } catch (RequestRefused refusal) {
@@ -80,7 +80,7 @@ final class ChatSession {
             if (refusal.status() != 400 && refusal.status() != 409) {
                 throw leftWaiting(wait, refusal.getMessage());
             }
-            output.remark(refusal.getMessage() + "\n");
+            output.printToStderr(refusal.getMessage() + "\n");
         }
     }
 

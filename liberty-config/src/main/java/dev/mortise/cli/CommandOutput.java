@@ -29,7 +29,7 @@ final class CommandOutput {
 
     /** Prints the value, or else the text. */
     void print(JsonObject value, String text) {
-        out().println(json ? value.toString() : ControlCharacters.of(text));
+        out().println(json ? value.toString() : ControlCharacters.strip(text));
     }
 
     /** Prints one list of the value as a table, with a column for each of the fields. */
@@ -70,16 +70,16 @@ final class CommandOutput {
     /** Text for a person, with no line break added. */
     void write(String text) {
         if (!json) {
-            out().append(ControlCharacters.of(text)).flush();
+            out().append(ControlCharacters.strip(text)).flush();
         }
     }
 
     /** Prompts and remarks, which are no part of the output. */
-    void remark(String text) {
+    void printToStderr(String text) {
         requireNonNull(command)
                 .commandLine()
                 .getErr()
-                .append(ControlCharacters.of(text))
+                .append(ControlCharacters.strip(text))
                 .flush();
     }
 

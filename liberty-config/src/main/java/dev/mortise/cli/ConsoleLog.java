@@ -55,7 +55,7 @@ final class ConsoleLog extends Handler {
         }
         String label = error ? "ERROR " : level >= Level.WARNING.intValue() ? "WARNING " : "";
         print(TIME.format(entry.getInstant()) + " " + label
-                + ControlCharacters.of(String.valueOf(formatter.formatMessage(entry))));
+                + ControlCharacters.strip(String.valueOf(formatter.formatMessage(entry))));
     }
 
     @Override

@@ -22,12 +22,12 @@ final class LibertyCache {
     /** Empties the cache, unless it was made from the same address and files. A start without it is slower. */
     static void dropIfStale(ServerHome home, ServerAddress address, Path distribution) throws IOException, NoSuchAlgorithmException {
         Path output = Files.createDirectories(home.path().resolve("data/liberty"));
-        Path madeFrom = output.resolve("made-from");
+        Path digestFile = output.resolve("made-from");
         String now = digest(home, address, distribution);
-        if (!Files.exists(madeFrom) || !Files.readString(madeFrom, ISO_8859_1).equals(now)) {
-            Files.deleteIfExists(madeFrom);
+        if (!Files.exists(digestFile) || !Files.readString(digestFile, ISO_8859_1).equals(now)) {
+            Files.deleteIfExists(digestFile);
             HomeLock.deleteContents(Files.createDirectories(output.resolve("mortise/workarea")));
-            Files.writeString(madeFrom, now);
+            Files.writeString(digestFile, now);
         }
     }
 

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "modules", description = "Lists, installs and removes modules.")
 final class ModulesCommand implements Runnable {
     @Mixin
-    ServerOption connection = new ServerOption();
+    ServerOption server = new ServerOption();
 
     @Mixin
     CommandOutput output = new CommandOutput();
@@ -20,7 +20,7 @@ final class ModulesCommand implements Runnable {
     @Override
     @Command(name = "list", description = "Lists the modules, with their states and errors. This is the default.")
     public void run() {
-        output.table(connection.open().get("modules"), "modules", "name", "version", "state", "pinnedRuns", "error");
+        output.table(server.open().get("modules"), "modules", "name", "version", "state", "pinnedRuns", "error");
     }
 
     @Command(name = "install", description = "Installs or upgrades a module.")
@@ -28,7 +28,7 @@ final class ModulesCommand implements Runnable {
         if (!Files.isRegularFile(jar) || !Files.isReadable(jar)) {
             throw new CommandFailed(jar + " is not a file that can be read.");
         }
-        JsonObject module = connection.open().upload("modules", BodyPublishers.ofFile(jar));
+        JsonObject module = server.open().upload("modules", BodyPublishers.ofFile(jar));
         output.print(
                 module,
                 JsonFields.text(module, "name") + " " + JsonFields.text(module, "version") + " is "
@@ -37,7 +37,7 @@ final class ModulesCommand implements Runnable {
 
     @Command(name = "remove", description = "Removes a module, once the runs that use it have ended.")
     void remove(@Parameters(paramLabel = "NAME") String name) {
-        connection.open().delete("modules/" + ApiClient.escape(name));
+        server.open().delete("modules/" + ApiClient.escape(name));
         var removed = new JsonObject();
         removed.addProperty("removed", name);
         output.print(removed, name + " takes no new runs, and goes when its last one ends.");

@@ -46,7 +46,7 @@ public final class Mortise {
 
     private static int report(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
         if (problem instanceof CommandFailed failed) {
-            command.getErr().println("mortise: " + ControlCharacters.of(failed.getMessage()));
+            command.getErr().println("mortise: " + ControlCharacters.strip(failed.getMessage()));
             return failed.exitCode();
         }
         throw problem;

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 
 /** Shows one run's events as they arrive. */
 final class RunEventPrinter implements Consumer<ApiClient.Event> {
-    private static final int LONGEST_RESULT = 200;
+    private static final int MAX_RESULT_LENGTH = 200;
 
     private final CommandOutput output;
     private final StringBuilder streamed = new StringBuilder();
@@ -27,14 +27,14 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
         switch (event.type()) {
             case "run.started" -> runId = JsonFields.text(data, "runId");
             case "text.delta" -> text(JsonFields.text(data, "text"));
-            case "progress" -> aside("(" + JsonFields.text(data, "text") + ")");
-            case "text.reset" -> aside("(that was cut off; trying again)");
-            case "tool.started" -> aside("-> " + JsonFields.text(data, "tool") + " " + JsonFields.text(data, "arguments"));
+            case "progress" -> note("(" + JsonFields.text(data, "text") + ")");
+            case "text.reset" -> note("(that was cut off; trying again)");
+            case "tool.started" -> note("-> " + JsonFields.text(data, "tool") + " " + JsonFields.text(data, "arguments"));
             case "tool.completed" ->
-                aside("<- " + JsonFields.text(data, "tool") + " " + shortened(JsonFields.text(data, "result")));
+                note("<- " + JsonFields.text(data, "tool") + " " + shortened(JsonFields.text(data, "result")));
             case "wait.opened" -> {
                 if (JsonFields.text(data, "kind").equals("sleep")) {
-                    aside("(sleeping until " + JsonFields.text(data, "expiresAt") + ")");
+                    note("(sleeping until " + JsonFields.text(data, "expiresAt") + ")");
                 }
             }
             case "error" -> throw new CommandFailed(JsonFields.text(data, "detail"));
@@ -60,7 +60,7 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
         String status = JsonFields.text(run, "status");
         if (!status.equals("completed")) {
             String cause = run.get("error") instanceof JsonObject error ? ": " + JsonFields.text(error, "message") : ".";
-            output.remark("The run ended as " + status + cause + "\n");
+            output.printToStderr("The run ended as " + status + cause + "\n");
         }
     }
 
@@ -77,7 +77,7 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
         midLine = text.isEmpty() ? midLine : !text.endsWith("\n");
     }
 
-    private void aside(String line) {
+    private void note(String line) {
         endLine();
         streamed.setLength(0);
         output.write("  " + line + "\n");
@@ -85,7 +85,7 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
 
     private static String shortened(String result) {
         String line = result.replaceAll("\\s+", " ");
-        return line.length() > LONGEST_RESULT ? line.substring(0, LONGEST_RESULT) + "..." : line;
+        return line.length() > MAX_RESULT_LENGTH ? line.substring(0, MAX_RESULT_LENGTH) + "..." : line;
     }
 
     private static JsonObject asJson(ApiClient.Event event) {

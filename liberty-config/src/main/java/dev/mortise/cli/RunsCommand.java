@@ -6,10 +6,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "runs", description = "Lists runs, newest first; shows and steers one.")
+@Command(name = "runs", description = "Lists runs, newest first; shows, cancels or retries one.")
 final class RunsCommand implements Runnable {
     @Mixin
-    ServerOption connection = new ServerOption();
+    ServerOption server = new ServerOption();
 
     @Mixin
     CommandOutput output = new CommandOutput();
@@ -34,34 +34,34 @@ final class RunsCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonObject page = connection
+        JsonObject page = server
                 .open()
                 .get("runs?status=%s&agent=%s&sessionId=%s&limit=%s&cursor=%s"
                         .formatted(
                                 ApiClient.escape(status), ApiClient.escape(agent), ApiClient.escape(session), limit, ApiClient.escape(cursor)));
         output.table(page, "runs", "id", "agent", "status", "user", "createdAt");
         if (!output.json && !page.get("next").isJsonNull()) {
-            output.remark("There are more: add --cursor " + JsonFields.text(page, "next") + "\n");
+            output.printToStderr("There are more: add --cursor " + JsonFields.text(page, "next") + "\n");
         }
     }
 
     @Command(name = "show", description = "Shows a run, with its output, state, waits and usage.")
     void show(@Parameters(paramLabel = "ID") String id) {
-        output.indented(connection.open().get("runs/" + ApiClient.escape(id)));
+        output.indented(server.open().get("runs/" + ApiClient.escape(id)));
     }
 
     @Command(name = "cancel", description = "Cancels a run.")
     void cancel(@Parameters(paramLabel = "ID") String id) {
-        steer(id, "cancel");
+        post(id, "cancel");
     }
 
     @Command(name = "retry", description = "Lets a failed run go on from its failed step.")
     void retry(@Parameters(paramLabel = "ID") String id) {
-        steer(id, "retry");
+        post(id, "retry");
     }
 
-    private void steer(String id, String action) {
-        JsonObject run = connection.open().post("runs/" + ApiClient.escape(id) + "/" + action, new JsonObject());
+    private void post(String id, String action) {
+        JsonObject run = server.open().post("runs/" + ApiClient.escape(id) + "/" + action, new JsonObject());
         output.print(run, "Run " + id + " is " + JsonFields.text(run, "status") + ".");
     }
 }

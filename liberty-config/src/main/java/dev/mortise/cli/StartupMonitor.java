@@ -59,7 +59,7 @@ final class StartupMonitor {
                 (HttpURLConnection) address.uri().resolve("/api/agents").toURL().openConnection(Proxy.NO_PROXY);
         if (connection instanceof HttpsURLConnection secure) {
             secure.setSSLSocketFactory(
-                    address.tls().orElseThrow().trustingThisServer().getSocketFactory());
+                    address.tls().orElseThrow().pinnedSslContext().getSocketFactory());
         }
         return connection;
     }

@@ -39,7 +39,7 @@ record TlsFiles(Path certificates, Path key) {
 
 
     /** For commands on this machine, which call the server by an address that its certificate need not name. */
-    SSLContext trustingThisServer() {
+    SSLContext pinnedSslContext() {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, new TrustManager[] {new PinnedCertificate(chain().get(0))}, null);

@@ -63,14 +63,12 @@ final class AnnotatedFallback implements ToolDefinition.Fallback {
                         Stream.<Class<?>>iterate(tool.bean().type(), Objects::nonNull, Class::getSuperclass)
                                 .flatMap(type -> Stream.of(type.getDeclaredMethods())),
                         Stream.of(tool.bean().type().getMethods()))
-                .filter(candidate -> candidate.getName().equals(name)
-                        && Arrays.equals(
-                                candidate.getParameterTypes(), tool.method().getParameterTypes()))
+                .filter(each -> each.getName().equals(name) && Arrays.equals(each.getParameterTypes(), tool.method().getParameterTypes()))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "@Fallback names '" + name + "', but no method of that name has the tool's parameters"));
         if (Modifier.isPrivate(method.getModifiers())
-                && instances.isProxied(tool.bean().bean())) {
+                && instances.isProxied(tool.bean().cdiBean())) {
             throw new IllegalArgumentException(
                     "the fallback method '" + name + "' cannot be private, since the bean is called through a proxy");
         }

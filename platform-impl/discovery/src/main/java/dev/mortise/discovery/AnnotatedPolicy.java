@@ -20,18 +20,18 @@ import org.eclipse.microprofile.faulttolerance.Timeout;
 
 /** Reads MicroProfile's fault-tolerance annotations into the keys and values that configuration uses. */
 final class AnnotatedPolicy {
-    private final List<AnnotatedElement> places;
+    private final List<AnnotatedElement> elements;
     private final Consumer<String> problems;
     private final Map<String, String> values = new HashMap<>();
 
-    private AnnotatedPolicy(List<AnnotatedElement> places, Consumer<String> problems) {
-        this.places = places;
+    private AnnotatedPolicy(List<AnnotatedElement> elements, Consumer<String> problems) {
+        this.elements = elements;
         this.problems = problems;
     }
 
-    /** @param places where to look; of two annotations of one kind, the earlier place's counts */
-    static Map<String, String> of(List<AnnotatedElement> places, Consumer<String> problems) {
-        var policy = new AnnotatedPolicy(places, problems);
+    /** @param elements where to look; of two annotations of one kind, the earlier element's counts */
+    static Map<String, String> of(List<AnnotatedElement> elements, Consumer<String> problems) {
+        var policy = new AnnotatedPolicy(elements, problems);
         policy.find(Retry.class).ifPresent(policy::retry);
         policy.find(Timeout.class).ifPresent(policy::timeout);
         policy.find(CircuitBreaker.class).ifPresent(policy::breaker);
@@ -44,8 +44,8 @@ final class AnnotatedPolicy {
     }
 
     private <A extends Annotation> Optional<A> find(Class<A> kind) {
-        return places.stream()
-                .map(place -> place.getAnnotation(kind))
+        return elements.stream()
+                .map(element -> element.getAnnotation(kind))
                 .filter(Objects::nonNull)
                 .findFirst();
     }

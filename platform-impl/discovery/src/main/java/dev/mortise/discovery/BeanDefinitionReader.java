@@ -50,16 +50,16 @@ final class BeanDefinitionReader {
         this.instances = new BeanInstances(container);
     }
 
-    Definitions read(List<DefiningBean> candidates, Collection<Class<?>> unconstructible) {
-        unconstructible.stream()
-                .filter(type -> candidates.stream().noneMatch(candidate -> candidate.is(type)))
+    Definitions read(List<DefiningBean> beans, Collection<Class<?>> withoutConstructor) {
+        withoutConstructor.stream()
+                .filter(type -> beans.stream().noneMatch(bean -> bean.is(type)))
                 .forEach(type -> report(
                         type.getName(),
                         "it is no bean; give it a constructor without parameters, or one with @Inject"));
-        candidates.stream()
-                .filter(candidate -> candidates.stream().noneMatch(candidate::isReplacedBy))
-                .sorted(Comparator.comparing(DefiningBean::place))
-                .forEach(candidate -> attempt(candidate.place(), () -> read(candidate)));
+        beans.stream()
+                .filter(bean -> beans.stream().noneMatch(bean::isReplacedBy))
+                .sorted(Comparator.comparing(DefiningBean::location))
+                .forEach(bean -> attempt(bean.location(), () -> read(bean)));
         if (!problems.isEmpty()) {
             instances.close();
             throw new InvalidDefinitions(problems);
@@ -74,15 +74,15 @@ final class BeanDefinitionReader {
         return new Definitions(contribution, providers, instances);
     }
 
-    private void read(DefiningBean candidate) {
-        Object instance = instances.of(candidate.bean(), candidate.type());
-        for (Method method : ToolMethodFinder.of(candidate.type())) {
-            String place = candidate.type().getName() + "." + method.getName();
-            var tool = new BeanMethodTool(origin, candidate, instance, method, problem -> report(place, problem));
-            attempt(place, () -> tools.add(tool.define(instances)));
+    private void read(DefiningBean bean) {
+        Object instance = instances.of(bean.cdiBean(), bean.type());
+        for (Method method : ToolMethodFinder.of(bean.type())) {
+            String location = bean.type().getName() + "." + method.getName();
+            var tool = new BeanMethodTool(origin, bean, instance, method, problem -> report(location, problem));
+            attempt(location, () -> tools.add(tool.define(instances)));
         }
         if (instance instanceof Agent agent) {
-            agents.add(MissingSettingsHook.checked(agent, settings));
+            agents.add(MissingSettingsHook.applyTo(agent, settings));
         }
         if (instance instanceof AgentProvider provider) {
             agents.addAll(provider.agents(settings));
@@ -90,28 +90,28 @@ final class BeanDefinitionReader {
         if (instance instanceof Network network) {
             networks.add(network);
         }
-        if (candidate.isExtension()) {
+        if (bean.isExtension()) {
             // Its tools are found by the class that they were read from.
-            boolean asDeclared = candidate.producer().isEmpty() || candidate.hasTools();
+            boolean asDeclared = bean.producer().isEmpty() || bean.hasTools();
             extensions.add(new Extension<>(
                     origin,
-                    candidate.name(),
-                    candidate.bean().getName() != null,
-                    asDeclared ? candidate.type() : instance.getClass(),
-                    candidate.priority().orElse(null),
+                    bean.name(),
+                    bean.cdiBean().getName() != null,
+                    asDeclared ? bean.type() : instance.getClass(),
+                    bean.priority().orElse(null),
                     instance));
         }
-        if (candidate.isModel() && instance instanceof Model model) {
-            models.add(new ModelDefinition(origin, candidate.name(), model, model.info(), modelPolicy(candidate)));
+        if (bean.isModel() && instance instanceof Model model) {
+            models.add(new ModelDefinition(origin, bean.name(), model, model.info(), modelPolicy(bean)));
         }
         if (instance instanceof ModelProvider provider) {
             providers.put(provider.name(), Set.copyOf(provider.keys()));
             models.addAll(ConfiguredModels.create(provider, origin, settings, instances));
         }
-        if (candidate.producer().isPresent()
+        if (bean.producer().isPresent()
                 && instance instanceof Toolset
                 && instance instanceof AutoCloseable toolset) {
-            instances.own(toolset);
+            instances.closeLater(toolset);
         }
         if (instance instanceof ToolsetProvider provider) {
             new TreeMap<>(provider.toolsets(settings)).forEach(this::addProvided);
@@ -120,29 +120,29 @@ final class BeanDefinitionReader {
 
     private void addProvided(String name, Toolset toolset) {
         if (toolset instanceof AutoCloseable closeable) {
-            instances.own(closeable);
+            instances.closeLater(closeable);
         }
         extensions.add(new Extension<>(origin, name, false, toolset.getClass(), null, toolset));
     }
 
     private Map<String, String> modelPolicy(DefiningBean model) {
-        var places = new ArrayList<AnnotatedElement>();
-        model.producer().ifPresent(producer -> places.add((AnnotatedElement) producer));
-        places.addAll(List.of(FaultToleranceFilter.generate(model.type()), model.type()));
-        if (places.stream().anyMatch(place -> place.isAnnotationPresent(Fallback.class))) {
+        var elements = new ArrayList<AnnotatedElement>();
+        model.producer().ifPresent(producer -> elements.add((AnnotatedElement) producer));
+        elements.addAll(List.of(FaultToleranceFilter.generate(model.type()), model.type()));
+        if (elements.stream().anyMatch(element -> element.isAnnotationPresent(Fallback.class))) {
             report(
-                    model.place(),
+                    model.location(),
                     "remove @Fallback, and name another model in mortise.model." + model.name() + ".fallback");
         }
-        return AnnotatedPolicy.of(places, problem -> report(model.place(), problem));
+        return AnnotatedPolicy.of(elements, problem -> report(model.location(), problem));
     }
 
-    private void attempt(String place, Runnable reading) {
+    private void attempt(String location, Runnable reading) {
         try {
             reading.run();
         } catch (RuntimeException | LinkageError | AssertionError e) {
-            LOG.log(Level.FINE, e, () -> "Cannot read " + place);
-            report(place, describe(e));
+            LOG.log(Level.FINE, e, () -> "Cannot read " + location);
+            report(location, describe(e));
         }
     }
 
@@ -154,8 +154,8 @@ final class BeanDefinitionReader {
         return failure.getCause() == null ? failure.toString() : describe(failure.getCause());
     }
 
-    private void report(String place, String problem) {
-        String text = place + " in " + origin + ": " + problem;
+    private void report(String location, String problem) {
+        String text = location + " in " + origin + ": " + problem;
         problems.add(new InvalidDefinitions.Problem(origin.id(), text.endsWith(".") ? text : text + "."));
     }
 }

@@ -16,7 +16,7 @@ final class BeanInstances implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(BeanInstances.class.getName());
 
     private final BeanManager container;
-    private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+    private final Deque<AutoCloseable> closeables = new ArrayDeque<>();
 
     BeanInstances(BeanManager container) {
         this.container = container;
@@ -45,7 +45,7 @@ final class BeanInstances implements AutoCloseable {
                 .produce()
                 .inject()
                 .postConstruct();
-        own(() -> instance.preDestroy().dispose());
+        closeLater(() -> instance.preDestroy().dispose());
         return instance.get();
     }
 
@@ -53,15 +53,15 @@ final class BeanInstances implements AutoCloseable {
         return bean.getScope() != ApplicationScoped.class && container.isNormalScope(bean.getScope());
     }
 
-    void own(AutoCloseable resource) {
-        owned.push(resource);
+    void closeLater(AutoCloseable resource) {
+        closeables.push(resource);
     }
 
     @Override
     public synchronized void close() {
-        while (!owned.isEmpty()) {
+        while (!closeables.isEmpty()) {
             try {
-                owned.pop().close();
+                closeables.pop().close();
             } catch (Exception | LinkageError e) {
                 LOG.log(Level.WARNING, "A model or a bean failed to close: " + e, e);
             }
@@ -74,7 +74,7 @@ final class BeanInstances implements AutoCloseable {
 
     private @Nullable Object reference(Bean<?> bean, Class<?> type) {
         CreationalContext<?> creation = container.createCreationalContext(bean);
-        own(creation::release);
+        closeLater(creation::release);
         return container.getReference(bean, bean.getTypes().contains(type) ? type : Object.class, creation);
     }
 }

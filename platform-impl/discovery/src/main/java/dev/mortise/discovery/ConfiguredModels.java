@@ -33,7 +33,7 @@ final class ConfiguredModels {
         try {
             Model model = provider.create(root.under(PREFIX).under(name));
             if (model instanceof AutoCloseable closeable) {
-                instances.own(closeable);
+                instances.closeLater(closeable);
             }
             return new ModelDefinition(origin, name, model, model.info(), Map.of());
         } catch (RuntimeException e) {

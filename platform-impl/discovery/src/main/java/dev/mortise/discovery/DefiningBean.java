@@ -39,7 +39,7 @@ import java.util.stream.Stream;
  * @param declaration its class, or its producer
  * @param type its class, or the class that its producer declares
  */
-record DefiningBean(Bean<?> bean, Annotated declaration, Class<?> type) {
+record DefiningBean(Bean<?> cdiBean, Annotated declaration, Class<?> type) {
     private static final List<Class<?>> EXTENSIONS = List.of(
             Hook.class,
             RequestProcessor.class,
@@ -48,23 +48,23 @@ record DefiningBean(Bean<?> bean, Annotated declaration, Class<?> type) {
             Toolset.class,
             DistributedScheduler.class);
 
-    static Optional<DefiningBean> of(Bean<?> bean, Annotated declaration) {
-        return Optional.of(new DefiningBean(bean, declaration, classOf(declaration)))
-                .filter(candidate -> !(bean instanceof Decorator))
-                .filter(candidate -> candidate.is(Agent.class)
-                        || candidate.is(Network.class)
-                        || candidate.is(ModelProvider.class)
-                        || candidate.is(ToolsetProvider.class)
-                        || candidate.is(AgentProvider.class)
-                        || candidate.isModel()
-                        || candidate.isExtension()
-                        || candidate.hasTools());
+    static Optional<DefiningBean> of(Bean<?> cdiBean, Annotated declaration) {
+        return Optional.of(new DefiningBean(cdiBean, declaration, classOf(declaration)))
+                .filter(unused -> !(cdiBean instanceof Decorator))
+                .filter(found -> found.is(Agent.class)
+                        || found.is(Network.class)
+                        || found.is(ModelProvider.class)
+                        || found.is(ToolsetProvider.class)
+                        || found.is(AgentProvider.class)
+                        || found.isModel()
+                        || found.isExtension()
+                        || found.hasTools());
     }
 
     /** Whether it is meant to define something, but the container will pass over it in silence. */
     static boolean lacksOnlyAConstructor(AnnotatedType<?> annotated) {
         Class<?> type = annotated.getJavaClass();
-        boolean meant = (annotated.isAnnotationPresent(Priority.class) && isExtension(type))
+        boolean defines = (annotated.isAnnotationPresent(Priority.class) && isExtension(type))
                 || (annotated.isAnnotationPresent(Named.class)
                         && Stream.of(Model.class, Router.class, Toolset.class)
                                 .anyMatch(role -> role.isAssignableFrom(type)))
@@ -73,7 +73,7 @@ record DefiningBean(Bean<?> bean, Annotated declaration, Class<?> type) {
                                 || (method.isAnnotationPresent(Produces.class)
                                         && (method.getBaseType() == Agent.class
                                                 || method.getBaseType() == Network.class)));
-        return meant
+        return defines
                 && !Modifier.isAbstract(type.getModifiers())
                 && !type.isAnonymousClass()
                 && annotated.getConstructors().stream()
@@ -86,11 +86,11 @@ record DefiningBean(Bean<?> bean, Annotated declaration, Class<?> type) {
     }
 
     boolean isModel() {
-        return is(Model.class) && bean.getName() != null;
+        return is(Model.class) && cdiBean.getName() != null;
     }
 
     boolean isExtension() {
-        return isExtension(type) || (bean.getName() != null && hasTools());
+        return isExtension(type) || (cdiBean.getName() != null && hasTools());
     }
 
     boolean hasTools() {
@@ -99,11 +99,11 @@ record DefiningBean(Bean<?> bean, Annotated declaration, Class<?> type) {
 
     /** Whether an enabled alternative stands in for it, as it would at an injection point. */
     boolean isReplacedBy(DefiningBean other) {
-        return other.bean.isAlternative()
-                && !bean.isAlternative()
-                && (bean.getName() == null
+        return other.cdiBean.isAlternative()
+                && !cdiBean.isAlternative()
+                && (cdiBean.getName() == null
                         ? producer().isEmpty() && other.is(type)
-                        : bean.getName().equals(other.bean.getName()));
+                        : cdiBean.getName().equals(other.cdiBean.getName()));
     }
 
     Optional<Member> producer() {
@@ -114,20 +114,20 @@ record DefiningBean(Bean<?> bean, Annotated declaration, Class<?> type) {
 
     String name() {
         String plain = producer().map(Member::getName).orElse(type.getSimpleName());
-        return requireNonNullElse(bean.getName(), Character.toLowerCase(plain.charAt(0)) + plain.substring(1));
+        return requireNonNullElse(cdiBean.getName(), Character.toLowerCase(plain.charAt(0)) + plain.substring(1));
     }
 
     Optional<Integer> priority() {
         return Stream.concat(
                         Stream.of(declaration.getAnnotation(Priority.class)),
-                        bean.getStereotypes().stream().map(stereotype -> stereotype.getAnnotation(Priority.class)))
+                        cdiBean.getStereotypes().stream().map(stereotype -> stereotype.getAnnotation(Priority.class)))
                 .filter(Objects::nonNull)
                 .map(Priority::value)
                 .findFirst();
     }
 
     /** Where an author finds it. */
-    String place() {
+    String location() {
         return producer()
                 .map(member -> member.getDeclaringClass().getName() + "." + member.getName())
                 .orElse(type.getName());

@@ -29,8 +29,8 @@ import java.util.logging.Logger;
 public class Discovery implements Extension {
     private static final Logger LOG = Logger.getLogger(Discovery.class.getName());
 
-    private final Queue<DefiningBean> candidates = new ConcurrentLinkedQueue<>();
-    private final Queue<Class<?>> unconstructible = new ConcurrentLinkedQueue<>();
+    private final Queue<DefiningBean> beans = new ConcurrentLinkedQueue<>();
+    private final Queue<Class<?>> withoutConstructor = new ConcurrentLinkedQueue<>();
     private volatile boolean observed;
 
     /** Comes before the fault-tolerance extension, which binds its interceptor to what it sees annotated. */
@@ -40,7 +40,7 @@ public class Discovery implements Extension {
                     @WithAnnotations({Tool.class, Produces.class, Named.class, Priority.class})
                     ProcessAnnotatedType<T> event) {
         if (DefiningBean.lacksOnlyAConstructor(event.getAnnotatedType())) {
-            unconstructible.add(event.getAnnotatedType().getJavaClass());
+            withoutConstructor.add(event.getAnnotatedType().getJavaClass());
         }
         FaultToleranceFilter.hide(event);
     }
@@ -50,7 +50,7 @@ public class Discovery implements Extension {
         if (event instanceof ProcessManagedBean
                 || event instanceof ProcessProducerMethod
                 || event instanceof ProcessProducerField) {
-            DefiningBean.of(event.getBean(), event.getAnnotated()).ifPresent(candidates::add);
+            DefiningBean.of(event.getBean(), event.getAnnotated()).ifPresent(beans::add);
         }
     }
 
@@ -67,7 +67,7 @@ public class Discovery implements Extension {
      * @throws InvalidDefinitions with every problem
      */
     public Definitions read(BeanManager container, Origin origin, Settings settings) {
-        return new BeanDefinitionReader(container, origin, settings).read(List.copyOf(candidates), unconstructible);
+        return new BeanDefinitionReader(container, origin, settings).read(List.copyOf(beans), withoutConstructor);
     }
 
     /** Whether any bean observes {@link RunEvent}. */

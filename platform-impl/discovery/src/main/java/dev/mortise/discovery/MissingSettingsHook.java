@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Stands in for the whole of an agent that {@linkplain Agent#needs() needs} settings which are not given. */
 record MissingSettingsHook(List<String> keys) implements Hook {
-    static Agent checked(Agent agent, Settings settings) {
+    static Agent applyTo(Agent agent, Settings settings) {
         List<String> missing = agent.needs().stream()
                 .filter(key -> settings.get(key).isEmpty())
                 .toList();

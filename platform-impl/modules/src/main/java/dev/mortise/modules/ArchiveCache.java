@@ -53,7 +53,7 @@ final class ArchiveCache {
         MessageDigest digest = DigestUtils.getSha256Digest();
         try (OutputStream copy = Files.newOutputStream(path)) {
             new ByteLimit(limit, limitKey, "The " + kind + " is larger than")
-                    .meter(new DigestInputStream(content, digest))
+                    .counting(new DigestInputStream(content, digest))
                     .transferTo(copy);
         } catch (IOException | RuntimeException e) {
             Files.delete(path);
@@ -62,15 +62,15 @@ final class ArchiveCache {
         return new Received(path, HexFormat.of().formatHex(digest.digest()));
     }
 
-    /** @throws UnusableModule if it is no sound JAR */
-    ModuleArchive admit(Received jar, @Nullable String fileName) throws IOException {
+    /** @throws UnusableModule if it is no valid JAR */
+    ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName) throws IOException {
         ModuleArchive archive;
         boolean hasManifest;
         try (var zip = new ZipFile(jar.path().toFile())) {
             var manifest = JarManifest.of(zip);
-            var check = new JarVerifier(zip, manifest, settings.unpackedLimit());
-            var naming = new JarCoordinates(zip, manifest, fileName, check.firstClasses());
-            archive = new ModuleArchive(jar.hash(), naming.name(), naming.version(), manifest.exports());
+            var verifier = new JarVerifier(zip, manifest, settings.unpackedLimit());
+            var coordinates = new JarCoordinates(zip, manifest, fileName, verifier.firstClasses());
+            archive = new ModuleArchive(jar.hash(), coordinates.name(), coordinates.version(), manifest.exports());
             if (archive.name().equals(Origin.APPLICATION)) {
                 throw new UnusableModule("The name '" + archive.name()
                         + "' stands for the server's own beans. Give the JAR another name or Bundle-SymbolicName.");
@@ -85,12 +85,12 @@ return keep(jar, archive);
     }
 
     ModuleArchive read(InputStream jar, String fileName) throws IOException {
-        if (AgentFiles.isOne(fileName)) {
+        if (AgentFiles.isAgentFile(fileName)) {
             return readYaml(jar, fileName);
         }
         try (jar;
                 Received received = receive(jar)) {
-            return admit(received, fileName);
+            return verifyAndKeep(received, fileName);
         }
     }
 
@@ -104,7 +104,7 @@ return keep(jar, archive);
         }
     }
 
-    /** Makes sure that there is a copy of a JAR that was admitted before a restart. */
+    /** Makes sure that there is a copy of a JAR that was verified before a restart. */
     void fetch(ModuleArchive archive, ModuleStore store) {
         if (!present.contains(archive.hash())) {
             store.fetch(archive.hash(), path(archive.hash()));
@@ -113,12 +113,12 @@ return keep(jar, archive);
     }
 
     Path path(String hash) {
-        return folder.resolve(AgentFiles.isOne(hash) ? hash : hash + ".jar");
+        return folder.resolve(AgentFiles.isAgentFile(hash) ? hash : hash + ".jar");
     }
 
     /** The configuration keys that its manifest declares; an agent file has none. */
     List<KeyPattern> declaredKeys(ModuleArchive archive) throws IOException {
-        if (AgentFiles.isOne(archive.hash())) {
+        if (AgentFiles.isAgentFile(archive.hash())) {
             return List.of();
         }
         try (var zip = new ZipFile(path(archive.hash()).toFile())) {

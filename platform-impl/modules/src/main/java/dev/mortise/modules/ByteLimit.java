@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** A number of bytes that some streams may yield together. A size that a JAR declares can be a lie, so they are counted. */
+/** A number of bytes that some streams may yield together. A size that a JAR declares can be wrong, so they are counted. */
 final class ByteLimit {
     private final String message;
     private long left;
@@ -23,25 +23,25 @@ ByteLimit(long bytes, String key, String exceeded) {
     }
 
     /** Closing the result leaves the stream open. */
-    InputStream meter(InputStream stream) {
+    InputStream counting(InputStream stream) {
         return new InputStream() {
             @Override
             public int read() throws IOException {
                 int value = stream.read();
-                spend(value < 0 ? 0 : 1);
+                count(value < 0 ? 0 : 1);
                 return value;
             }
 
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
                 int count = stream.read(buffer, offset, length);
-                spend(Math.max(count, 0));
+                count(Math.max(count, 0));
                 return count;
             }
         };
     }
 
-    private void spend(int bytes) {
+    private void count(int bytes) {
         require(bytes);
         left -= bytes;
     }

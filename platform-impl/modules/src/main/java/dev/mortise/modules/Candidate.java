@@ -3,18 +3,18 @@ package dev.mortise.modules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JAR that could serve, and how it fared the last time.
+ * A JAR or an agent file that could be active, with the outcome of the last selection.
  *
- * @param spare replaced, and kept only for modules whose version ranges exclude its successor
- * @param servedAs the id under which it is active
+ * @param superseded replaced, and kept only for modules whose version ranges exclude its successor
+ * @param activeId the id under which it is active
  */
 record Candidate(
         ModuleArchive archive,
         ModuleSource source,
         @Nullable String file,
-        boolean spare,
-        @Nullable String servedAs,
-        @Nullable ActivationFailure fault) {
+        boolean superseded,
+        @Nullable String activeId,
+        @Nullable ActivationFailure failure) {
     static Candidate of(ModuleArchive archive, ModuleSource source, @Nullable String file) {
         return new Candidate(archive, source, file, false, null, null);
     }
@@ -23,12 +23,12 @@ record Candidate(
         return archive.name();
     }
 
-    boolean isServing() {
-        return servedAs != null;
+    boolean isActive() {
+        return activeId != null;
     }
 
     boolean isStarting() {
-        return fault != null && fault.isStarting();
+        return failure != null && failure.isStarting();
     }
 
     boolean isFile(@Nullable String name) {
@@ -36,19 +36,19 @@ record Candidate(
     }
 
     /** Whether at most one of the two may be active. */
-    boolean rivals(Candidate other) {
+    boolean competesWith(Candidate other) {
         return name().equals(other.name()) || (other.source == ModuleSource.FOLDER && isFile(other.file));
     }
 
-    Candidate withOutcome(@Nullable String id, @Nullable ActivationFailure newFault) {
-        return new Candidate(archive, source, file, spare, id, newFault);
+    Candidate withOutcome(@Nullable String id, @Nullable ActivationFailure newFailure) {
+        return new Candidate(archive, source, file, superseded, id, newFailure);
     }
 
     Candidate inFile(String name) {
-        return new Candidate(archive, source, name, spare, servedAs, fault);
+        return new Candidate(archive, source, name, superseded, activeId, failure);
     }
 
-    Candidate asSpare() {
+    Candidate asSuperseded() {
         return new Candidate(archive, source, file, true, null, null);
     }
 }

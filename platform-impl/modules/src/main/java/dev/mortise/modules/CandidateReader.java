@@ -22,19 +22,19 @@ import java.util.stream.Collectors;
 final class CandidateReader {
     private static final Logger LOG = Logger.getLogger(CandidateReader.class.getName());
     private static final ActivationFailure UNREADABLE =
-            ActivationFailure.lasting(List.of("Its JAR is damaged or gone. Put it back, and restart the server."));
+            ActivationFailure.permanent(List.of("Its JAR is damaged or gone. Put it back, and restart the server."));
 
     private final ArchiveCache archives;
-    private final WatchedFolders folder;
+    private final WatchedFolders folders;
     private final List<UnreadableModule> unreadable = new CopyOnWriteArrayList<>();
 
     private interface Content {
         InputStream open() throws IOException;
     }
 
-    CandidateReader(ArchiveCache archives, WatchedFolders folder) {
+    CandidateReader(ArchiveCache archives, WatchedFolders folders) {
         this.archives = archives;
-        this.folder = folder;
+        this.folders = folders;
     }
 
     List<UnreadableModule> unreadable() {
@@ -42,36 +42,36 @@ final class CandidateReader {
     }
 
     /**
-     * The offers at start: today's distribution, and the remembered ones with what changed in the folder meanwhile.
+     * The candidates at start: today's distribution, and the remembered ones with what changed in the folder meanwhile.
      *
      * @param shared whether a remembered file may lie in another node's folder, so that its absence here means nothing
      */
     Candidates atStart(List<URL> standard, ModuleLibrary library, Candidates remembered, LastActiveJars lastActive, boolean shared)
             throws IOException {
-        List<Candidate> offers = new ArrayList<>();
+        List<Candidate> candidates = new ArrayList<>();
         for (URL jar : standard) {
             String file = jar.getPath().replaceFirst(".*/", "");
             read(ModuleSource.STANDARD, file, jar::openStream)
-                    .ifPresent(archive -> offers.add(Candidate.of(archive, ModuleSource.STANDARD, file)));
+                    .ifPresent(archive -> candidates.add(Candidate.of(archive, ModuleSource.STANDARD, file)));
         }
-        library.unknown(offers.stream().map(Candidate::name).collect(Collectors.toSet()))
+        library.unknown(candidates.stream().map(Candidate::name).collect(Collectors.toSet()))
                 .forEach(this::report);
-        for (Path jar : library.wanted()) {
+        for (Path jar : library.enabledJars()) {
             String file = jar.getFileName().toString();
             read(ModuleSource.LIBRARY, file, () -> Files.newInputStream(jar))
-                    .ifPresent(archive -> offers.add(Candidate.of(archive, ModuleSource.LIBRARY, file)));
+                    .ifPresent(archive -> candidates.add(Candidate.of(archive, ModuleSource.LIBRARY, file)));
         }
         // One that served before counts as serving, so that a newcomer is blamed for a clash with it.
-        offers.replaceAll(offer -> remembered.all().stream()
-                .filter(old -> old.withOutcome(null, null).equals(offer))
+        candidates.replaceAll(candidate -> remembered.all().stream()
+                .filter(old -> old.withOutcome(null, null).equals(candidate))
                 .findFirst()
-                .orElse(offer));
+                .orElse(candidate));
         remembered.all().stream()
                 .filter(old -> old.source().isBuiltIn() && lastActive.hadGlobals(old.name()))
                 .filter(this::isUnreadable)
-                .forEach(old -> offers.add(old.withOutcome(null, UNREADABLE)));
-        offers.addAll(remembered.without(offer -> offer.source().isBuiltIn()).all());
-        return withFolder(new Candidates(offers), lastActive, shared);
+                .forEach(old -> candidates.add(old.withOutcome(null, UNREADABLE)));
+        candidates.addAll(remembered.without(candidate -> candidate.source().isBuiltIn()).all());
+        return withFolder(new Candidates(candidates), lastActive, shared);
     }
 
     /** A module that the configuration still asks for has not been removed, though its JAR is damaged or gone. */
@@ -81,28 +81,28 @@ final class CandidateReader {
     }
 
     private Candidates withFolder(Candidates remembered, LastActiveJars lastActive, boolean shared) throws IOException {
-        WatchedFolders.Change present = folder.look();
+        WatchedFolders.Change present = folders.poll();
         Map<String, ModuleArchive> arrived = read(present);
         Map<String, ModuleArchive> before = new HashMap<>();
         remembered.all().stream()
-                .filter(offer -> offer.source() == ModuleSource.FOLDER)
-                .forEach(offer -> before.put(offer.file(), offer.archive()));
-        Set<String> changed = new HashSet<>(folder.files());
+                .filter(candidate -> candidate.source() == ModuleSource.FOLDER)
+                .forEach(candidate -> before.put(candidate.file(), candidate.archive()));
+        Set<String> changed = new HashSet<>(folders.files());
         changed.removeIf(file -> arrived.containsKey(file) && arrived.get(file).equals(before.get(file)));
         arrived.keySet().retainAll(changed);
         Set<String> gone = new HashSet<>(shared ? Set.of() : before.keySet());
-        gone.removeAll(folder.files());
-        folder.handled(present);
+        gone.removeAll(folders.files());
+        folders.markHandled(present);
         return remembered.afterChange(arrived, changed, gone, lastActive);
     }
 
-    /** The sound JARs among those that were written. */
+    /** The valid JARs among those that were written. */
     Map<String, ModuleArchive> read(WatchedFolders.Change change) {
         change.gone().forEach(this::forget);
         Map<String, ModuleArchive> arrived = new HashMap<>();
-        change.written().forEach((file, stamp) -> {
+        change.written().forEach((file, state) -> {
             forget(file);
-            read(ModuleSource.FOLDER, file, () -> Files.newInputStream(stamp.path()))
+            read(ModuleSource.FOLDER, file, () -> Files.newInputStream(state.path()))
                     .ifPresent(archive -> arrived.put(file, archive));
         });
         return arrived;

@@ -14,51 +14,51 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Finds the newest offers that resolve, start and validate together. Each pass rules out the offers that are to blame,
- * and their older rivals take their places. Nothing serves differently until the result is committed.
+ * Finds the newest candidates that resolve, start and validate together. Each pass rules out those that are at
+ * fault, and older versions take their places. Runs see no change until the result is committed.
  */
 final class CandidateSelection {
     private final Contribution application;
     private final LoadedModules loaded;
-    private final ModuleResolver wiring;
+    private final ModuleResolver resolver;
     private final Function<Collection<LoadedModule>, Map<LoadedModule, ActivationFailure>> starter;
-    private final Candidates offers;
-    private final Map<Candidate, ActivationFailure> faults = new HashMap<>();
+    private final Candidates candidates;
+    private final Map<Candidate, ActivationFailure> failures = new HashMap<>();
 
     CandidateSelection(
             Contribution application,
             LoadedModules loaded,
-            ModuleResolver wiring,
+            ModuleResolver resolver,
             Function<Collection<LoadedModule>, Map<LoadedModule, ActivationFailure>> starter,
-            Candidates offers) {
+            Candidates candidates) {
         this.application = application;
         this.loaded = loaded;
-        this.wiring = wiring;
+        this.resolver = resolver;
         this.starter = starter;
-        this.offers = offers;
-        for (Candidate offer : offers.all()) {
-            ActivationFailure fault = offer.fault();
-            if (fault != null && fault.kind() == ActivationFailure.Kind.FINAL) {
-                faults.put(offer, fault);
+        this.candidates = candidates;
+        for (Candidate candidate : candidates.all()) {
+            ActivationFailure failure = candidate.failure();
+            if (failure != null && failure.kind() == ActivationFailure.Kind.PERMANENT) {
+                failures.put(candidate, failure);
             }
         }
     }
 
     /**
-     * @return the same offers in the same order, each with its outcome
+     * @return the same candidates in the same order, each with its outcome
      * @throws InvalidDefinitions if the application's own beans are at fault
      */
     Candidates run() {
         while (true) {
             List<Candidate> chosen = choose();
-            ModuleResolver.Result wired = wiring.wire(chosen, unchosenExporters(chosen));
-            faults.putAll(wired.faults());
+            ModuleResolver.Result resolved = resolver.wire(chosen, unchosenExporters(chosen));
+            failures.putAll(resolved.failures());
             Map<Candidate, LoadedModule> modules = new LinkedHashMap<>();
-            chosen.forEach(offer -> modules.put(offer, wired.modules().get(offer)));
-            if (wired.faults().isEmpty() && startAndValidate(modules)) {
-                return new Candidates(offers.all().stream()
-                        .map(offer -> offer.withOutcome(
-                                modules.containsKey(offer) ? modules.get(offer).id() : null, faults.get(offer)))
+            chosen.forEach(candidate -> modules.put(candidate, resolved.modules().get(candidate)));
+            if (resolved.failures().isEmpty() && startAndValidate(modules)) {
+                return new Candidates(candidates.all().stream()
+                        .map(candidate -> candidate.withOutcome(
+                                modules.containsKey(candidate) ? modules.get(candidate).id() : null, failures.get(candidate)))
                         .toList());
             }
         }
@@ -67,29 +67,29 @@ final class CandidateSelection {
     /** In the order in which they are validated: of two that clash, the later is blamed. */
     private List<Candidate> choose() {
         List<Candidate> chosen = new ArrayList<>();
-        for (Candidate offer : offers.newestFirst()) {
-            if (!offer.spare() && !faults.containsKey(offer) && chosen.stream().noneMatch(offer::rivals)) {
-                chosen.add(0, offer);
+        for (Candidate candidate : candidates.newestFirst()) {
+            if (!candidate.superseded() && !failures.containsKey(candidate) && chosen.stream().noneMatch(candidate::competesWith)) {
+                chosen.add(0, candidate);
             }
         }
-        chosen.sort(Comparator.comparing((Candidate offer) -> !offer.isServing())
-                .thenComparing(offer -> offer.fault() != null));
+        chosen.sort(Comparator.comparing((Candidate candidate) -> !candidate.isActive())
+                .thenComparing(candidate -> candidate.failure() != null));
         return chosen;
     }
 
     private List<ModuleArchive> unchosenExporters(List<Candidate> chosen) {
-        return offers.all().stream()
-                .filter(offer -> offer.archive().exports() && !faults.containsKey(offer))
+        return candidates.all().stream()
+                .filter(candidate -> candidate.archive().exports() && !failures.containsKey(candidate))
                 .map(Candidate::archive)
                 .filter(archive ->
-                        chosen.stream().noneMatch(offer -> offer.archive().equals(archive)))
+                        chosen.stream().noneMatch(candidate -> candidate.archive().equals(archive)))
                 .distinct()
                 .toList();
     }
 
 
     private boolean startAndValidate(Map<Candidate, LoadedModule> modules) {
-var attribution = new FailureAttribution(offers, modules, loaded, faults);
+var attribution = new FailureAttribution(candidates, modules, loaded, failures);
 Map<LoadedModule, ActivationFailure> broken = starter.apply(modules.values());
 if (!broken.isEmpty()) { attribution.blameForStart(broken); return false; }
         try {

@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** All offers, oldest first. Of rivals, the newest that works is active. */
+/** All candidates, oldest first. Of those that compete, the newest that works is active. */
 record Candidates(List<Candidate> all) {
-    private static final int UNUSED_SPARES_PER_NAME = 3;
+    private static final int UNUSED_VERSIONS_PER_NAME = 3;
 
     Candidates {
         all = List.copyOf(all);
@@ -28,8 +28,8 @@ record Candidates(List<Candidate> all) {
         return reversed;
     }
 
-    Candidates plus(Candidate offer) {
-        return new Candidates(Stream.concat(all.stream(), Stream.of(offer)).toList());
+    Candidates plus(Candidate candidate) {
+        return new Candidates(Stream.concat(all.stream(), Stream.of(candidate)).toList());
     }
 
     Candidates without(Predicate<Candidate> unwanted) {
@@ -37,84 +37,84 @@ record Candidates(List<Candidate> all) {
     }
 
     /**
-     * The offers after a change in the folder. What a file served stays on offer behind the file's new content, so a
+     * The candidates after a change in the folder. The version that was active stays a candidate behind the file's new content, so a
      * failed upgrade changes nothing.
      *
-     * @param arrived the sound JARs among the changed files
-     * @param changed the files with new content, sound or not
+     * @param arrived the valid JARs among the changed files
+     * @param changed the files with new content, valid or not
      */
     Candidates afterChange(Map<String, ModuleArchive> arrived, Set<String> changed, Set<String> gone, LastActiveJars lastActive) {
         List<Candidate> arrivals = arrived.entrySet().stream()
                 .map(file -> Candidate.of(file.getValue(), ModuleSource.FOLDER, file.getKey()))
                 .sorted(Comparator.comparing(Candidate::archive, ModuleArchive::compareVersionTo)
-                        .thenComparing(offer -> requireNonNull(offer.file())))
+                        .thenComparing(candidate -> requireNonNull(candidate.file())))
                 .toList();
         List<Candidate> next = new ArrayList<>();
-        for (Candidate offer : all) {
-            boolean served = offer.isServing() || lastActive.includes(offer);
-            if (offer.source() != ModuleSource.FOLDER) {
-                next.add(offer);
-            } else if (gone.contains(offer.file())) {
+        for (Candidate candidate : all) {
+            boolean wasActive = candidate.isActive() || lastActive.includes(candidate);
+            if (candidate.source() != ModuleSource.FOLDER) {
+                next.add(candidate);
+            } else if (gone.contains(candidate.file())) {
                 // An old file that is swapped for one of another name is an upgrade too.
                 arrivals.stream()
-                        .filter(arrival -> served && arrival.name().equals(offer.name()))
+                        .filter(arrival -> wasActive && arrival.name().equals(candidate.name()))
                         .reduce((earlier, later) -> later)
-                        .ifPresent(successor -> next.add(offer.inFile(requireNonNull(successor.file()))));
-            } else if (served || !changed.contains(offer.file())) {
-                next.add(offer);
+                        .ifPresent(successor -> next.add(candidate.inFile(requireNonNull(successor.file()))));
+            } else if (wasActive || !changed.contains(candidate.file())) {
+                next.add(candidate);
             }
         }
         next.addAll(arrivals);
         return new Candidates(next);
     }
 
-    /** Without the offers that a transition has made obsolete. */
+    /** Without the candidates that a selection has made obsolete. */
     Candidates pruned(Set<ModuleArchive> inUse, LastActiveJars lastActive) {
         Deque<Candidate> kept = new ArrayDeque<>();
-        for (Candidate offer : newestFirst()) {
-            if (offer.isServing() || offer.source().isBuiltIn()) {
-                kept.addFirst(offer);
-            } else if (offer.source() == ModuleSource.FOLDER) {
-                if (kept.stream().noneMatch(newer -> newer.isFile(offer.file()))
-                        || (lastActive.includes(offer) && isUnreplaced(offer, kept))) {
-                    kept.addFirst(offer);
+        for (Candidate candidate : newestFirst()) {
+            if (candidate.isActive() || candidate.source().isBuiltIn()) {
+                kept.addFirst(candidate);
+            } else if (candidate.source() == ModuleSource.FOLDER) {
+                if (kept.stream().noneMatch(newer -> newer.isFile(candidate.file()))
+                        || (lastActive.includes(candidate) && isUnreplaced(candidate, kept))) {
+                    kept.addFirst(candidate);
                 }
-            } else if (offer.fault() != null) {
-                if (kept.stream().noneMatch(newer -> newer.isServing() && newer.rivals(offer))) {
-                    kept.addFirst(offer);
+            } else if (candidate.failure() != null) {
+                if (kept.stream().noneMatch(newer -> newer.isActive() && newer.competesWith(candidate))) {
+                    kept.addFirst(candidate);
                 }
-            } else if (isWorthSparing(offer, kept, inUse)) {
-                kept.addFirst(offer.asSpare());
+            } else if (isKeptForImporters(candidate, kept, inUse)) {
+                kept.addFirst(candidate.asSuperseded());
             }
         }
         return new Candidates(List.copyOf(kept));
     }
 
-    private static boolean isUnreplaced(Candidate offer, Collection<Candidate> newer) {
+    private static boolean isUnreplaced(Candidate candidate, Collection<Candidate> newer) {
         return newer.stream()
-                .filter(offer::rivals)
-                .noneMatch(rival -> rival.isServing() || rival.archive().equals(offer.archive()));
+                .filter(candidate::competesWith)
+                .noneMatch(competitor -> competitor.isActive() || competitor.archive().equals(candidate.archive()));
     }
 
-    private static boolean isWorthSparing(Candidate offer, Collection<Candidate> newer, Set<ModuleArchive> inUse) {
-        ModuleArchive archive = offer.archive();
-        List<Candidate> rivals = newer.stream().filter(offer::rivals).toList();
+    private static boolean isKeptForImporters(Candidate candidate, Collection<Candidate> newer, Set<ModuleArchive> inUse) {
+        ModuleArchive archive = candidate.archive();
+        List<Candidate> competitors = newer.stream().filter(candidate::competesWith).toList();
         return archive.exports()
-                && rivals.stream().noneMatch(rival -> rival.archive().version().equals(archive.version()))
-                && (inUse.contains(archive) || rivals.size() <= UNUSED_SPARES_PER_NAME);
+                && competitors.stream().noneMatch(competitor -> competitor.archive().version().equals(archive.version()))
+                && (inUse.contains(archive) || competitors.size() <= UNUSED_VERSIONS_PER_NAME);
     }
 
-    /** This node's built-in offers, and the others as another node has stored them. Those that it has keep their outcomes. */
-    Candidates following(Candidates stored) {
+    /** This node's built-in candidates, and the others as another node has stored them. Those that it has keep their outcomes. */
+    Candidates mergedWith(Candidates stored) {
         Stream<Candidate> shared = stored.all().stream()
-                .filter(offer -> !offer.source().isBuiltIn())
-                .map(offer -> offer.withOutcome(null, null))
-                .map(offer -> all.stream()
-                        .filter(mine -> mine.withOutcome(null, null).equals(offer))
+                .filter(candidate -> !candidate.source().isBuiltIn())
+                .map(candidate -> candidate.withOutcome(null, null))
+                .map(candidate -> all.stream()
+                        .filter(mine -> mine.withOutcome(null, null).equals(candidate))
                         .findFirst()
-                        .orElse(offer));
+                        .orElse(candidate));
         return new Candidates(
-                Stream.concat(all.stream().filter(offer -> offer.source().isBuiltIn()), shared)
+                Stream.concat(all.stream().filter(candidate -> candidate.source().isBuiltIn()), shared)
                         .toList());
     }
 }

@@ -1,6 +1,6 @@
 package dev.mortise.modules;
 
-/** Another node has changed the modules since this one looked. Follow that change, and try again. */
+/** Another node has changed the modules since this one read them. Apply that change, and try again. */
 final class ConcurrentModuleChange extends RuntimeException {
     private static final long serialVersionUID = 1;
 

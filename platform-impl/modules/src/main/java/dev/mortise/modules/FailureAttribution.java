@@ -17,20 +17,20 @@ import java.util.stream.Stream;
  * Decides which candidate is at fault when the chosen ones do not start or validate together.
  *
  * @param modules the chosen candidates, each with its module
- * @param faults where the decisions are added
+ * @param failures where the decisions are added
  */
-record FailureAttribution(Candidates offers, Map<Candidate, LoadedModule> modules, LoadedModules loaded, Map<Candidate, ActivationFailure> faults) {
+record FailureAttribution(Candidates candidates, Map<Candidate, LoadedModule> modules, LoadedModules loaded, Map<Candidate, ActivationFailure> failures) {
     /** A provider that was not chosen itself fails the chosen modules that import from it. */
 void blameForStart(Map<LoadedModule, ActivationFailure> broken) {
-        broken.forEach((module, fault) -> modules.entrySet().stream()
+        broken.forEach((module, failure) -> modules.entrySet().stream()
                 .filter(chosen -> modules.containsValue(module)
                         ? chosen.getValue() == module
                         : chosen.getValue().closure().contains(module))
                 .forEach(chosen -> blame(
                         chosen.getKey(),
                         chosen.getValue() == module
-                                ? fault
-                                : fault.passedOn("It imports from " + module + ", which fails: "))));
+                                ? failure
+                                : failure.prefixed("It imports from " + module + ", which fails: "))));
         }
 
     /**
@@ -38,66 +38,66 @@ void blameForStart(Map<LoadedModule, ActivationFailure> broken) {
      * serves already is blamed last.
      */
     void blameForDefinitions(InvalidDefinitions invalid) {
-        Map<Candidate, List<String>> accused = new LinkedHashMap<>();
-        modules.forEach((offer, module) -> invalid.problems().stream()
+        Map<Candidate, List<String>> problemsByCandidate = new LinkedHashMap<>();
+        modules.forEach((candidate, module) -> invalid.problems().stream()
                 .filter(problem -> problem.originId().equals(module.id()))
-                .forEach(problem -> accused.computeIfAbsent(offer, unused -> new ArrayList<>())
+                .forEach(problem -> problemsByCandidate.computeIfAbsent(candidate, unused -> new ArrayList<>())
                         .add(module.container().locate(problem.text()))));
-        List<String> harm = invalid.problems().stream()
+        List<String> problemsOfOthers = invalid.problems().stream()
                 .filter(problem -> modules.entrySet().stream()
-                        .noneMatch(chosen -> !chosen.getKey().isServing()
+                        .noneMatch(chosen -> !chosen.getKey().isActive()
                                 && chosen.getValue().id().equals(problem.originId())))
                 .map(InvalidDefinitions.Problem::text)
                 .toList();
-        for (Candidate offer : modules.keySet()) {
-            if (isUpgrade(offer)) {
-                List<String> reasons = new ArrayList<>(accused.getOrDefault(offer, List.of()));
-                if (dropsNames(offer, requireNonNull(modules.get(offer)))) {
-                    harm.forEach(problem -> reasons.add("It would break what is serving: " + problem));
+        for (Candidate candidate : modules.keySet()) {
+            if (isUpgrade(candidate)) {
+                List<String> reasons = new ArrayList<>(problemsByCandidate.getOrDefault(candidate, List.of()));
+                if (dropsNames(candidate, requireNonNull(modules.get(candidate)))) {
+                    problemsOfOthers.forEach(problem -> reasons.add("It would break what is serving: " + problem));
                 }
                 if (!reasons.isEmpty()) {
-                    faults.put(offer, ActivationFailure.circumstantial(reasons));
+                    failures.put(candidate, ActivationFailure.dependingOnOthers(reasons));
                     return;
                 }
             }
         }
-        if (accused.isEmpty()) {
+        if (problemsByCandidate.isEmpty()) {
             throw invalid;
         }
-        if (!accused.keySet().stream().allMatch(Candidate::isServing)) {
-            accused.keySet().removeIf(Candidate::isServing);
+        if (!problemsByCandidate.keySet().stream().allMatch(Candidate::isActive)) {
+            problemsByCandidate.keySet().removeIf(Candidate::isActive);
         }
-        accused.forEach((offer, reasons) -> blame(offer, ActivationFailure.circumstantial(reasons)));
+        problemsByCandidate.forEach((candidate, reasons) -> blame(candidate, ActivationFailure.dependingOnOthers(reasons)));
     }
 
     /** A serving module that fails once it is wired to a newcomer is that newcomer's fault. */
-    private void blame(Candidate offer, ActivationFailure fault) {
-        Set<LoadedModule> imports = requireNonNull(modules.get(offer)).closure();
+    private void blame(Candidate candidate, ActivationFailure failure) {
+        Set<LoadedModule> imports = requireNonNull(modules.get(candidate)).closure();
         modules.keySet().stream()
-                .filter(other -> offer.isServing() && !other.isServing() && imports.contains(modules.get(other)))
+                .filter(other -> candidate.isActive() && !other.isActive() && imports.contains(modules.get(other)))
                 .findFirst()
                 .ifPresentOrElse(
-                        newcomer -> faults.put(
-                                newcomer, fault.passedOn("It would break " + offer.archive() + ", which imports it: ")),
-                        () -> faults.put(offer, fault));
+                        newcomer -> failures.put(
+                                newcomer, failure.prefixed("It would break " + candidate.archive() + ", which imports it: ")),
+                        () -> failures.put(candidate, failure));
     }
 
-    private boolean isUpgrade(Candidate offer) {
-        return !offer.isServing() && predecessors(offer).findAny().isPresent();
+    private boolean isUpgrade(Candidate candidate) {
+        return !candidate.isActive() && predecessors(candidate).findAny().isPresent();
     }
 
     /** Just after a restart the predecessor is not running, and it is assumed so. */
     private boolean dropsNames(Candidate upgrade, LoadedModule module) {
         Set<String> names = definedNames(module.contribution()).collect(Collectors.toSet());
         return predecessors(upgrade)
-                .anyMatch(old -> loaded.find(old.servedAs())
+                .anyMatch(old -> loaded.find(old.activeId())
                         .filter(LoadedModule::isStarted)
                         .filter(running -> definedNames(running.contribution()).allMatch(names::contains))
                         .isEmpty());
     }
 
-    private Stream<Candidate> predecessors(Candidate offer) {
-        return offers.all().stream().filter(old -> old.isServing() && old.rivals(offer));
+    private Stream<Candidate> predecessors(Candidate candidate) {
+        return candidates.all().stream().filter(old -> old.isActive() && old.competesWith(candidate));
     }
 
 private static Stream<String> definedNames(Contribution contribution) {

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What serves at one moment. It is swapped in whole, so readers take no lock.
+ * The modules and their catalog at one moment. It is swapped in whole, so readers take no lock.
  *
- * @param lingering the running modules that are not active
- * @param mailboxes those of the running modules that observe runs
+ * @param inactive the running modules that are not active
+ * @param observerQueues those of the running modules that observe runs
  */
 record HostSnapshot(
-        Candidates offers,
+        Candidates candidates,
         List<LoadedModule> active,
-        List<LoadedModule> lingering,
-        Map<LoadedModule, ObserverQueue> mailboxes,
+        List<LoadedModule> inactive,
+        Map<LoadedModule, ObserverQueue> observerQueues,
         Catalog catalog) {
 
     static HostSnapshot starting() {

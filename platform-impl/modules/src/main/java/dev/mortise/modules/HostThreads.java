@@ -17,9 +17,9 @@ record HostThreads(ClassLoader context) {
     }
 
     /** @return whether it ended in time */
-    static boolean join(Thread thread, Duration patience) {
+    static boolean join(Thread thread, Duration timeout) {
         try {
-            thread.join(Math.max(1, patience.toMillis()));
+            thread.join(Math.max(1, timeout.toMillis()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Unpacks the nested libraries, and starts the framework on them. */
-record IsolatedFramework(IsolatedLoader loader, BundleFramework bundles) implements AutoCloseable {
+record IsolatedFramework(IsolatedLoader loader, BundleFramework framework) implements AutoCloseable {
     static IsolatedFramework start(Path folder, ClassLoader context) throws IOException {
         List<Path> libraries = new ArrayList<>();
         List<URL> classPath = new ArrayList<>();
@@ -44,7 +44,7 @@ record IsolatedFramework(IsolatedLoader loader, BundleFramework bundles) impleme
 
     @Override
     public void close() throws IOException {
-        bundles.close();
+        framework.close();
         loader.close();
     }
 

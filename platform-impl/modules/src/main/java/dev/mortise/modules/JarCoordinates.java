@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds a JAR's name and version. The name decides what it upgrades, so it must outlast a change of version. */
 final class JarCoordinates {
     /** A JAR that nothing else names is named after its first class that mentions the first of these. */
-    static final List<String> TELLING_TYPES = List.of(
+    static final List<String> MARKER_TYPES = List.of(
             "dev/mortise/api/Agent", "dev/mortise/api/Tool;", "dev/mortise/api/Hook", "dev/mortise/api/", "java/");
 
     private static final Pattern FILE = Pattern.compile("(?is)(.*?)(?:[-_ ]v?(\\d+\\.\\d.*))?\\.jar");
-    private static final int LONGEST_POM = 1 << 20;
+    private static final int MAX_POM_BYTES = 1 << 20;
 
     private final JarManifest manifest;
     private final Properties maven;
@@ -50,7 +50,7 @@ final class JarCoordinates {
                                 file.map(name -> name.group(1)
                                         .replaceAll("[^\\p{L}\\p{M}\\p{N}._]+", "-")
                                         .replaceAll("^-|-$", ""))),
-                        TELLING_TYPES.stream().map(type -> Optional.ofNullable(firstClasses.get(type)))))
+                        MARKER_TYPES.stream().map(type -> Optional.ofNullable(firstClasses.get(type)))))
                 .orElseThrow(() -> new UnusableModule("The JAR has no name. Give it a Bundle-SymbolicName."));
     }
 
@@ -92,7 +92,7 @@ final class JarCoordinates {
 
     private static String text(ZipFile jar, ZipEntry entry) throws IOException {
         try (InputStream content = jar.getInputStream(entry)) {
-            return new String(content.readNBytes(LONGEST_POM), UTF_8);
+            return new String(content.readNBytes(MAX_POM_BYTES), UTF_8);
         }
     }
 }

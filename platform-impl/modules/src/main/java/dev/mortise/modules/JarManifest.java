@@ -23,7 +23,7 @@ import java.util.zip.ZipFile;
 
 /** The main headers of a JAR's manifest. */
 record JarManifest(Attributes headers) {
-    private static final int LONGEST_MANIFEST = 16 << 20;
+    private static final int MAX_MANIFEST_BYTES = 16 << 20;
     private static final Pattern CLAUSE = Pattern.compile("(?:[^,\"]++|\"[^\"]*+\")++");
 
     static JarManifest of(ZipFile jar) throws IOException {
@@ -32,9 +32,9 @@ record JarManifest(Attributes headers) {
             return new JarManifest(new Attributes());
         }
         try (InputStream text = jar.getInputStream(entry)) {
-            // Without a final line break, the last header would be dropped without a word.
+            // Without a final line break, the last header would be dropped silently.
             return new JarManifest(new Manifest(new SequenceInputStream(
-                            new ByteArrayInputStream(text.readNBytes(LONGEST_MANIFEST)),
+                            new ByteArrayInputStream(text.readNBytes(MAX_MANIFEST_BYTES)),
                             new ByteArrayInputStream(new byte[] {'\n'})))
                     .getMainAttributes());
         } catch (IOException e) {

@@ -26,8 +26,8 @@ final class JarVerifier {
     private static final int MAGIC = 0xCAFEBABE;
     private static final int HEADER_BYTES = 8;
     private static final int RELEASE_TO_MAJOR = 44;
-    private static final int LARGEST_CLASS = 64 << 20;
-    private static final int MOST_PROBLEMS = 50;
+    private static final int MAX_CLASS_BYTES = 64 << 20;
+    private static final int MAX_PROBLEMS = 50;
 
     private final ByteLimit unpacked;
     private final List<String> problems = new ArrayList<>();
@@ -57,7 +57,7 @@ final class JarVerifier {
         }
     }
 
-    /** For each of {@link JarCoordinates#TELLING_TYPES}, the alphabetically first class that mentions it. */
+    /** For each of {@link JarCoordinates#MARKER_TYPES}, the alphabetically first class that mentions it. */
     Map<String, String> firstClasses() {
         return firstClasses;
     }
@@ -78,13 +78,13 @@ final class JarVerifier {
 
     private void check(ZipFile jar, ZipEntry entry, boolean isLibrary) throws IOException {
         try (var content = new CheckedInputStream(jar.getInputStream(entry), new CRC32())) {
-            InputStream metered = unpacked.meter(content);
+            InputStream counted = unpacked.counting(content);
             if (isLibrary) {
-                checkLibrary(entry.getName(), metered);
+                checkLibrary(entry.getName(), counted);
             } else {
-                checkClass(entry.getName(), "", metered);
+                checkClass(entry.getName(), "", counted);
             }
-            metered.transferTo(OutputStream.nullOutputStream());
+            counted.transferTo(OutputStream.nullOutputStream());
             if (content.getChecksum().getValue() != entry.getCrc()) {
                 problem(entry.getName() + " is damaged: its checksum is wrong. Copy the JAR again.");
             }
@@ -100,9 +100,9 @@ final class JarVerifier {
                 problem(name + " is on Bundle-ClassPath, but is no JAR.");
             }
             for (; entry != null; entry = library.getNextEntry()) {
-                InputStream metered = unpacked.meter(library);
-                checkClass(entry.getName(), " in " + name, metered);
-                metered.transferTo(OutputStream.nullOutputStream());
+                InputStream counted = unpacked.counting(library);
+                checkClass(entry.getName(), " in " + name, counted);
+                counted.transferTo(OutputStream.nullOutputStream());
             }
         }
     }
@@ -112,9 +112,9 @@ final class JarVerifier {
         if (!path.endsWith(".class") || path.matches("META-INF/.*|__MACOSX/.*|(.*/)?(module-info|\\._.*)\\.class")) {
             return;
         }
-        byte[] bytes = content.readNBytes(LARGEST_CLASS);
+        byte[] bytes = content.readNBytes(MAX_CLASS_BYTES);
         ByteBuffer header = ByteBuffer.wrap(bytes);
-        if (bytes.length < HEADER_BYTES || header.getInt() != MAGIC || bytes.length == LARGEST_CLASS) {
+        if (bytes.length < HEADER_BYTES || header.getInt() != MAGIC || bytes.length == MAX_CLASS_BYTES) {
             problem(path + where + " is not a class file. Build the JAR again.");
             return;
         }
@@ -127,16 +127,16 @@ final class JarVerifier {
         if (!path.startsWith("dev/mortise/api/")) {
             String text = new String(bytes, StandardCharsets.ISO_8859_1);
             String name = path.replaceFirst("(\\$.*)?\\.class$", "").replace('/', '.');
-            JarCoordinates.TELLING_TYPES.stream()
+            JarCoordinates.MARKER_TYPES.stream()
                     .filter(text::contains)
                     .forEach(type -> firstClasses.merge(type, name, BinaryOperator.minBy(Comparator.naturalOrder())));
         }
     }
 
     private void problem(String text) {
-        if (problems.size() < MOST_PROBLEMS) {
+        if (problems.size() < MAX_PROBLEMS) {
             problems.add(text);
-        } else if (problems.size() == MOST_PROBLEMS) {
+        } else if (problems.size() == MAX_PROBLEMS) {
             problems.add("More entries are damaged.");
         }
     }

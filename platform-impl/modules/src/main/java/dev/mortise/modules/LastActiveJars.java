@@ -7,12 +7,12 @@ import java.util.Optional;
 
 /**
  * The JAR that was last active under each module's name, which a failed start does not make the host forget. If it had
- * global hooks or processors, no call may pass without them: the module is required until it is mended or removed.
+ * global hooks or processors, no call may pass without them: the module is required until it is fixed or removed.
  */
 record LastActiveJars(Map<String, LastActive> byName) {
-    boolean includes(Candidate offer) {
-        LastActive last = byName.get(offer.name());
-        return last != null && last.hash().equals(offer.archive().hash());
+    boolean includes(Candidate candidate) {
+        LastActive last = byName.get(candidate.name());
+        return last != null && last.hash().equals(candidate.archive().hash());
     }
 
     boolean hadGlobals(String name) {
@@ -21,20 +21,20 @@ record LastActiveJars(Map<String, LastActive> byName) {
     }
 
     /** The modules that are required and do not serve. */
-    List<String> missing(Candidates offers) {
-        return offers.all().stream()
+    List<String> missing(Candidates candidates) {
+        return candidates.all().stream()
                 .map(Candidate::name)
                 .distinct()
-                .filter(name -> isMissing(name, offers))
+                .filter(name -> isMissing(name, candidates))
                 .toList();
     }
 
     /** A newer version may stand in for the last active one. An older one may lack its hooks, and so may not. */
-    boolean isMissing(String name, Candidates offers) {
-        Optional<Candidate> deciding = offers.newestFirst().stream()
-                .filter(offer -> offer.name().equals(name))
-                .filter(offer -> offer.isServing() || (includes(offer) && offer.fault() != null))
+    boolean isMissing(String name, Candidates candidates) {
+        Optional<Candidate> deciding = candidates.newestFirst().stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .filter(candidate -> candidate.isActive() || (includes(candidate) && candidate.failure() != null))
                 .findFirst();
-        return hadGlobals(name) && deciding.filter(Candidate::isServing).isEmpty();
+        return hadGlobals(name) && deciding.filter(Candidate::isActive).isEmpty();
     }
 }

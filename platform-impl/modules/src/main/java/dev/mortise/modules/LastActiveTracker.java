@@ -49,37 +49,37 @@ LastActiveTracker(ModuleStore store, ArchiveCache archives) { this.store = store
         }
         LastActiveJars serving = read(stored);
         Set<String> everActive = store.everActive();
-        for (Candidate offer : outcome.all()) {
-            String hash = offer.archive().hash();
-            boolean wasActive = serving.byName().containsKey(offer.name())
-                    ? serving.includes(offer) || offer.source().isBuiltIn()
+        for (Candidate candidate : outcome.all()) {
+            String hash = candidate.archive().hash();
+            boolean wasActive = serving.byName().containsKey(candidate.name())
+                    ? serving.includes(candidate) || candidate.source().isBuiltIn()
                     : everActive.contains(hash);
-            if (wasActive && offer.fault() != null && !AgentFiles.isOne(hash)) {
-                inferred.put(offer.name(), new LastActive(hash, PriorityAnnotationScan.findsAny(archives.path(hash))));
+            if (wasActive && candidate.failure() != null && !AgentFiles.isAgentFile(hash)) {
+                inferred.put(candidate.name(), new LastActive(hash, PriorityAnnotationScan.findsAny(archives.path(hash))));
             }
         }
     }
 
     /** Without an older version that serves only because a required one has failed. */
-    Map<String, LastActive> activeNow(Contents stored, Candidates offers, Collection<LoadedModule> modules) {
+    Map<String, LastActive> activeNow(Contents stored, Candidates candidates, Collection<LoadedModule> modules) {
         LastActiveJars before = read(stored);
-        Set<String> ids = offers.all().stream()
-                .flatMap(offer -> Stream.ofNullable(offer.servedAs()))
+        Set<String> ids = candidates.all().stream()
+                .flatMap(candidate -> Stream.ofNullable(candidate.activeId()))
                 .collect(Collectors.toSet());
         return modules.stream()
                 .filter(module -> ids.contains(module.id()))
-                .filter(module -> !before.isMissing(module.archive().name(), offers))
+                .filter(module -> !before.isMissing(module.archive().name(), candidates))
                 .collect(Collectors.toMap(
                         module -> module.archive().name(),
                         module -> new LastActive(module.archive().hash(), module.hasGlobals())));
     }
 
-    /** A module is forgotten with its last offer. A built-in one that this node lacks may be another node's. */
-    Map<String, LastActive> next(Contents stored, Candidates offers, Map<String, LastActive> active, boolean prune) {
+    /** A module is forgotten with its last candidate. A built-in one that this node lacks may be another node's. */
+    Map<String, LastActive> next(Contents stored, Candidates candidates, Map<String, LastActive> active, boolean prune) {
         Map<String, LastActive> next = new TreeMap<>(read(stored).byName());
         if (prune) {
             Set<String> gone = new HashSet<>(store.isShared() ? sharedNames(stored) : next.keySet());
-            offers.all().forEach(offer -> gone.remove(offer.name()));
+            candidates.all().forEach(candidate -> gone.remove(candidate.name()));
             next.keySet().removeAll(gone);
         }
         active.forEach((name, jar) -> {

@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class LoadedModule {
     private final String id;
     private final ModuleArchive archive;
-    private final InstalledBundle unit;
+    private final InstalledBundle bundle;
     private Set<LoadedModule> providers = Set.of();
-    private CompletableFuture<?> quiet = CompletableFuture.completedFuture(null);
+    private CompletableFuture<?> lastOperation = CompletableFuture.completedFuture(null);
     private OptionalLong lastActiveAt = OptionalLong.empty();
 private volatile @Nullable ModuleContainer container;
 
-    LoadedModule(String id, ModuleArchive archive, InstalledBundle unit) {
+    LoadedModule(String id, ModuleArchive archive, InstalledBundle bundle) {
         this.id = id;
         this.archive = archive;
-        this.unit = unit;
+        this.bundle = bundle;
     }
 
     String id() {
@@ -48,8 +48,8 @@ private volatile @Nullable ModuleContainer container;
         return new ModuleIdentity(id, archive.name(), archive.version());
     }
 
-    InstalledBundle unit() {
-        return unit;
+    InstalledBundle bundle() {
+        return bundle;
     }
 
     Set<LoadedModule> providers() {
@@ -95,19 +95,19 @@ boolean wasActiveWithin(Duration period) { return lastActiveAt.isPresent() && Sy
 
     /** @return completes when the container is up */
     CompletableFuture<?> start(Supplier<ModuleContainer> boot, Executor thread) {
-        quiet = CompletableFuture.runAsync(() -> container = boot.get(), thread);
-        return quiet;
+        lastOperation = CompletableFuture.runAsync(() -> container = boot.get(), thread);
+        return lastOperation;
     }
 
     /** Stops and uninstalls it now or, if its start hangs, as soon as that ends. */
     void unload() {
-        quiet = quiet.whenComplete((unused, failure) -> {
+        lastOperation = lastOperation.whenComplete((unused, thrown) -> {
             try {
                 if (isStarted()) {
                     container().stop();
                 }
             } finally {
-                unit.uninstall();
+                bundle.uninstall();
             }
         });
     }

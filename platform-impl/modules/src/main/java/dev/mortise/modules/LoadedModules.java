@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The modules that the framework holds. Stopping one never holds up the host. */
 final class LoadedModules {
     private static final Logger LOG = Logger.getLogger(LoadedModules.class.getName());
-    private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
     private final Map<String, LoadedModule> modules = new LinkedHashMap<>();
     private final HostThreads threads;
@@ -47,12 +47,12 @@ final class LoadedModules {
     }
 
     void unloadAll() {
-        unload(all()).ifPresent(thread -> HostThreads.join(thread, STOP_PATIENCE.multipliedBy(2)));
+        unload(all()).ifPresent(thread -> HostThreads.join(thread, STOP_TIMEOUT.multipliedBy(2)));
     }
 
     private void stop(LoadedModule module) {
         Thread thread = threads.start("stop " + module, module::unload);
-        if (!HostThreads.join(thread, STOP_PATIENCE)) {
+        if (!HostThreads.join(thread, STOP_TIMEOUT)) {
             LOG.warning(() ->
                     "The module " + module + " does not stop" + HostThreads.position(thread) + ". It stays in memory.");
             thread.interrupt();

@@ -27,24 +27,24 @@ final class ModuleActivator {
     private final List<String> required;
     private final Executor executor;
     private final LoadedModules loaded;
-    private final StoredModules records;
-    private volatile HostSnapshot lineup = HostSnapshot.starting();
+    private final StoredModules stored;
+    private volatile HostSnapshot snapshot = HostSnapshot.starting();
 
     ModuleActivator(
             Contribution application,
             List<String> required,
             Executor executor,
             LoadedModules loaded,
-            StoredModules records) {
+            StoredModules stored) {
         this.application = application;
         this.required = required;
         this.executor = executor;
         this.loaded = loaded;
-        this.records = records;
+        this.stored = stored;
         }
 
-    HostSnapshot lineup() {
-        return lineup;
+    HostSnapshot snapshot() {
+        return snapshot;
     }
 
     /** @param alsoPinned started modules that runs from before a restart are pinned to */
@@ -58,83 +58,83 @@ final class ModuleActivator {
 
     private void commit(Candidates outcome, Collection<LoadedModule> alsoPinned, @Nullable String by) {
         List<LoadedModule> active = outcome.all().stream()
-                .flatMap(offer -> loaded.find(offer.servedAs()).stream())
+                .flatMap(candidate -> loaded.find(candidate.activeId()).stream())
                 .toList();
         Set<LoadedModule> running = LoadedModule.withProviders(
-                Stream.of(active, lineup.active(), lineup.lingering(), alsoPinned)
+                Stream.of(active, snapshot.active(), snapshot.inactive(), alsoPinned)
                         .flatMap(Collection::stream)
                         .toList());
-        Candidates offers = outcome.pruned(
+        Candidates candidates = outcome.pruned(
                 LoadedModule.withProviders(active).stream()
                         .map(LoadedModule::archive)
                         .collect(Collectors.toSet()),
-                records.lastActive());
-        HostSnapshot before = lineup;
-        publish(offers, active, running, by);
+                stored.lastActive());
+        HostSnapshot before = snapshot;
+        publish(candidates, active, running, by);
         before.active().forEach(LoadedModule::markActiveUntilNow);
-        report(before);
+        logChanges(before);
     }
 
 
 
 
-    void publish(Candidates offers, List<LoadedModule> active, Set<LoadedModule> running, @Nullable String by) {
-        List<LoadedModule> lingering =
+    void publish(Candidates candidates, List<LoadedModule> active, Set<LoadedModule> running, @Nullable String by) {
+        List<LoadedModule> inactive =
                 running.stream().filter(module -> !active.contains(module)).toList();
         Catalog catalog = Catalog.of(
                 Stream.concat(Stream.of(application), active.stream().map(LoadedModule::contribution))
                         .toList(),
-                lingering.stream().map(LoadedModule::contribution).toList());
-        Map<LoadedModule, ObserverQueue> mailboxes = new HashMap<>(lineup.mailboxes());
-        mailboxes.keySet().retainAll(running);
+                inactive.stream().map(LoadedModule::contribution).toList());
+        Map<LoadedModule, ObserverQueue> observerQueues = new HashMap<>(snapshot.observerQueues());
+        observerQueues.keySet().retainAll(running);
         running.stream()
                 .filter(module -> module.container().observesRuns())
-                .forEach(module -> mailboxes.putIfAbsent(module, new ObserverQueue(module.container(), executor)));
-        records.save(offers, running, by);
-        Set<String> awaited = new HashSet<>(records.versions());
+                .forEach(module -> observerQueues.putIfAbsent(module, new ObserverQueue(module.container(), executor)));
+        stored.save(candidates, running, by);
+        Set<String> awaited = new HashSet<>(stored.versionIds());
         running.forEach(module -> awaited.remove(module.id()));
         Catalog serving = awaited.isEmpty() ? catalog : catalog.awaiting(awaited);
-        lineup = new HostSnapshot(
-                offers,
+        snapshot = new HostSnapshot(
+                candidates,
                 active,
-                lingering,
-                mailboxes,
-                suspension(offers, active).map(serving::suspended).orElse(serving));
+                inactive,
+                observerQueues,
+                suspension(candidates, active).map(serving::suspended).orElse(serving));
     }
 
-    private Optional<String> suspension(Candidates offers, List<LoadedModule> active) {
+    private Optional<String> suspension(Candidates candidates, List<LoadedModule> active) {
         List<String> names =
                 active.stream().map(module -> module.archive().name()).toList();
         Stream<String> configured = required.stream()
                 .filter(name -> !names.contains(name))
                 .map(name -> "The module '" + name + "' is in " + HostSettings.REQUIRED
-                        + " but not active, so nothing runs. Install it, or mend it if it has failed."
+                        + " but not active, so nothing runs. Install it, or fix it if it has failed."
                         + Spelling.hint(name, names));
-        Stream<String> global = records.lastActive().missing(offers).stream()
+        Stream<String> global = stored.lastActive().missing(candidates).stream()
                 .map(name -> "The module '" + name + "' has hooks or processors for every agent and has failed,"
-                        + " so nothing runs. Mend it, or remove it.");
+                        + " so nothing runs. Fix it, or remove it.");
         return Stream.concat(configured, global).reduce((one, other) -> one + " " + other);
     }
 
-    private void report(HostSnapshot before) {
-        for (LoadedModule module : lineup.active()) {
+    private void logChanges(HostSnapshot before) {
+        for (LoadedModule module : snapshot.active()) {
             if (!before.active().contains(module)) {
                 LOG.info(() -> "The module " + module + " is active.");
             }
         }
         for (LoadedModule module : before.active()) {
-            if (!lineup.active().contains(module)) {
+            if (!snapshot.active().contains(module)) {
                 LOG.info(() -> "The module " + module + " takes no new runs, and drains.");
             }
         }
-        for (Candidate offer : lineup.offers().all()) {
-            ActivationFailure fault = offer.fault();
-            if (fault != null && !fault.isStarting() && !before.offers().all().contains(offer)) {
-                LOG.warning(() -> "The module " + offer.archive() + (offer.file() == null ? "" : " in " + offer.file())
-                        + " failed. " + String.join(" ", fault.reasons()));
+        for (Candidate candidate : snapshot.candidates().all()) {
+            ActivationFailure failure = candidate.failure();
+            if (failure != null && !failure.isStarting() && !before.candidates().all().contains(candidate)) {
+                LOG.warning(() -> "The module " + candidate.archive() + (candidate.file() == null ? "" : " in " + candidate.file())
+                        + " failed. " + String.join(" ", failure.reasons()));
             }
         }
-        lineup.catalog()
+        snapshot.catalog()
                 .suspension()
                 .filter(reason -> !before.catalog().suspension().equals(Optional.of(reason)))
                 .ifPresent(LOG::warning);

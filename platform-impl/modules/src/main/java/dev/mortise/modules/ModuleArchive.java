@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /**
- * A JAR that has been read whole and found sound, or an agent file.
+ * A JAR that has been read whole and verified, or an agent file.
  *
  * @param exports whether other modules can be wired to it
  */

@@ -17,52 +17,52 @@ final class ModuleDrainer {
 
     private static final Duration DRAIN_EVERY = Duration.ofMillis(500);
 
-private final ModuleActivator stage;
+private final ModuleActivator activator;
 private final LoadedModules loaded;
 private final ArchiveCache archives;
 private final Supplier<Set<String>> pinnedIds;
 private long drainedAt = System.nanoTime();
 
-ModuleDrainer(ModuleActivator stage, LoadedModules loaded, ArchiveCache archives, Supplier<Set<String>> pinnedIds) {
-this.stage = stage; this.loaded = loaded; this.archives = archives; this.pinnedIds = pinnedIds; }
+ModuleDrainer(ModuleActivator activator, LoadedModules loaded, ArchiveCache archives, Supplier<Set<String>> pinnedIds) {
+this.activator = activator; this.loaded = loaded; this.archives = archives; this.pinnedIds = pinnedIds; }
 
-    /** Unloads what has drained, and what a transition loaded in vain. */
-    void sweep() throws IOException {
-        if (!stage.lineup().lingering().isEmpty() && System.nanoTime() - drainedAt > DRAIN_EVERY.toNanos()) {
+    /** Unloads what has drained, and what a selection loaded but did not choose. */
+    void unloadUnused() throws IOException {
+        if (!activator.snapshot().inactive().isEmpty() && System.nanoTime() - drainedAt > DRAIN_EVERY.toNanos()) {
             drainedAt = System.nanoTime();
-            drain(stage.lineup()); }
-HostSnapshot lineup = stage.lineup();
-        Set<LoadedModule> running = new HashSet<>(lineup.active());
-        running.addAll(lineup.lingering());
+            drain(activator.snapshot()); }
+HostSnapshot snapshot = activator.snapshot();
+        Set<LoadedModule> running = new HashSet<>(snapshot.active());
+        running.addAll(snapshot.inactive());
         loaded.unload(loaded.all().stream()
                 .filter(module -> !running.contains(module))
                 .toList());
         Set<String> hashes = Stream.concat(
-                        lineup.offers().all().stream().map(Candidate::archive),
+                        snapshot.candidates().all().stream().map(Candidate::archive),
                         running.stream().map(LoadedModule::archive))
                 .map(ModuleArchive::hash)
                 .collect(Collectors.toSet());
         archives.retain(hashes);
     }
 
-    private void drain(HostSnapshot lineup) {
+    private void drain(HostSnapshot snapshot) {
         // The grace must have passed before the pins are read, or it would cover nothing.
-        List<LoadedModule> needed = new ArrayList<>(lineup.active());
-        lineup.lingering().stream().filter(this::isBusy).forEach(needed::add);
+        List<LoadedModule> needed = new ArrayList<>(snapshot.active());
+        snapshot.inactive().stream().filter(this::isBusy).forEach(needed::add);
         Set<String> pinned = pinnedIds.get();
-        lineup.lingering().stream()
+        snapshot.inactive().stream()
                 .filter(module -> pinned.contains(module.id()))
                 .forEach(needed::add);
         Set<LoadedModule> running = LoadedModule.withProviders(needed);
-        if (!running.containsAll(lineup.lingering())) {
-            stage.publish(lineup.offers(), lineup.active(), running, null);
+        if (!running.containsAll(snapshot.inactive())) {
+            activator.publish(snapshot.candidates(), snapshot.active(), running, null);
         }
     }
 
     private boolean isBusy(LoadedModule module) {
-        ObserverQueue mailbox = stage.lineup().mailboxes().get(module);
+        ObserverQueue queue = activator.snapshot().observerQueues().get(module);
         return module.wasActiveWithin(GRACE)
-                || (mailbox != null && !mailbox.isEmpty())
+                || (queue != null && !queue.isEmpty())
                 || !module.container().isIdle();
     }
 

@@ -34,65 +34,65 @@ final class ModuleHost implements AutoCloseable {
     private final Contribution application;
     private final HostServices services;
     private final ArchiveCache archives;
-    private final WatchedFolders folder;
-    private final CandidateReader intake;
-    private final StoredModules records;
-    private final IsolatedFramework isolation;
+    private final WatchedFolders folders;
+    private final CandidateReader reader;
+    private final StoredModules stored;
+    private final IsolatedFramework isolatedFramework;
     private final LoadedModules loaded;
-    private final ModuleResolver wiring;
+    private final ModuleResolver resolver;
     private final ModuleStarter starter;
-    private final ModuleActivator stage;
+    private final ModuleActivator activator;
     private final ModuleDrainer drainer;
 private final ModuleLibrary library;
 private final ModuleListing listing;
-    private final Map<ArchiveCache.Received, Candidate> slowUploads = new HashMap<>();
+    private final Map<ArchiveCache.Received, Candidate> pendingUploads = new HashMap<>();
 
     ModuleHost(Contribution application, Settings settings, Path home, HostServices services, HostThreads threads)
             throws IOException {
         this.application = application;
         this.services = services;
-        var own = HostSettings.of(settings);
+        var hostSettings = HostSettings.of(settings);
         Path work = emptied(home.resolve("data").resolve("module-cache"));
-        archives = new ArchiveCache(work.resolve("jars"), own);
-        folder = new WatchedFolders(home.resolve("modules"), home.resolve(AgentFiles.FOLDER));
+        archives = new ArchiveCache(work.resolve("jars"), hostSettings);
+        folders = new WatchedFolders(home.resolve("modules"), home.resolve(AgentFiles.FOLDER));
         library = new ModuleLibrary(settings);
-        intake = new CandidateReader(archives, folder);
-        records = new StoredModules(new ModuleStore(services.database()), archives, services.pinnedOrigins());
-        isolation = IsolatedFramework.start(work, threads.context());
+        reader = new CandidateReader(archives, folders);
+        stored = new StoredModules(new ModuleStore(services.database()), archives, services.pinnedOrigins());
+        isolatedFramework = IsolatedFramework.start(work, threads.context());
         loaded = new LoadedModules(threads);
-        starter = new ModuleStarter(loaded, new InjectableServicesFactory(settings, services), threads, own.startTimeout());
-        wiring = new ModuleResolver(new YamlAwareFramework(isolation.bundles(), own.nesting()), archives, loaded);
-        stage = new ModuleActivator(application, own.required(), services.executor(), loaded, records);
-drainer = new ModuleDrainer(stage, loaded, archives, services.pinnedOrigins());
+        starter = new ModuleStarter(loaded, new InjectableServicesFactory(settings, services), threads, hostSettings.startTimeout());
+        resolver = new ModuleResolver(new YamlAwareFramework(isolatedFramework.framework(), hostSettings.nesting()), archives, loaded);
+        activator = new ModuleActivator(application, hostSettings.required(), services.executor(), loaded, stored);
+drainer = new ModuleDrainer(activator, loaded, archives, services.pinnedOrigins());
 listing = new ModuleListing(services.pinnedRuns());
     }
 
     void start(List<URL> standard) throws IOException {
-        Candidates offers = intake.atStart(standard, library, records.offers(), records.lastActive(), records.areShared());
+        Candidates candidates = reader.atStart(standard, library, stored.candidates(), stored.lastActive(), stored.areShared());
         Set<String> pinned = services.pinnedOrigins().get();
-        records.fetchJars(offers);
-        records.restore(
-                Stream.concat(pinned.stream(), records.importers().stream()).toList(), wiring);
-        Candidates outcome = attempt(offers, true);
-        records.inferGlobals(outcome);
+        stored.fetchJars(candidates);
+        stored.restore(
+                Stream.concat(pinned.stream(), stored.importerIds().stream()).toList(), resolver);
+        Candidates outcome = select(candidates, true);
+        stored.inferGlobals(outcome);
         Supplier<List<LoadedModule>> restored =
                 () -> pinned.stream().flatMap(id -> loaded.find(id).stream()).toList();
         starter.start(restored.get(), true)
-                .forEach((module, fault) -> LOG.warning(() -> "Runs are pinned to " + module
+                .forEach((module, failure) -> LOG.warning(() -> "Runs are pinned to " + module
                         + ", which does not start, so they wait until it does or they are cancelled. "
-                        + String.join(" ", fault.reasons())));
-        stage.commit(outcome, restored.get());
-        drainer.sweep();
+                        + String.join(" ", failure.reasons())));
+        activator.commit(outcome, restored.get());
+        drainer.unloadUnused();
     }
 
     /** May be called at any time. */
-    HostSnapshot lineup() {
-        return stage.lineup();
+    HostSnapshot snapshot() {
+        return activator.snapshot();
     }
 
     /** May be called at any time. */
     List<ModuleStatus> list() {
-        return listing.list(lineup(), intake.unreadable());
+        return listing.list(snapshot(), reader.unreadable());
     }
 
     /** May be called at any time. */
@@ -102,140 +102,140 @@ listing = new ModuleListing(services.pinnedRuns());
 
     DeclaredKeys declaredKeys() throws IOException {
         List<KeyPattern> active = new ArrayList<>();
-        for (LoadedModule module : LoadedModule.withProviders(lineup().active())) {
+        for (LoadedModule module : LoadedModule.withProviders(snapshot().active())) {
             active.addAll(archives.declaredKeys(module.archive()));
         }
-        return new DeclaredKeys(active, library.idleKeys());
+        return new DeclaredKeys(active, library.disabledKeys());
     }
 
-    /** @return empty while its start goes on; then ask again, or {@link #giveUp} */
+    /** @return empty while its start goes on; then ask again, or {@link #cancelInstall} */
     Optional<ModuleStatus> install(ArchiveCache.Received jar, User by) throws IOException {
-        Candidate upload = slowUploads.remove(jar);
+        Candidate upload = pendingUploads.remove(jar);
         if (upload == null) {
-            try { upload = Candidate.of(archives.admit(jar, null), ModuleSource.UPLOAD, null); } catch (UnusableModule e) { throw new ModuleRefused(e.reasons(), false); }
-            starter.forgive(upload.archive()::equals);
+            try { upload = Candidate.of(archives.verifyAndKeep(jar, null), ModuleSource.UPLOAD, null); } catch (UnusableModule e) { throw new ModuleRefused(e.reasons(), false); }
+            starter.allowRetry(upload.archive()::equals);
         }
-        Candidates outcome = attempt(lineup().offers().plus(upload), false);
+        Candidates outcome = select(snapshot().candidates().plus(upload), false);
         Candidate tried = outcome.newestFirst().get(0);
         if (tried.isStarting()) {
-            slowUploads.put(jar, upload);
+            pendingUploads.put(jar, upload);
             return Optional.empty();
         }
-        ActivationFailure fault = tried.fault();
-        if (fault != null) {
-            throw new ModuleRefused(fault.reasons(), false);
+        ActivationFailure failure = tried.failure();
+        if (failure != null) {
+            throw new ModuleRefused(failure.reasons(), false);
         }
         try {
-            stage.commit(outcome, by);
+            activator.commit(outcome, by);
         } catch (ConcurrentModuleChange e) {
-            slowUploads.put(jar, upload);
+            pendingUploads.put(jar, upload);
             throw e;
         }
-        return loaded.find(tried.servedAs())
+        return loaded.find(tried.activeId())
                 .map(module -> listing.running(module, ModuleStatus.State.ACTIVE, tried));
     }
 
-    void giveUp(ArchiveCache.Received jar) {
-        slowUploads.remove(jar);
+    void cancelInstall(ArchiveCache.Received jar) {
+        pendingUploads.remove(jar);
     }
 
     void remove(String name, User by) {
         Predicate<Candidate> named =
-                offer -> offer.name().equals(name) && !offer.source().isBuiltIn();
+                candidate -> candidate.name().equals(name) && !candidate.source().isBuiltIn();
         List<ModuleStatus> lines =
                 list().stream().filter(line -> line.name().equals(name)).toList();
-        refuseRemoval(name, lines, lineup().offers().all().stream().anyMatch(named));
-        Candidates rest = lineup().offers().without(named);
+        requireRemovable(name, lines, snapshot().candidates().all().stream().anyMatch(named));
+        Candidates rest = snapshot().candidates().without(named);
         Candidates outcome;
         try {
-            outcome = attempt(rest, true);
+            outcome = select(rest, true);
         } catch (InvalidDefinitions e) {
             throw Failure.permanent(Failure.CONFLICT, "The application needs '" + name + "'. " + e.getMessage());
         }
         for (int i = 0; i < rest.all().size(); i++) {
-            ActivationFailure fault = outcome.all().get(i).fault();
-            if (fault != null && rest.all().get(i).isServing()) {
+            ActivationFailure failure = outcome.all().get(i).failure();
+            if (failure != null && rest.all().get(i).isActive()) {
                 throw Failure.permanent(
                         Failure.CONFLICT,
                         "The module " + rest.all().get(i).archive() + " needs '" + name + "'. Remove that one first. "
-                                + String.join(" ", fault.reasons()));
+                                + String.join(" ", failure.reasons()));
             }
         }
         for (ModuleStatus line : lines) {
             String file = line.file();
             if (line.source() == ModuleSource.FOLDER
                     && file != null
-                    && rest.all().stream().noneMatch(o -> o.isFile(file))) {
-                folder.setAside(file);
-                intake.forget(file);
+                    && rest.all().stream().noneMatch(other -> other.isFile(file))) {
+                folders.renameAsRemoved(file);
+                reader.forget(file);
             }
         }
-        stage.commit(outcome, by);
+        activator.commit(outcome, by);
     }
 
-    /** Takes over what other nodes have changed. A file that one of them has removed is set aside here too. */
-    void follow() {
-        if (!records.areShared() || !records.refresh()) {
+    /** Takes over what other nodes have changed. A file that one of them has removed is renamed here too. */
+    void syncWithStore() {
+        if (!stored.areShared() || !stored.refresh()) {
             return;
         }
-        Candidates before = lineup().offers();
-        boolean behind = records.isBehind();
-        Candidates offers = behind ? before.following(records.offers()) : before;
-        records.following(() -> {
-            records.fetchJars(offers);
-            stage.commit(behind ? attempt(offers, true) : offers, List.of());
+        Candidates before = snapshot().candidates();
+        boolean behind = stored.isBehind();
+        Candidates candidates = behind ? before.mergedWith(stored.candidates()) : before;
+        stored.applyStored(() -> {
+            stored.fetchJars(candidates);
+            activator.commit(behind ? select(candidates, true) : candidates, List.of());
         });
         before.all().stream()
-                .filter(offer -> offer.source() == ModuleSource.FOLDER)
-                .flatMap(offer -> Stream.ofNullable(offer.file()))
-                .filter(file -> offers.all().stream().noneMatch(offer -> offer.isFile(file)))
-                .forEach(folder::setAside);
+                .filter(candidate -> candidate.source() == ModuleSource.FOLDER)
+                .flatMap(candidate -> Stream.ofNullable(candidate.file()))
+                .filter(file -> candidates.all().stream().noneMatch(candidate -> candidate.isFile(file)))
+                .forEach(folders::renameAsRemoved);
     }
 
     /** @throws Failure if the store has one of these versions, and it does not start here */
     void fetch(List<String> ids) {
-        List<String> stored = records.restore(ids, wiring);
+        List<String> storedIds = stored.restore(ids, resolver);
         List<LoadedModule> modules =
-                stored.stream().flatMap(id -> loaded.find(id).stream()).toList();
-        Map<LoadedModule, ActivationFailure> faults = starter.start(modules, true);
-        faults.forEach((module, fault) -> LOG.warning(() ->
-                "A run needs " + module + ", which does not start on this node. " + String.join(" ", fault.reasons())));
-        if (!faults.isEmpty() || modules.size() < stored.size()) {
+                storedIds.stream().flatMap(id -> loaded.find(id).stream()).toList();
+        Map<LoadedModule, ActivationFailure> failures = starter.start(modules, true);
+        failures.forEach((module, failure) -> LOG.warning(() ->
+                "A run needs " + module + ", which does not start on this node. " + String.join(" ", failure.reasons())));
+        if (!failures.isEmpty() || modules.size() < storedIds.size()) {
             throw Failure.retryable(Failure.UNAVAILABLE, "A module that the run needs does not start on this node.");
         }
-        stage.commit(lineup().offers(), modules);
+        activator.commit(snapshot().candidates(), modules);
     }
 
     /** Takes in what has changed in the folder, and the slow starts that have ended. */
-    void scan() throws IOException {
-        boolean startEnded = starter.collect() || starter.isIdle();
-        WatchedFolders.Change change = folder.look();
-        if (change.isEmpty() && !(startEnded && isAnOfferStarting())) {
+    void applyFolderChanges() throws IOException {
+        boolean startEnded = starter.collectFinished() || starter.isIdle();
+        WatchedFolders.Change change = folders.poll();
+        if (change.isEmpty() && !(startEnded && isAnyCandidateStarting())) {
             return;
         }
-        Map<String, ModuleArchive> arrived = intake.read(change);
-        starter.forgive(arrived::containsValue);
+        Map<String, ModuleArchive> arrived = reader.read(change);
+        starter.allowRetry(arrived::containsValue);
         Set<String> written = change.written().keySet();
         Candidates outcome;
         try {
             // What takes a deleted file's place is waited for, or nothing would serve meanwhile.
-            outcome = attempt(
-                    lineup().offers().afterChange(arrived, written, change.gone(), records.lastActive()),
+            outcome = select(
+                    snapshot().candidates().afterChange(arrived, written, change.gone(), stored.lastActive()),
                     !change.gone().isEmpty());
         } catch (InvalidDefinitions e) {
             LOG.warning(() -> "The application needs what was in " + change.gone()
                     + ", so that goes on serving. Put it back before the next start. " + e.getMessage());
-            outcome = attempt(lineup().offers().afterChange(arrived, written, Set.of(), records.lastActive()), false);
+            outcome = select(snapshot().candidates().afterChange(arrived, written, Set.of(), stored.lastActive()), false);
         }
-        stage.commit(outcome, List.of());
-        folder.handled(change);
+        activator.commit(outcome, List.of());
+        folders.markHandled(change);
     }
 
-    /** While a start goes on, what was loaded with it stays for the transition that will follow. */
-    void sweep() throws IOException {
-        if (starter.isIdle() && slowUploads.isEmpty() && !isAnOfferStarting()) {
-            drainer.sweep();
-            starter.forgive(archive -> !archives.has(archive));
+    /** While a start goes on, what was loaded with it stays for the selection that will follow. */
+    void unloadUnused() throws IOException {
+        if (starter.isIdle() && pendingUploads.isEmpty() && !isAnyCandidateStarting()) {
+            drainer.unloadUnused();
+            starter.allowRetry(archive -> !archives.has(archive));
         }
     }
 
@@ -243,18 +243,18 @@ listing = new ModuleListing(services.pinnedRuns());
     public void close() throws IOException {
         starter.interruptAll();
         loaded.unloadAll();
-        isolation.close();
+        isolatedFramework.close();
     }
 
-    private boolean isAnOfferStarting() {
-        return lineup().offers().all().stream().anyMatch(Candidate::isStarting);
+    private boolean isAnyCandidateStarting() {
+        return snapshot().candidates().all().stream().anyMatch(Candidate::isStarting);
     }
 
-    private Candidates attempt(Candidates offers, boolean patient) {
-        return new CandidateSelection(application, loaded, wiring, modules -> starter.start(modules, patient), offers).run();
+    private Candidates select(Candidates candidates, boolean awaitSlowStarts) {
+        return new CandidateSelection(application, loaded, resolver, modules -> starter.start(modules, awaitSlowStarts), candidates).run();
     }
 
-    private void refuseRemoval(String name, List<ModuleStatus> lines, boolean removable) {
+    private void requireRemovable(String name, List<ModuleStatus> lines, boolean removable) {
         if (lines.isEmpty()) {
             List<String> names = list().stream().map(ModuleStatus::name).toList();
             throw Failure.permanent(

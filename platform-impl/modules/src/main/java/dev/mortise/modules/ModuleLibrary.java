@@ -39,22 +39,22 @@ final class ModuleLibrary {
     }
 
     /** The JARs that are enabled, or whose provider or own keys the configuration has, and those that they require. */
-    List<Path> wanted() {
-        return wantedNames().stream()
+    List<Path> enabledJars() {
+        return enabledNames().stream()
                 .flatMap(name -> Stream.ofNullable(entries.get(name)))
                 .map(Entry::jar)
                 .toList();
     }
 
-    /** The keys that the modules which are not wanted would read. */
-    Map<String, List<KeyPattern>> idleKeys() {
+    /** The keys that the modules which are not enabled would read. */
+    Map<String, List<KeyPattern>> disabledKeys() {
         Map<String, List<KeyPattern>> keys = new TreeMap<>();
         entries.forEach((name, entry) -> keys.put(name, entry.manifest().declaredKeys()));
-        keys.keySet().removeAll(wantedNames());
+        keys.keySet().removeAll(enabledNames());
         return keys;
     }
 
-    private Set<String> wantedNames() {
+    private Set<String> enabledNames() {
         Set<String> providers = new HashSet<>(ModelProviders.byModel(settings).values());
         settings.get("mortise.scheduler").ifPresent(name -> providers.add(name.toLowerCase(Locale.ROOT)));
         List<String> enabled = settings.list(HostSettings.ENABLE);

@@ -20,29 +20,29 @@ import org.jspecify.annotations.Nullable;
 record ModuleListing(ToLongFunction<String> pinnedRuns) {
     List<ModuleStatus> list(HostSnapshot snapshot, List<UnreadableModule> unreadable) {
         List<ModuleStatus> lines = new ArrayList<>();
-        Set<LoadedModule> unlisted = new LinkedHashSet<>(snapshot.lingering());
+        Set<LoadedModule> unlisted = new LinkedHashSet<>(snapshot.inactive());
         Set<LoadedModule> imported = LoadedModule.withProviders(snapshot.active());
-        for (Candidate offer : snapshot.offers().newestFirst()) {
-            ActivationFailure fault = offer.isStarting() ? null : offer.fault();
+        for (Candidate candidate : snapshot.candidates().newestFirst()) {
+            ActivationFailure failure = candidate.isStarting() ? null : candidate.failure();
             Optional<LoadedModule> running = Stream.concat(
-                            snapshot.active().stream().filter(module -> module.id().equals(offer.servedAs())),
+                            snapshot.active().stream().filter(module -> module.id().equals(candidate.activeId())),
                             unlisted.stream()
                                     .filter(module ->
-                                            fault == null && module.archive().equals(offer.archive())))
+                                            failure == null && module.archive().equals(candidate.archive())))
                     .findFirst();
             if (running.isPresent()) {
                 // An older version of a library does not drain while an active module's range asks for it.
                 State state = imported.contains(running.get()) ? State.ACTIVE : State.DRAINING;
-                lines.add(running(running.get(), state, offer));
+                lines.add(running(running.get(), state, candidate));
                 unlisted.remove(running.get());
-            } else if (!offer.spare()) {
+            } else if (!candidate.superseded()) {
                 lines.add(new ModuleStatus(
-                        offer.name(),
-                        offer.archive().version(),
-                        fault == null ? State.INSTALLED : State.FAILED,
-                        offer.source(),
-                        offer.file(),
-                        fault == null ? null : String.join("\n", fault.reasons()),
+                        candidate.name(),
+                        candidate.archive().version(),
+                        failure == null ? State.INSTALLED : State.FAILED,
+                        candidate.source(),
+                        candidate.file(),
+                        failure == null ? null : String.join("\n", failure.reasons()),
                         null,
                         0,
                         Contents.NONE));
@@ -54,13 +54,13 @@ return lines.stream().sorted(Comparator.comparing(ModuleStatus::name)).toList();
     }
 
     ModuleStatus running(
-            LoadedModule module, State state, @Nullable Candidate offer) {
+            LoadedModule module, State state, @Nullable Candidate candidate) {
         return new ModuleStatus(
                 module.archive().name(),
                 module.archive().version(),
                 state,
-                offer == null ? null : offer.source(),
-                offer == null ? null : offer.file(),
+                candidate == null ? null : candidate.source(),
+                candidate == null ? null : candidate.file(),
                 null,
                 module.id(),
                 pinnedRuns.applyAsLong(module.id()),

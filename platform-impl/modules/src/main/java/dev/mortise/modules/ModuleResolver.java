@@ -16,18 +16,18 @@ import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * Finds a resolved module for each chosen offer. A loaded one is used again while all that it imports from is still
+ * Finds a resolved module for each chosen candidate. A loaded one is used again while all that it imports from is still
  * chosen. Otherwise the JAR is resolved afresh, which is how an importer follows its library's upgrade.
  */
 final class ModuleResolver {
-    private final BundleFramework bundles;
+    private final BundleFramework framework;
     private final ArchiveCache archives;
     private final LoadedModules loaded;
 
-    record Result(Map<Candidate, LoadedModule> modules, Map<Candidate, ActivationFailure> faults) {}
+    record Result(Map<Candidate, LoadedModule> modules, Map<Candidate, ActivationFailure> failures) {}
 
-    ModuleResolver(BundleFramework bundles, ArchiveCache archives, LoadedModules loaded) {
-        this.bundles = bundles;
+    ModuleResolver(BundleFramework framework, ArchiveCache archives, LoadedModules loaded) {
+        this.framework = framework;
         this.archives = archives;
         this.loaded = loaded;
     }
@@ -36,15 +36,15 @@ final class ModuleResolver {
     Result wire(List<Candidate> chosen, List<ModuleArchive> others) {
         Set<ModuleArchive> current = chosen.stream().map(Candidate::archive).collect(Collectors.toSet());
         var result = new Result(new HashMap<>(), new HashMap<>());
-        for (Candidate offer : chosen) {
-            Stream.concat(loaded.find(offer.servedAs()).stream(), loaded.all().stream())
-                    .filter(module -> module.archive().equals(offer.archive()))
+        for (Candidate candidate : chosen) {
+            Stream.concat(loaded.find(candidate.activeId()).stream(), loaded.all().stream())
+                    .filter(module -> module.archive().equals(candidate.archive()))
                     .filter(module -> module.closure().stream().allMatch(each -> current.contains(each.archive())))
                     .findFirst()
-                    .ifPresent(module -> result.modules().put(offer, module));
+                    .ifPresent(module -> result.modules().put(candidate, module));
         }
-        while (result.modules().size() + result.faults().size() < chosen.size()) {
-            try (var trial = new Trial()) {
+        while (result.modules().size() + result.failures().size() < chosen.size()) {
+            try (var trial = new TrialResolution()) {
                 trial.attempt(chosen, others, result);
             }
         }
@@ -59,19 +59,19 @@ final class ModuleResolver {
         List<LoadedModule> fresh = modules.values().stream()
                 .filter(module -> loaded.find(module.id()).isEmpty())
                 .toList();
-        Map<InstalledBundle, Set<InstalledBundle>> candidates = new HashMap<>();
+        Map<InstalledBundle, Set<InstalledBundle>> allowedProviders = new HashMap<>();
         for (LoadedModule module : fresh) {
             module.wiredTo(needs.apply(module.id()).stream()
                     .flatMap(id -> Stream.ofNullable(modules.get(id)))
                     .collect(Collectors.toSet()));
-            candidates.put(
-                    module.unit(),
-                    module.providers().stream().map(LoadedModule::unit).collect(Collectors.toSet()));
+            allowedProviders.put(
+                    module.bundle(),
+                    module.providers().stream().map(LoadedModule::bundle).collect(Collectors.toSet()));
         }
-        Set<InstalledBundle> unresolved = bundles.resolve(candidates).keySet();
+        Set<InstalledBundle> unresolved = framework.resolve(allowedProviders).keySet();
         for (LoadedModule module : fresh) {
-            if (module.closure().stream().anyMatch(each -> unresolved.contains(each.unit()))) {
-                module.unit().uninstall();
+            if (module.closure().stream().anyMatch(each -> unresolved.contains(each.bundle()))) {
+                module.bundle().uninstall();
             } else {
                 loaded.add(module);
             }
@@ -79,58 +79,58 @@ final class ModuleResolver {
     }
 
     private InstalledBundle install(ModuleArchive archive) {
-        return bundles.install(archives.path(archive.hash()));
+        return framework.install(archives.path(archive.hash()));
     }
 
-    /** Units that are installed to see how they resolve. Those that are not adopted are uninstalled on closing. */
-    private final class Trial implements AutoCloseable {
+    /** Bundles that are installed to see how they resolve. Those that are not adopted are uninstalled on closing. */
+    private final class TrialResolution implements AutoCloseable {
         private final Map<InstalledBundle, ModuleArchive> fresh = new HashMap<>();
         private final Map<InstalledBundle, LoadedModule> known =
-                loaded.all().stream().collect(Collectors.toMap(LoadedModule::unit, Function.identity()));
+                loaded.all().stream().collect(Collectors.toMap(LoadedModule::bundle, Function.identity()));
         private final Set<InstalledBundle> pool = new HashSet<>();
 
-        /** Decides at least one more offer. */
+        /** Decides at least one more candidate. */
         void attempt(List<Candidate> chosen, List<ModuleArchive> others, Result result) {
-            result.modules().values().forEach(module -> pool.add(module.unit()));
+            result.modules().values().forEach(module -> pool.add(module.bundle()));
             Map<Candidate, InstalledBundle> open = new HashMap<>();
-            for (Candidate offer : chosen) {
-                if (!result.modules().containsKey(offer) && !result.faults().containsKey(offer)) {
+            for (Candidate candidate : chosen) {
+                if (!result.modules().containsKey(candidate) && !result.failures().containsKey(candidate)) {
                     try {
-                        open.put(offer, add(offer.archive()));
+                        open.put(candidate, add(candidate.archive()));
                     } catch (UnusableModule e) {
-                        result.faults().put(offer, ActivationFailure.lasting(e.reasons()));
+                        result.failures().put(candidate, ActivationFailure.permanent(e.reasons()));
                     }
                 }
             }
             Map<InstalledBundle, List<String>> unresolved = resolve(others);
             Map<Candidate, LoadedModule> again = new HashMap<>();
-            open.forEach((offer, unit) -> loaded.find(unresolved.containsKey(unit) ? offer.servedAs() : idOf(unit))
-                    .ifPresent(module -> again.put(offer, module)));
+            open.forEach((candidate, bundle) -> loaded.find(unresolved.containsKey(bundle) ? candidate.activeId() : idOf(bundle))
+                    .ifPresent(module -> again.put(candidate, module)));
             if (!again.isEmpty()) {
                 // The rest may be wired to the duplicates of these, so they are tried once more.
                 result.modules().putAll(again);
                 return;
             }
-            open.forEach((offer, unit) -> {
-                List<String> reasons = unresolved.get(unit);
+            open.forEach((candidate, bundle) -> {
+                List<String> reasons = unresolved.get(bundle);
                 if (reasons == null) {
-                    result.modules().put(offer, adopt(unit));
+                    result.modules().put(candidate, adopt(bundle));
                 } else {
-                    result.faults().put(offer, ActivationFailure.circumstantial(reasons));
+                    result.failures().put(candidate, ActivationFailure.dependingOnOthers(reasons));
                 }
             });
         }
 
         @Override
         public void close() {
-            fresh.keySet().stream().filter(unit -> !known.containsKey(unit)).forEach(InstalledBundle::uninstall);
+            fresh.keySet().stream().filter(bundle -> !known.containsKey(bundle)).forEach(InstalledBundle::uninstall);
         }
 
         private InstalledBundle add(ModuleArchive archive) {
-            InstalledBundle unit = install(archive);
-            fresh.put(unit, archive);
-            pool.add(unit);
-            return unit;
+            InstalledBundle bundle = install(archive);
+            fresh.put(bundle, archive);
+            pool.add(bundle);
+            return bundle;
         }
 
         private Map<InstalledBundle, List<String>> resolve(List<ModuleArchive> others) {
@@ -142,46 +142,46 @@ final class ModuleResolver {
                 known.values().stream()
                         .filter(module -> module.archive().equals(other))
                         .findFirst()
-                        .ifPresentOrElse(module -> pool.add(module.unit()), () -> addIfSound(other));
+                        .ifPresentOrElse(module -> pool.add(module.bundle()), () -> addIfUsable(other));
             }
             return resolveInPool();
         }
 
-        private void addIfSound(ModuleArchive other) {
+        private void addIfUsable(ModuleArchive other) {
             try {
                 add(other);
             } catch (UnusableModule e) {
-                // It provides nothing then. Its own fault is reported if it is ever chosen.
+                // It provides nothing then. Its own failure is reported if it is ever chosen.
             }
         }
 
         private Map<InstalledBundle, List<String>> resolveInPool() {
-            return bundles.resolve(
-                    fresh.keySet().stream().collect(Collectors.toMap(Function.identity(), unit -> pool)));
+            return framework.resolve(
+                    fresh.keySet().stream().collect(Collectors.toMap(Function.identity(), bundle -> pool)));
         }
 
-        private LoadedModule adopt(InstalledBundle unit) {
-            LoadedModule module = known.get(unit);
+        private LoadedModule adopt(InstalledBundle bundle) {
+            LoadedModule module = known.get(bundle);
             if (module == null) {
-                module = new LoadedModule(idOf(unit), archiveOf(unit), unit);
-                known.put(unit, module);
+                module = new LoadedModule(idOf(bundle), archiveOf(bundle), bundle);
+                known.put(bundle, module);
                 loaded.add(module);
-                module.wiredTo(unit.providers().stream().map(this::adopt).collect(Collectors.toSet()));
+                module.wiredTo(bundle.providers().stream().map(this::adopt).collect(Collectors.toSet()));
             }
             return module;
         }
 
-        private String idOf(InstalledBundle unit) {
-            String content = TransitiveClosure.from(List.of(unit), InstalledBundle::providers).stream()
+        private String idOf(InstalledBundle bundle) {
+            String content = TransitiveClosure.from(List.of(bundle), InstalledBundle::providers).stream()
                     .map(each -> archiveOf(each).hash())
                     .sorted()
-                    .collect(Collectors.joining(",", archiveOf(unit) + ":", ""));
+                    .collect(Collectors.joining(",", archiveOf(bundle) + ":", ""));
             return DigestUtils.sha256Hex(content).substring(0, 32);
         }
 
-        private ModuleArchive archiveOf(InstalledBundle unit) {
-            LoadedModule module = known.get(unit);
-            return module != null ? module.archive() : requireNonNull(fresh.get(unit));
+        private ModuleArchive archiveOf(InstalledBundle bundle) {
+            LoadedModule module = known.get(bundle);
+            return module != null ? module.archive() : requireNonNull(fresh.get(bundle));
         }
     }
 }

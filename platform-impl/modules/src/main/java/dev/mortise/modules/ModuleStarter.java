@@ -26,20 +26,20 @@ import java.util.function.Supplier;
 /** Starts modules, providers first, each on a thread of its own and within the timeout. */
 final class ModuleStarter {
     /** How long a change waits for a start before it lets other changes pass. */
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration SHORT_WAIT = Duration.ofSeconds(3);
 
     private final LoadedModules loaded;
     private final Function<String, InjectableServices> services;
     private final HostThreads threads;
     private final Duration timeout;
-    private final Map<LoadedModule, Boot> underWay = new HashMap<>();
+    private final Map<LoadedModule, Start> inProgress = new HashMap<>();
 
     /** By id, so that a module that hangs is not started again at every change. */
-    private final Map<String, BadStart> badStarts = new HashMap<>();
+    private final Map<String, FailedStart> failedStarts = new HashMap<>();
 
-    private record Boot(LoadedModule module, Thread thread, CompletableFuture<?> done, long begun) {}
+    private record Start(LoadedModule module, Thread thread, CompletableFuture<?> done, long begun) {}
 
-    private record BadStart(List<ModuleArchive> closure, ActivationFailure fault) {}
+    private record FailedStart(List<ModuleArchive> closure, ActivationFailure failure) {}
 
     /** @param services what the module of a name can inject */
     ModuleStarter(LoadedModules loaded, Function<String, InjectableServices> services, HostThreads threads, Duration timeout) {
@@ -52,53 +52,53 @@ final class ModuleStarter {
     /**
      * Starts modules and their providers. One that fails is unloaded, with all that import from it.
      *
-     * @param patient whether to wait for a slow start, rather than leave it running
+     * @param awaitSlowStarts whether to wait for a slow start, rather than leave it running
      * @return those that failed or are still starting, but not their importers
      */
-    Map<LoadedModule, ActivationFailure> start(Collection<LoadedModule> wanted, boolean patient) {
-        Map<LoadedModule, ActivationFailure> faults = new HashMap<>();
+    Map<LoadedModule, ActivationFailure> start(Collection<LoadedModule> wanted, boolean awaitSlowStarts) {
+        Map<LoadedModule, ActivationFailure> failures = new HashMap<>();
         Set<LoadedModule> pending = LoadedModule.withProviders(wanted);
         while (true) {
             pending.forEach(module ->
-                    Optional.ofNullable(badStarts.get(module.id())).ifPresent(bad -> faults.put(module, bad.fault())));
-            pending.removeIf(module -> (module.isStarted() && !underWay.containsKey(module))
-                    || !Collections.disjoint(module.closure(), faults.keySet()));
+                    Optional.ofNullable(failedStarts.get(module.id())).ifPresent(failed -> failures.put(module, failed.failure())));
+            pending.removeIf(module -> (module.isStarted() && !inProgress.containsKey(module))
+                    || !Collections.disjoint(module.closure(), failures.keySet()));
             if (pending.isEmpty()) {
-                return faults;
+                return failures;
             }
-            List<Boot> wave = nextWave(pending).stream()
-                    .map(module -> underWay.computeIfAbsent(module, this::boot))
+            List<Start> batch = nextBatch(pending).stream()
+                    .map(module -> inProgress.computeIfAbsent(module, this::boot))
                     .toList();
-            for (Boot boot : wave) {
-                if (!await(boot, patient ? timeout : PATIENCE)) {
-                    faults.put(boot.module(), ActivationFailure.STARTING);
+            for (Start start : batch) {
+                if (!await(start, awaitSlowStarts ? timeout : SHORT_WAIT)) {
+                    failures.put(start.module(), ActivationFailure.STARTING);
                 }
             }
         }
     }
 
     /** @return whether a start that was left running has ended, one way or the other */
-    boolean collect() {
-        int before = underWay.size();
-        List.copyOf(underWay.values()).forEach(boot -> await(boot, Duration.ZERO));
-        return underWay.size() < before;
+    boolean collectFinished() {
+        int before = inProgress.size();
+        List.copyOf(inProgress.values()).forEach(start -> await(start, Duration.ZERO));
+        return inProgress.size() < before;
     }
 
     boolean isIdle() {
-        return underWay.isEmpty();
+        return inProgress.isEmpty();
     }
 
     /** Lets the modules that failed to start with one of these JARs try again. */
-    void forgive(Predicate<ModuleArchive> jars) {
-        badStarts.values().removeIf(start -> start.closure().stream().anyMatch(jars));
+    void allowRetry(Predicate<ModuleArchive> jars) {
+        failedStarts.values().removeIf(start -> start.closure().stream().anyMatch(jars));
     }
 
     void interruptAll() {
-        underWay.values().forEach(boot -> boot.thread().interrupt());
+        inProgress.values().forEach(start -> start.thread().interrupt());
     }
 
     /** No more than can run at once, since each must start within the timeout. */
-    private static List<LoadedModule> nextWave(Set<LoadedModule> pending) {
+    private static List<LoadedModule> nextBatch(Set<LoadedModule> pending) {
         List<LoadedModule> ready = pending.stream()
                 .filter(module -> Collections.disjoint(module.providers(), pending))
                 .limit(Runtime.getRuntime().availableProcessors())
@@ -110,24 +110,24 @@ final class ModuleStarter {
                         pending, Comparator.comparing(module -> module.closure().size())));
     }
 
-    private Boot boot(LoadedModule module) {
-        var lenders = module.providers().stream()
+    private Start boot(LoadedModule module) {
+        var exporters = module.providers().stream()
                 .filter(LoadedModule::isStarted)
                 .map(LoadedModule::container)
                 .toList();
-        InjectableServices offered = services.apply(module.archive().name());
+        InjectableServices injectable = services.apply(module.archive().name());
         var thread = new AtomicReference<Thread>();
         CompletableFuture<?> done = module.start(
-                () -> module.unit().start(module.identity(), offered, lenders),
+                () -> module.bundle().start(module.identity(), injectable, exporters),
                 work -> thread.set(threads.start("start " + module, work)));
-        return new Boot(module, requireNonNull(thread.get()), done, System.nanoTime());
+        return new Start(module, requireNonNull(thread.get()), done, System.nanoTime());
     }
 
     /** @return whether it is over, by the time that it is so old */
-    private boolean await(Boot boot, Duration age) {
-        Supplier<Duration> taken = () -> Duration.ofNanos(System.nanoTime() - boot.begun());
+    private boolean await(Start start, Duration age) {
+        Supplier<Duration> taken = () -> Duration.ofNanos(System.nanoTime() - start.begun());
         try {
-            boot.done()
+            start.done()
                     .get(
                             Collections.min(List.of(age, timeout))
                                     .minus(taken.get())
@@ -135,7 +135,7 @@ final class ModuleStarter {
                             TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             fail(
-                    boot.module(),
+                    start.module(),
                     e.getCause() instanceof UnusableModule unusable
                             ? unusable.reasons()
                             : List.of("It failed to start: " + e.getCause()));
@@ -144,24 +144,24 @@ final class ModuleStarter {
                 return false;
             }
             fail(
-                    boot.module(),
-                    List.of("It did not start within " + timeout + HostThreads.position(boot.thread())
+                    start.module(),
+                    List.of("It did not start within " + timeout + HostThreads.position(start.thread())
                             + ". Move slow work out of its start, or raise " + HostSettings.START_TIMEOUT + "."));
-            boot.thread().interrupt();
+            start.thread().interrupt();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Failure.retryable(Failure.UNAVAILABLE, "The change of modules was interrupted.");
         }
-        underWay.remove(boot.module());
+        inProgress.remove(start.module());
         return true;
     }
 
     private void fail(LoadedModule module, List<String> reasons) {
-        badStarts.put(
+        failedStarts.put(
                 module.id(),
-                new BadStart(
+                new FailedStart(
                         module.closure().stream().map(LoadedModule::archive).toList(),
-                        module.providers().isEmpty() ? ActivationFailure.lasting(reasons) : ActivationFailure.circumstantial(reasons)));
+                        module.providers().isEmpty() ? ActivationFailure.permanent(reasons) : ActivationFailure.dependingOnOthers(reasons)));
         loaded.unload(loaded.all().stream()
                 .filter(each -> each.closure().contains(module))
                 .toList());

@@ -38,13 +38,13 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
             HostSettings.LIBRARY);
 
     private static final Logger LOG = Logger.getLogger(Modules.class.getName());
-    private static final long LOOK_EVERY_MILLIS = 150;
+    private static final long POLL_MILLIS = 150;
 
     private final Contribution application;
     private final Settings settings;
     private final Path home;
     private final List<URL> standard;
-    private final HostSnapshot absent = HostSnapshot.starting();
+    private final HostSnapshot emptySnapshot = HostSnapshot.starting();
     private final ReentrantLock changing = new ReentrantLock(true);
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable ModuleHost host;
@@ -81,7 +81,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
 
     @Override
     public Catalog get() {
-        return lineup().catalog();
+        return snapshot().catalog();
     }
 
     /** By name. One name can have several lines, such as an active version, a draining one and a failed upgrade. */
@@ -132,15 +132,15 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     public boolean observesRuns() {
-        return !lineup().mailboxes().isEmpty();
+        return !snapshot().observerQueues().isEmpty();
     }
 
     /** Queues an event for the observers in the active modules, and returns at once. */
     public void deliver(RunEvent event) {
-        HostSnapshot lineup = lineup();
-        lineup.mailboxes().forEach((module, mailbox) -> {
-            if (lineup.active().contains(module)) {
-                mailbox.post(event);
+        HostSnapshot snapshot = snapshot();
+        snapshot.observerQueues().forEach((module, queue) -> {
+            if (snapshot.active().contains(module)) {
+                queue.post(event);
             }
         });
     }
@@ -148,7 +148,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     /** The keys that each model provider in an active module reads, by the provider's name. */
     public Map<String, Set<String>> providers() {
         Map<String, Set<String>> providers = new HashMap<>();
-        lineup().active().forEach(module -> providers.putAll(module.container().providers()));
+        snapshot().active().forEach(module -> providers.putAll(module.container().providers()));
         return providers;
     }
 
@@ -196,11 +196,11 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
                 if (status.isPresent()) {
                     return status.get();
                 }
-                Thread.sleep(LOOK_EVERY_MILLIS);
+                Thread.sleep(POLL_MILLIS);
             }
         } catch (InterruptedException e) {
             change(running -> {
-                running.giveUp(jar);
+                running.cancelInstall(jar);
                 return jar;
             });
             Thread.currentThread().interrupt();
@@ -211,15 +211,15 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     private void watch() {
         String lastProblem = "";
         try {
-            while (!closed.await(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS)) {
+            while (!closed.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 try {
                     lastProblem = change(running -> {
-                        running.scan();
+                        running.applyFolderChanges();
                         return "";
                     });
                 } catch (RuntimeException e) {
                     if (closed.getCount() > 0 && !e.toString().equals(lastProblem)) {
-                        LOG.log(Level.WARNING, e, () -> "Changes to the modules wait until this is mended: " + e);
+                        LOG.log(Level.WARNING, e, () -> "Changes to the modules wait until this is fixed: " + e);
                     }
                     lastProblem = e.toString();
                 }
@@ -234,9 +234,9 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         try {
             ModuleHost running = host();
             try {
-                return onLatest(running, change);
+                return retryOnConflict(running, change);
             } finally {
-                sweep(running);
+                unloadUnused(running);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -245,10 +245,10 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         }
     }
 
-    private static <T> T onLatest(ModuleHost running, Change<T> change) throws IOException {
+    private static <T> T retryOnConflict(ModuleHost running, Change<T> change) throws IOException {
         while (true) {
             try {
-                running.follow();
+                running.syncWithStore();
                 return change.make(running);
             } catch (ConcurrentModuleChange e) {
                 LOG.fine("Another node has changed the modules first");
@@ -256,18 +256,18 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         }
     }
 
-    /** A change that is stored has succeeded, whatever happens here. The next look sweeps again. */
-    private static void sweep(ModuleHost running) {
+    /** A change that is stored has succeeded, whatever happens here. The next poll tries again. */
+    private static void unloadUnused(ModuleHost running) {
         try {
-            running.sweep();
+            running.unloadUnused();
         } catch (IOException | RuntimeException e) {
             LOG.log(Level.FINE, "Drained modules stay loaded for now", e);
         }
     }
 
-    private HostSnapshot lineup() {
+    private HostSnapshot snapshot() {
         ModuleHost running = host;
-        return running == null ? absent : running.lineup();
+        return running == null ? emptySnapshot : running.snapshot();
     }
 
     private ModuleHost host() {

@@ -21,21 +21,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Translates between the host's state and the store's rows.
  *
- * <p>Nodes that share a store share the offers that are not built in, and each keeps there the versions that it has
- * loaded, for others to fetch. Only a change of offers drops another node's versions, and that node then adds its own again.
+ * <p>Nodes that share a store share the candidates that are not built in, and each keeps there the versions that it has
+ * loaded, for others to fetch. Only a change of candidates drops another node's versions, and that node then adds its own again.
  */
 final class StoredModules {
     private final ModuleStore store;
     private final ArchiveCache archives;
     private final Supplier<Set<String>> pinned;
     private final LastActiveTracker tracker;
-private ModuleStore.Stored stored;
+private ModuleStore.Stored latest;
 
-    /** The stored offers that this node has acted on. */
-    private List<ModuleStore.Offer> followed;
+    /** The stored candidates that this node has acted on. */
+    private List<ModuleStore.Offer> applied;
 
-    /** What it made of them, which may differ, since a module can fail on one node alone. Absent while it follows. */
-    private @Nullable List<ModuleStore.Offer> own;
+    /** This node's own outcome for them, which may differ, since a module can fail on one node alone. Absent during {@link #applyStored}. */
+    private @Nullable List<ModuleStore.Offer> ownRows;
 
 
 
@@ -44,18 +44,18 @@ private ModuleStore.Stored stored;
         this.archives = archives;
         this.pinned = pinned;
 tracker = new LastActiveTracker(store, archives);
-        stored = store.load();
-        followed = common(stored.contents().offers());
-        own = followed;
+        latest = store.load();
+        applied = sharedPart(latest.contents().offers());
+        ownRows = applied;
     }
 
     boolean areShared() {
         return store.isShared();
     }
 
-    /** The offers at the last change. Those of the folder and the distribution may be out of date. */
-    Candidates offers() {
-        return new Candidates(stored.contents().offers().stream()
+    /** The candidates at the last change. Those of the folder and the distribution may be out of date. */
+    Candidates candidates() {
+        return new Candidates(latest.contents().offers().stream()
                 .filter(row -> !areShared() || store.has(row.jar().hash()))
                 .map(row -> new Candidate(
                         archive(row.jar()),
@@ -69,97 +69,97 @@ tracker = new LastActiveTracker(store, archives);
 
 
 
-    LastActiveJars lastActive() { return tracker.read(stored.contents()); }
+    LastActiveJars lastActive() { return tracker.read(latest.contents()); }
 
-void inferGlobals(Candidates outcome) throws IOException { tracker.inferGlobals(stored.contents(), outcome); }
+void inferGlobals(Candidates outcome) throws IOException { tracker.inferGlobals(latest.contents(), outcome); }
 
-/** Reads what other nodes have stored, and says whether there is any news. */
+/** Reads what other nodes have stored, and says whether anything has changed. */
     boolean refresh() {
-        boolean moved = store.revision() != stored.revision();
+        boolean moved = store.revision() != latest.revision();
         if (moved) {
-            stored = store.load();
+            latest = store.load();
         }
         return moved || isBehind();
     }
 
     boolean isBehind() {
-        return !common(stored.contents().offers()).equals(followed);
+        return !sharedPart(latest.contents().offers()).equals(applied);
     }
 
-    /** Runs a change that only takes over the stored offers. */
-    void following(Runnable change) {
-        List<ModuleStore.Offer> target = common(stored.contents().offers());
-        List<ModuleStore.Offer> before = own;
-        own = null;
+    /** Runs a change that only takes over the stored candidates. */
+    void applyStored(Runnable change) {
+        List<ModuleStore.Offer> target = sharedPart(latest.contents().offers());
+        List<ModuleStore.Offer> before = ownRows;
+        ownRows = null;
         try {
             change.run();
-            followed = target;
+            applied = target;
         } finally {
-            own = own == null ? before : own;
+            ownRows = ownRows == null ? before : ownRows;
         }
     }
 
-    void fetchJars(Candidates offers) {
-        offers.all().stream().filter(this::isKept).forEach(offer -> archives.fetch(offer.archive(), store));
+    void fetchJars(Candidates candidates) {
+        candidates.all().stream().filter(this::needsStoredJar).forEach(candidate -> archives.fetch(candidate.archive(), store));
     }
 
-    /** The versions that import from others, and so cannot be wired again from offers alone. */
-    Set<String> importers() {
-        return stored.contents().versions().stream()
+    /** The versions that import from others, and so cannot be wired again from candidates alone. */
+    Set<String> importerIds() {
+        return latest.contents().versions().stream()
                 .filter(version -> !version.needs().isEmpty())
                 .map(Version::id)
                 .collect(Collectors.toSet());
     }
 
     /** The ids of the versions that the store keeps. */
-    Set<String> versions() {
-        return stored.contents().versions().stream().map(Version::id).collect(Collectors.toSet());
+    Set<String> versionIds() {
+        return latest.contents().versions().stream().map(Version::id).collect(Collectors.toSet());
     }
 
     /** Loads those of these versions that the store has, with all that they import from, and returns their ids. */
-    List<String> restore(Collection<String> ids, ModuleResolver wiring) {
+    List<String> restore(Collection<String> ids, ModuleResolver resolver) {
         List<Version> versions = withNeeds(ids);
         versions.forEach(version -> archives.fetch(archive(version.jar()), store));
         Map<String, List<String>> needs = versions.stream().collect(Collectors.toMap(Version::id, Version::needs));
-        wiring.restore(
+        resolver.restore(
                 versions.stream().collect(Collectors.toMap(Version::id, version -> archive(version.jar()))),
                 id -> needs.getOrDefault(id, List.of()));
         return ids.stream().filter(needs::containsKey).toList();
     }
 
     /** @throws ConcurrentModuleChange having stored nothing */
-    void save(Candidates offers, Collection<LoadedModule> modules, @Nullable String by) {
-        List<ModuleStore.Offer> rows = offers.all().stream()
-                .map(offer -> new ModuleStore.Offer(
-                        jar(offer.archive()), offer.source().name(), offer.file(), offer.spare(), offer.servedAs()))
+    void save(Candidates candidates, Collection<LoadedModule> modules, @Nullable String by) {
+        List<ModuleStore.Offer> rows = candidates.all().stream()
+                .map(candidate -> new ModuleStore.Offer(
+                        jar(candidate.archive()), candidate.source().name(), candidate.file(), candidate.superseded(), candidate.activeId()))
                 .toList();
-        List<ModuleStore.Offer> mine = common(rows);
-        boolean changed = !areShared() || (own != null && !mine.equals(own));
+        List<ModuleStore.Offer> sharedRows = sharedPart(rows);
+        boolean changed = !areShared() || (ownRows != null && !sharedRows.equals(ownRows));
         Map<String, Path> files = new HashMap<>();
         Stream.concat(
-                        offers.all().stream().filter(this::isKept).map(Candidate::archive),
+                        candidates.all().stream().filter(this::needsStoredJar).map(Candidate::archive),
                         modules.stream().map(LoadedModule::archive))
                 .forEach(archive -> files.put(archive.hash(), archives.path(archive.hash())));
-        Map<String, LastActive> active = tracker.activeNow(stored.contents(), offers, modules);
+        Map<String, LastActive> active = tracker.activeNow(latest.contents(), candidates, modules);
         while (true) {
-            if (changed && isBehind() && !mine.equals(common(stored.contents().offers()))) {
+            if (changed && isBehind() && !sharedRows.equals(sharedPart(latest.contents().offers()))) {
                 throw new ConcurrentModuleChange();
             }
             var next = new Contents(
-                    changed ? rows : stored.contents().offers(),
+                    changed ? rows : latest.contents().offers(),
                     nextVersions(modules, changed),
-                    tracker.next(stored.contents(), offers, active, changed));
-            if (next.equals(stored.contents())) {
+                    tracker.next(latest.contents(), candidates, active, changed));
+            if (next.equals(latest.contents())) {
                 break;
-            } else if (store.save(stored, next, by, files, hashesToKeep(next, files.keySet()))) {
-                stored = new ModuleStore.Stored(stored.revision() + 1, next);
+            } else if (store.save(latest, next, by, files, hashesToKeep(next, files.keySet()))) {
+                latest = new ModuleStore.Stored(latest.revision() + 1, next);
                 break;
             }
-            stored = store.load();
+            latest = store.load();
         }
         tracker.saved(active);
-        own = mine;
-        followed = changed ? mine : followed;
+        ownRows = sharedRows;
+        applied = changed ? sharedRows : applied;
     }
 
 
@@ -168,7 +168,7 @@ void inferGlobals(Candidates outcome) throws IOException { tracker.inferGlobals(
     /** A version that runs are pinned to stays, whether or not it has started. */
     private List<Version> nextVersions(Collection<LoadedModule> modules, boolean prune) {
         Map<String, Version> all = new TreeMap<>();
-        (prune ? withNeeds(pinned.get()) : stored.contents().versions())
+        (prune ? withNeeds(pinned.get()) : latest.contents().versions())
                 .forEach(version -> all.put(version.id(), version));
         for (LoadedModule module : modules) {
             List<String> needs =
@@ -179,18 +179,18 @@ void inferGlobals(Candidates outcome) throws IOException { tracker.inferGlobals(
     }
 
     private List<Version> withNeeds(Collection<String> ids) {
-        List<Version> all = stored.contents().versions();
+        List<Version> all = latest.contents().versions();
         Function<Collection<String>, List<Version>> named = wanted ->
                 all.stream().filter(version -> wanted.contains(version.id())).toList();
         return List.copyOf(TransitiveClosure.from(named.apply(ids), version -> named.apply(version.needs())));
     }
 
-    private boolean isKept(Candidate offer) {
+    private boolean needsStoredJar(Candidate candidate) {
         return areShared()
-                ? !offer.source().isBuiltIn()
-                : offer.isServing()
-                        || offer.source() == ModuleSource.UPLOAD
-                        || lastActive().includes(offer);
+                ? !candidate.source().isBuiltIn()
+                : candidate.isActive()
+                        || candidate.source() == ModuleSource.UPLOAD
+                        || lastActive().includes(candidate);
     }
 
     private Set<String> hashesToKeep(Contents contents, Set<String> ownFiles) {
@@ -204,8 +204,8 @@ void inferGlobals(Candidates outcome) throws IOException { tracker.inferGlobals(
                 .collect(Collectors.toSet());
     }
 
-    /** What all nodes have in common of these offers. */
-    private static List<ModuleStore.Offer> common(List<ModuleStore.Offer> rows) {
+    /** What all nodes have in common of these candidates. */
+    private static List<ModuleStore.Offer> sharedPart(List<ModuleStore.Offer> rows) {
         return rows.stream()
                 .filter(row -> !ModuleSource.valueOf(row.source()).isBuiltIn())
                 .map(row -> new ModuleStore.Offer(row.jar(), row.source(), row.file(), row.spare(), null))

@@ -18,24 +18,24 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The watched folders, of JARs and of agent files, seen as one. It is polled, because change events do not cross network and container mounts. A change counts
- * once two looks in a row have seen the same, so a file that is being copied, or deleted and written again, is left
- * alone.
+ * The watched folders, of JARs and of agent files, seen as one. They are polled, because change events do not cross
+ * network and container mounts. A change counts once two polls in a row have seen the same, so a file that is being
+ * copied, or deleted and written again, is left alone.
  */
 final class WatchedFolders {
     private final Path modules;
     private final Path agents;
-    private Map<String, Stamp> lastSeen = Map.of();
-    private final Map<String, Stamp> handled = new HashMap<>();
+    private Map<String, FileState> lastSeen = Map.of();
+    private final Map<String, FileState> handled = new HashMap<>();
 
     /** The path is kept, since a name in another script may not survive a trip through a string. */
-    record Stamp(
+    record FileState(
             Path path,
             long size,
             FileTime modified,
             @Nullable Object key) {}
 
-    record Change(Map<String, Stamp> written, Set<String> gone) {
+    record Change(Map<String, FileState> written, Set<String> gone) {
         boolean isEmpty() {
             return written.isEmpty() && gone.isEmpty();
         }
@@ -44,13 +44,13 @@ final class WatchedFolders {
     WatchedFolders(Path modules, Path agents) throws IOException {
         this.modules = Files.isDirectory(modules) ? modules : Files.createDirectories(modules);
         this.agents = Files.isDirectory(agents) ? agents : Files.createDirectories(agents);
-        lastSeen = stamps();
+        lastSeen = listFiles();
     }
 
-    /** What has changed since the last change that was {@link #handled}. */
-    Change look() throws IOException {
-        Map<String, Stamp> now = stamps();
-        Map<String, Stamp> written = new TreeMap<>(now);
+    /** What has changed since the last change that was {@linkplain #markHandled handled}. */
+    Change poll() throws IOException {
+        Map<String, FileState> now = listFiles();
+        Map<String, FileState> written = new TreeMap<>(now);
         written.entrySet()
                 .removeIf(file -> file.getValue().equals(handled.get(file.getKey()))
                         || !file.getValue().equals(lastSeen.get(file.getKey())));
@@ -64,19 +64,19 @@ final class WatchedFolders {
         return new Change(written, gone);
     }
 
-    void handled(Change change) {
+    void markHandled(Change change) {
         handled.putAll(change.written());
         handled.keySet().removeAll(change.gone());
     }
 
-    /** The files at the last look, settled or not. */
+    /** The files at the last poll, settled or not. */
     Set<String> files() {
         return lastSeen.keySet();
     }
 
     /** Keeps a removed module's file from bringing it back, without destroying what may be the only copy. */
-    void setAside(String file) {
-        Stamp seen = lastSeen.get(file);
+    void renameAsRemoved(String file) {
+        FileState seen = lastSeen.get(file);
         if (seen == null) {
             return;
         }
@@ -84,7 +84,7 @@ final class WatchedFolders {
             Path renamed = Path.of(URI.create(seen.path().toUri() + ".removed"));
             Files.move(seen.path(), renamed, StandardCopyOption.REPLACE_EXISTING);
         } catch (NoSuchFileException e) {
-            // Somebody was quicker.
+            // It has been deleted or moved already.
         } catch (IOException e) {
             throw Failure.permanent(Failure.CONFLICT, "The server cannot rename " + seen.path() + ". Delete that file.")
                     .causedBy(e);
@@ -92,20 +92,20 @@ final class WatchedFolders {
         handled.remove(file);
     }
 
-    static Map<String, Stamp> jars(Path folder) throws IOException {
+    static Map<String, FileState> jars(Path folder) throws IOException {
         return matching(folder, "[!.]*.[jJ][aA][rR]");
     }
 
-    private Map<String, Stamp> stamps() throws IOException {
-        Map<String, Stamp> found = jars(modules);
+    private Map<String, FileState> listFiles() throws IOException {
+        Map<String, FileState> found = jars(modules);
         if (Files.exists(agents)) {
             found.putAll(matching(agents, AgentFiles.GLOB));
         }
         return found;
     }
 
-    private static Map<String, Stamp> matching(Path folder, String glob) throws IOException {
-        Map<String, Stamp> found = new TreeMap<>();
+    private static Map<String, FileState> matching(Path folder, String glob) throws IOException {
+        Map<String, FileState> found = new TreeMap<>();
         try (var files = Files.newDirectoryStream(folder, glob)) {
             for (Path file : files) {
                 try {
@@ -113,7 +113,7 @@ final class WatchedFolders {
                     if (attributes.isRegularFile()) {
                         found.put(
                                 file.getFileName().toString(),
-                                new Stamp(
+                                new FileState(
                                         file, attributes.size(), attributes.lastModifiedTime(), attributes.fileKey()));
                     }
                 } catch (NoSuchFileException e) {

@@ -35,7 +35,7 @@ final class BeanClassScan {
             "jakarta.enterprise.context.Dependent", "jakarta.interceptor.Interceptor", "jakarta.decorator.Decorator");
 
     /** These make a bean of one of the author's classes, whose scope was probably forgotten. Libraries use them for other containers. */
-    private static final Set<String> TELLING = Set.of(
+    private static final Set<String> BEAN_HINTS = Set.of(
             Tool.class.getName(),
             "jakarta.annotation.Priority",
             "jakarta.enterprise.event.Observes",
@@ -62,27 +62,27 @@ final class BeanClassScan {
             read(path);
         }
         BeanDiscoveryMode mode = xml == null ? BeanDiscoveryMode.ANNOTATED : descriptor.getBeanDiscoveryMode();
-        Set<String> authors = files.values().stream()
+        Set<String> authorPackages = files.values().stream()
                 .filter(ClassFile::usesApi)
                 .map(ClassFile::packageName)
                 .collect(Collectors.toSet());
         var linkage = new LinkageCheck(wiring, apiVersion);
         for (ClassFile file : files.values()) {
-            boolean isAuthors = authors.stream()
+            boolean isAuthorCode = authorPackages.stream()
                     .anyMatch(root ->
                             file.packageName().equals(root) || file.name().startsWith(root + "."));
             boolean isBean = hasDefiningAnnotation(file)
-                    || (isAuthors && file.allAnnotations().anyMatch(TELLING::contains));
+                    || (isAuthorCode && file.allAnnotations().anyMatch(BEAN_HINTS::contains));
             linkage.missingInApi(file).forEach(problems::add);
             // Shaded libraries call optional dependencies, and may have been relocated below the author's package.
-            if (authors.contains(file.packageName())) {
+            if (authorPackages.contains(file.packageName())) {
                 linkage.missingClasses(file).forEach(problems::add);
             }
             if (isBean || file.usesApi()) {
                 UnsupportedAnnotations.in(file).forEach(problems::add);
             }
             if (mode == BeanDiscoveryMode.ALL || (isBean && mode != BeanDiscoveryMode.NONE)) {
-                load(file, isBean || isAuthors);
+                load(file, isBean || isAuthorCode);
             }
         }
         if (!problems.isEmpty()) {
@@ -98,7 +98,7 @@ final class BeanClassScan {
         return descriptor;
     }
 
-    boolean useFaultTolerance() {
+    boolean usesFaultTolerance() {
         return files.values().stream()
                 .flatMap(ClassFile::allAnnotations)
                 .anyMatch(annotation -> annotation.contains(".faulttolerance."));
@@ -106,7 +106,7 @@ final class BeanClassScan {
 
     private void read(String path) throws IOException {
         String name = path.substring(0, path.length() - ".class".length()).replace('/', '.');
-        if (path.startsWith("META-INF/") || name.endsWith("-info") || isServers(name)) {
+        if (path.startsWith("META-INF/") || name.endsWith("-info") || isProvidedByServer(name)) {
             return;
         }
         try (InputStream bytes = requireNonNull(loader.getResourceAsStream(path))) {
@@ -114,7 +114,7 @@ final class BeanClassScan {
             if (file.name().equals(name)) {
                 files.put(name, file);
             } else if (file.usesApi() && loader.getResource(file.name().replace('.', '/') + ".class") == null) {
-                problems.add(file.name() + " lies at " + path + ", where no class loader looks for it."
+                problems.add(file.name() + "  is at  " + path + ", where no class loader looks for it."
                         + " Put the package folders at the top of the JAR, or name their folder in Bundle-ClassPath.");
             }
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
@@ -122,7 +122,7 @@ final class BeanClassScan {
         }
     }
 
-    private static boolean isServers(String className) {
+    private static boolean isProvidedByServer(String className) {
         return ProvidedPackages.covers(className)
                 && BeanClassScan.class.getClassLoader().getResource(className.replace('.', '/') + ".class") != null;
     }
@@ -146,7 +146,7 @@ final class BeanClassScan {
         }
     }
 
-    /** Weld drops a class that does not link without a word, so its members are touched here first. */
+    /** Weld drops a class that does not link silently, so its members are touched here first. */
     private void load(ClassFile file, boolean mustLink) {
         try {
             Class<?> bean = loader.loadClass(file.name());

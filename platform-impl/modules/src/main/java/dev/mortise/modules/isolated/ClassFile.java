@@ -27,19 +27,19 @@ record ClassFile(
         String superclass,
         Set<String> annotations,
         Set<String> memberAnnotations,
-        List<SymbolReference> apiUses,
+        List<SymbolReference> apiReferences,
         Set<String> calledTypes) {
 
     static ClassFile read(byte[] bytes) {
         var reader = new ClassReader(bytes);
-        List<SymbolReference> uses = SymbolReference.in(reader);
+        List<SymbolReference> references = SymbolReference.in(reader);
         var file = new ClassFile(
                 dotted(reader.getClassName()),
                 dotted(requireNonNullElse(reader.getSuperName(), "")),
                 new TreeSet<>(),
                 new TreeSet<>(),
-                uses.stream().filter(SymbolReference::isOfApi).toList(),
-                calledTypes(uses));
+                references.stream().filter(SymbolReference::isOfApi).toList(),
+                calledTypes(references));
         reader.accept(file.annotationCollector(), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
         return file;
     }
@@ -57,16 +57,16 @@ record ClassFile(
     }
 
     boolean usesApi() {
-        return !apiUses.isEmpty() || allAnnotations().anyMatch(type -> type.startsWith("dev.mortise."));
+        return !apiReferences.isEmpty() || allAnnotations().anyMatch(type -> type.startsWith("dev.mortise."));
     }
 
     /** None, for a class that catches the error of a missing one. */
-    private static Set<String> calledTypes(List<SymbolReference> uses) {
+    private static Set<String> calledTypes(List<SymbolReference> references) {
         Set<String> caught = Set.of(NoClassDefFoundError.class.getName(), LinkageError.class.getName());
-        return uses.stream().anyMatch(use -> caught.contains(use.type()))
+        return references.stream().anyMatch(reference -> caught.contains(reference.type()))
                 ? Set.of()
-                : uses.stream()
-                        .filter(use -> !use.member().isEmpty() && !use.isOfApi())
+                : references.stream()
+                        .filter(reference -> !reference.member().isEmpty() && !reference.isOfApi())
                         .map(SymbolReference::type)
                         .filter(type -> !type.startsWith("[") && !type.startsWith("java.lang."))
                         .collect(Collectors.toCollection(TreeSet::new));

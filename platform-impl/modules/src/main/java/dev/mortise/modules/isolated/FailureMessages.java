@@ -7,14 +7,14 @@ import java.util.stream.Stream;
 
 /** Puts a failure into one line for the module's author. */
 final class FailureMessages {
-    private static final int DEEPEST = 20;
+    private static final int MAX_DEPTH = 20;
 
     private FailureMessages() {}
 
     /** The innermost cause, since the wrappers of containers and reflection add nothing to it. */
     static String describe(Throwable failure) {
         Throwable root = failure;
-        for (int depth = 0; depth < DEEPEST; depth++) {
+        for (int depth = 0; depth < MAX_DEPTH; depth++) {
             Throwable cause = root.getCause();
             // Config's own wrapper is the one that names the key.
             if (cause == null || root instanceof ConfigException) {
@@ -26,9 +26,9 @@ final class FailureMessages {
         if (root instanceof ClassNotFoundException || root instanceof NoClassDefFoundError) {
             return missing(message.replaceFirst(" not found by .*", "").replace('/', '.'));
         }
-        boolean isContainers = Stream.of("org.jboss.weld.", "org.osgi.", "io.smallrye.")
+        boolean isFromContainer = Stream.of("org.jboss.weld.", "org.osgi.", "io.smallrye.")
                 .anyMatch(root.getClass().getName()::startsWith);
-        String text = isContainers ? message : root.toString();
+        String text = isFromContainer ? message : root.toString();
         // Weld puts whole stack traces into its messages.
         return text.replaceAll("(?m)^\\s+(at [\\w.$/<>@-]+\\([^)]*\\)|\\.\\.\\. \\d+ more|at \\S+//\\S+)\\s*$", "")
                 .replaceAll("\\s+", " ")

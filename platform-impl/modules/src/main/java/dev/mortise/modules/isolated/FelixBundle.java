@@ -12,23 +12,23 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** A module's JAR as the framework holds it. */
-record FelixBundle(Bundle bundle, FelixFramework framework, FrameworkOptions platform) implements InstalledBundle {
+record FelixBundle(Bundle bundle, FelixFramework framework, FrameworkOptions options) implements InstalledBundle {
     @Override
     public Set<InstalledBundle> providers() {
         return bundle.adapt(BundleWiring.class).getRequiredWires(null).stream()
                 .map(wire -> wire.getProvider().getBundle())
                 .filter(provider -> !provider.equals(bundle))
-                .flatMap(provider -> framework.unit(provider).stream())
+                .flatMap(provider -> framework.find(provider).stream())
                 .collect(Collectors.toSet());
     }
 
     @Override
-    public ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> lenders) {
+    public ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters) {
         var container = new WeldModuleContainer(
                 bundle,
                 identity,
-                lenders.stream().map(WeldModuleContainer.class::cast).toList());
-        container.start(services, platform);
+                exporters.stream().map(WeldModuleContainer.class::cast).toList());
+        container.start(services, options);
         return container;
     }
 

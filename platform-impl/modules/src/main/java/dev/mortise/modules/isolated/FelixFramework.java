@@ -40,25 +40,25 @@ public final class FelixFramework implements BundleFramework {
             .map(role -> "osgi.extender;osgi.extender=osgi.serviceloader." + role + ";version:Version=1.0")
             .collect(Collectors.joining(","));
 
-    private final FrameworkOptions platform;
+    private final FrameworkOptions options;
     private final Felix felix;
-    private final AllowedProvidersHook candidates = new AllowedProvidersHook();
-    private final Map<Bundle, FelixBundle> units = new ConcurrentHashMap<>();
+    private final AllowedProvidersHook allowedProviders = new AllowedProvidersHook();
+    private final Map<Bundle, FelixBundle> installedBundles = new ConcurrentHashMap<>();
     private final Set<Bundle> uninstalled = new HashSet<>();
     private long installs;
 
-    public FelixFramework(FrameworkOptions platform) throws BundleException, IOException {
-        this.platform = platform;
+    public FelixFramework(FrameworkOptions options) throws BundleException, IOException {
+        this.options = options;
         CDI.setCDIProvider(ModuleContextLoader::currentContainer);
         felix = new Felix(new HashMap<>(Map.of(
                 Constants.FRAMEWORK_STORAGE,
-                platform.cache().toString(),
+                options.cache().toString(),
                 Constants.FRAMEWORK_BUNDLE_PARENT,
                 Constants.FRAMEWORK_BUNDLE_PARENT_FRAMEWORK,
                 Constants.FRAMEWORK_BOOTDELEGATION,
                 ProvidedPackages.bootDelegation(),
                 Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                ProvidedPackages.exports(platform) + "," + JacksonAnnotationsHook.EXPORT,
+                ProvidedPackages.exports(options) + "," + JacksonAnnotationsHook.EXPORT,
                 Constants.FRAMEWORK_SYSTEMCAPABILITIES_EXTRA,
                 SERVICE_LOADER,
                 Constants.FRAMEWORK_BSNVERSION,
@@ -73,7 +73,7 @@ public final class FelixFramework implements BundleFramework {
                 "felix.log.level",
                 "0")));
         felix.start();
-        felix.getBundleContext().registerService(ResolverHookFactory.class, triggers -> candidates, null);
+        felix.getBundleContext().registerService(ResolverHookFactory.class, triggers -> allowedProviders, null);
         felix.getBundleContext().registerService(WeavingHook.class, new JacksonAnnotationsHook(), null);
     }
 
@@ -81,9 +81,9 @@ public final class FelixFramework implements BundleFramework {
     public InstalledBundle install(Path jar) {
         try (InputStream content = Files.newInputStream(jar)) {
             Bundle bundle = felix.getBundleContext().installBundle("module-" + ++installs, content);
-            var unit = new FelixBundle(bundle, this, platform);
-            units.put(bundle, unit);
-            return unit;
+            var installed = new FelixBundle(bundle, this, options);
+            installedBundles.put(bundle, installed);
+            return installed;
         } catch (BundleException e) {
             throw new UnusableModule("Its manifest is wrong: "
                     + (e.getCause() instanceof Exception cause ? cause.getMessage() : e.getMessage()));
@@ -95,27 +95,27 @@ public final class FelixFramework implements BundleFramework {
     @Override
     public Map<InstalledBundle, List<String>> resolve(Map<InstalledBundle, Set<InstalledBundle>> allowed) {
         Map<Bundle, Set<Bundle>> bundles = new HashMap<>();
-        allowed.forEach((unit, providers) -> bundles.put(
-                bundle(unit), providers.stream().map(FelixFramework::bundle).collect(Collectors.toSet())));
-        candidates.limitTo(bundles);
+        allowed.forEach((installed, providers) -> bundles.put(
+                bundle(installed), providers.stream().map(FelixFramework::bundle).collect(Collectors.toSet())));
+        allowedProviders.limitTo(bundles);
         try {
             wiring().resolveBundles(bundles.keySet());
             Map<InstalledBundle, List<String>> unresolved = new HashMap<>();
-            for (InstalledBundle unit : allowed.keySet()) {
-                Bundle bundle = bundle(unit);
+            for (InstalledBundle installed : allowed.keySet()) {
+                Bundle bundle = bundle(installed);
                 if (bundle.getState() == Bundle.INSTALLED) {
-                    var offered = Stream.concat(Stream.of(felix), bundles.getOrDefault(bundle, Set.of()).stream());
+                    var available = Stream.concat(Stream.of(felix), bundles.getOrDefault(bundle, Set.of()).stream());
                     unresolved.put(
-                            unit,
+                            installed,
                             UnmetRequirements.of(
                                     bundle,
-                                    offered.map(each -> each.adapt(BundleRevision.class))
+                                    available.map(each -> each.adapt(BundleRevision.class))
                                             .toList()));
                 }
             }
             return unresolved;
         } finally {
-            candidates.limitTo(Map.of());
+            allowedProviders.limitTo(Map.of());
         }
     }
 
@@ -131,12 +131,12 @@ public final class FelixFramework implements BundleFramework {
         }
     }
 
-    Optional<InstalledBundle> unit(Bundle bundle) {
-        return Optional.ofNullable(units.get(bundle));
+    Optional<InstalledBundle> find(Bundle bundle) {
+        return Optional.ofNullable(installedBundles.get(bundle));
     }
 
     void uninstall(Bundle bundle) {
-        units.remove(bundle);
+        installedBundles.remove(bundle);
         try {
             bundle.uninstall();
         } catch (BundleException | IllegalStateException e) {
@@ -160,7 +160,7 @@ public final class FelixFramework implements BundleFramework {
         return felix.adapt(FrameworkWiring.class);
     }
 
-    private static Bundle bundle(InstalledBundle unit) {
-        return ((FelixBundle) unit).bundle();
+    private static Bundle bundle(InstalledBundle installed) {
+        return ((FelixBundle) installed).bundle();
     }
 }

@@ -19,37 +19,37 @@ import org.osgi.framework.BundleReference;
 
 /**
  * Makes the beans of the modules that one imports from injectable in it, under those of their types that it imports.
- * The instances stay the lender's, so an application-scoped bean exists once.
+ * The instances stay the exporter's, so an application-scoped bean exists once.
  */
 final class ImportedBeans implements Extension {
-    private final ClassLoader borrower;
-    private final List<WeldModuleContainer> lenders;
+    private final ClassLoader importer;
+    private final List<WeldModuleContainer> exporters;
 
-    ImportedBeans(ClassLoader borrower, List<WeldModuleContainer> lenders) {
-        this.borrower = borrower;
-        this.lenders = lenders;
+    ImportedBeans(ClassLoader importer, List<WeldModuleContainer> exporters) {
+        this.importer = importer;
+        this.exporters = exporters;
     }
 
     void add(@Observes AfterBeanDiscovery discovery) {
         int count = 0;
-        for (WeldModuleContainer lender : lenders) {
-            BeanManager manager = lender.beanManager();
+        for (WeldModuleContainer exporter : exporters) {
+            BeanManager manager = exporter.beanManager();
             Set<Bean<?>> beans = manager.getBeans(Object.class, Any.Literal.INSTANCE);
             for (Bean<?> bean : beans) {
                 Set<Type> types = bean.getTypes().stream()
                         .filter(type -> isImported(type) && !isOverridden(bean, type, beans))
                         .collect(Collectors.toSet());
-                if (lender.defines(bean) && !types.isEmpty()) {
+                if (exporter.defines(bean) && !types.isEmpty()) {
                     Type asked = types.iterator().next();
                     discovery
                             .addBean()
-                            .id("borrowed:" + count++)
+                            .id("imported:" + count++)
                             .types(types)
                             .qualifiers(qualifiers(bean))
                             .scope(Dependent.class)
-                            // The borrower's context, so that a dependent bean is destroyed with what it is injected
+                            // The importer's context, so that a dependent bean is destroyed with what it is injected
                             // in.
-                            .createWith(context -> lender.reference(bean, asked, context));
+                            .createWith(context -> exporter.reference(bean, asked, context));
                 }
             }
         }
@@ -79,7 +79,7 @@ final class ImportedBeans implements Extension {
 
     private boolean isVisible(Class<?> type) {
         try {
-            return Class.forName(type.getName(), false, borrower) == type;
+            return Class.forName(type.getName(), false, importer) == type;
         } catch (ClassNotFoundException e) {
             return false;
         }

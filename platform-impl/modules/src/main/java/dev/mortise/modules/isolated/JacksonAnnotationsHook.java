@@ -6,7 +6,7 @@ import org.osgi.framework.hooks.weaving.WeavingHook;
 import org.osgi.framework.hooks.weaving.WovenClass;
 
 /**
- * Lends the server's Jackson annotations to a module that uses them and has no copy. The JVM silently drops an annotation
+ * Gives the server's Jackson annotations to a module that uses them and has no copy. The JVM silently drops an annotation
  * whose class it cannot load, so a field marked {@code @JsonIgnore} would reach the model.
  */
 final class JacksonAnnotationsHook implements WeavingHook {

@@ -19,10 +19,10 @@ import org.jboss.weld.injection.spi.helpers.SimpleResourceReference;
 final class JndiResourceInjection implements ResourceInjectionServices {
     private static final String DEFAULT_DATA_SOURCE = "java:comp/DefaultDataSource";
 
-    private final Function<String, Object> naming;
+    private final Function<String, Object> jndi;
 
-    JndiResourceInjection(Function<String, Object> naming) {
-        this.naming = naming;
+    JndiResourceInjection(Function<String, Object> jndi) {
+        this.jndi = jndi;
     }
 
     @Override
@@ -40,7 +40,7 @@ final class JndiResourceInjection implements ResourceInjectionServices {
                 .orElseThrow(() -> new UnusableModule(where + " names nothing. Give it a lookup."));
         Object found;
         try {
-            found = naming.apply(name);
+            found = jndi.apply(name);
         } catch (UnusableModule e) {
             throw new UnusableModule(where + ": " + e.getMessage());
         }
@@ -52,7 +52,7 @@ final class JndiResourceInjection implements ResourceInjectionServices {
 
     @Override
     public ResourceReferenceFactory<Object> registerResourceInjectionPoint(String jndiName, String mappedName) {
-        Object found = naming.apply(requireNonNullElse(jndiName, mappedName));
+        Object found = jndi.apply(requireNonNullElse(jndiName, mappedName));
         return () -> new SimpleResourceReference<>(found);
     }
 

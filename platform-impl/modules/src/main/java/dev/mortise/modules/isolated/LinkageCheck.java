@@ -30,10 +30,10 @@ final class LinkageCheck {
 
     Stream<String> missingInApi(ClassFile file) {
         return Stream.concat(
-                        file.apiUses().stream(),
+                        file.apiReferences().stream(),
                         file.allAnnotations().map(type -> new SymbolReference(type, "", "")).filter(SymbolReference::isOfApi))
-                .filter(use -> !use.exists())
-                .map(use -> file.name() + " was compiled against another version of the API: it uses " + use
+                .filter(reference -> !reference.exists())
+                .map(reference -> file.name() + " was compiled against another version of the API: it uses " + reference
                         + " in a form that this server's API " + apiVersion
                         + " lacks. Compile it against that version, or upgrade the server.")
                 .distinct();

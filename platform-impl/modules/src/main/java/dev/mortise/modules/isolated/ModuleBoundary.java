@@ -9,11 +9,11 @@ import org.jboss.weld.context.RequestContext;
 
 /** The boundary of one module. It counts the calls inside, so that the module is never stopped under one. */
 final class ModuleBoundary implements Boundary {
-    private static final int SEALED = Integer.MIN_VALUE;
+    private static final int CLOSED = Integer.MIN_VALUE;
 
     private final String module;
     private final ClassLoader loader;
-    private final AtomicInteger inside = new AtomicInteger();
+    private final AtomicInteger activeCalls = new AtomicInteger();
     private volatile List<RequestContext> requestContexts = List.of();
 
     ModuleBoundary(String module, ClassLoader loader) {
@@ -22,7 +22,7 @@ final class ModuleBoundary implements Boundary {
     }
 
     /** The module's own context, and those of the modules whose beans it injects. */
-    void activates(List<RequestContext> contexts) {
+    void setRequestContexts(List<RequestContext> contexts) {
         requestContexts = contexts;
     }
 
@@ -32,32 +32,32 @@ final class ModuleBoundary implements Boundary {
 
     @Override
     public <T> T enter(Callable<T> code) throws Exception {
-        if (inside.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
+        if (activeCalls.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
             throw Failure.retryable(Failure.UNAVAILABLE, "The module " + module + " has stopped.");
         }
         try {
-            return callBack(code);
+            return runCallback(code);
         } finally {
-            inside.updateAndGet(count -> count < 0 ? count : count - 1);
+            activeCalls.updateAndGet(count -> count < 0 ? count : count - 1);
         }
     }
 
     /** Runs what the module itself handed out. That is not counted: a background loop ends only when the module stops. */
-    <T> T callBack(Callable<T> code) throws Exception {
+    <T> T runCallback(Callable<T> code) throws Exception {
         return asModule(() -> inRequest(requestContexts, 0, code));
     }
 
-    /** Runs code with the module's context class loader alone, sealed or not. */
+    /** Runs code with the module's context class loader alone, even after {@link #close}. */
     <T> T asModule(Callable<T> code) throws Exception {
         return Boundary.withLoader(loader).enter(code);
     }
 
     boolean isIdle() {
-        return inside.get() <= 0;
+        return activeCalls.get() <= 0;
     }
 
-    void seal() {
-        inside.set(SEALED);
+    void close() {
+        activeCalls.set(CLOSED);
     }
 
 

@@ -48,10 +48,10 @@ final class ProvidedPackages {
     }
 
     /** Package versions are not artifact versions, so they are read from the API JARs themselves. */
-    static String exports(FrameworkOptions platform) throws IOException {
-        String version = ";version=" + platform.apiVersion().replaceFirst("-.*", "");
+    static String exports(FrameworkOptions options) throws IOException {
+        String version = ";version=" + options.apiVersion().replaceFirst("-.*", "");
         List<String> clauses = new ArrayList<>(List.of("dev.mortise.api" + version, "dev.mortise.spi" + version));
-        for (Path library : platform.libraries()) {
+        for (Path library : options.libraries()) {
             if (API_JAR.matcher(library.getFileName().toString()).matches()) {
                 try (var jar = new JarFile(library.toFile())) {
                     String declared = jar.getManifest().getMainAttributes().getValue(Constants.EXPORT_PACKAGE);

@@ -19,12 +19,12 @@ final class ProxyClassDefiner implements ProxyServices {
 
     @Override
     public Class<?> defineClass(Class<?> original, String name, byte[] bytes, int offset, int length) {
-        Optional<Class<?>> neighbour = neighbour(original, name);
-        if (neighbour.isEmpty()) {
+        Optional<Class<?>> lookupClass = lookupClass(original, name);
+        if (lookupClass.isEmpty()) {
             return loader.define(name, bytes, offset, length);
         }
         try {
-            return MethodHandles.privateLookupIn(neighbour.get(), MethodHandles.lookup())
+            return MethodHandles.privateLookupIn(lookupClass.get(), MethodHandles.lookup())
                     .defineClass(Arrays.copyOfRange(bytes, offset, offset + length));
         } catch (IllegalAccessException e) {
             throw new IllegalStateException("Cannot define the proxy " + name, e);
@@ -39,7 +39,7 @@ final class ProxyClassDefiner implements ProxyServices {
 
     @Override
     public Class<?> loadClass(Class<?> original, String name) throws ClassNotFoundException {
-        return neighbour(original, name)
+        return lookupClass(original, name)
                 .map(Class::getClassLoader)
                 .orElse(loader)
                 .loadClass(name);
@@ -52,7 +52,7 @@ final class ProxyClassDefiner implements ProxyServices {
      * A class of the bean's own loader in the proxy's package. Only beside such a class can the proxy override
      * package-private methods.
      */
-    private Optional<Class<?>> neighbour(Class<?> original, String proxyName) {
+    private Optional<Class<?>> lookupClass(Class<?> original, String proxyName) {
         ClassLoader home = original.getClassLoader();
         if (home == null || (home != loader.getParent() && home != ProxyClassDefiner.class.getClassLoader())) {
             return Optional.empty();

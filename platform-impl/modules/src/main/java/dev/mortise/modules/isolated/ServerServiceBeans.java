@@ -21,16 +21,16 @@ import java.util.concurrent.Executor;
 final class ServerServiceBeans implements Extension {
     private final Map<Type, Object> services;
 
-    ServerServiceBeans(InjectableServices server, ServiceProxies crossing) {
+    ServerServiceBeans(InjectableServices server, ServiceProxies proxies) {
         services = new HashMap<>(Map.of(
-                Runs.class, crossing.outward(Runs.class, server.runs()),
-                Storage.class, crossing.outward(Storage.class, server.storage()),
-                Executor.class, crossing.outward(Executor.class, server.executor()),
+                Runs.class, proxies.wrapService(Runs.class, server.runs()),
+                Storage.class, proxies.wrapService(Storage.class, server.storage()),
+                Executor.class, proxies.wrapService(Executor.class, server.executor()),
                 Tracer.class, server.tracer(),
                 Settings.class, server.settings()));
     }
 
-    void yieldTo(@Observes ProcessBean<?> own) {
+    void dropReplaced(@Observes ProcessBean<?> own) {
         if (own.getBean().getQualifiers().contains(Default.Literal.INSTANCE)) {
             services.keySet().removeAll(own.getBean().getTypes());
         }

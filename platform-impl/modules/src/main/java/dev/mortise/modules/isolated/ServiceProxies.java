@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a module the server's services, with the context class loader switched in both directions. */
 final class ServiceProxies {
-    private final ModuleBoundary gate;
+    private final ModuleBoundary boundary;
     private final ClassLoader application;
 
-    ServiceProxies(ModuleBoundary gate, ClassLoader application) {
-        this.gate = gate;
+    ServiceProxies(ModuleBoundary boundary, ClassLoader application) {
+        this.boundary = boundary;
         this.application = application;
     }
 
-    <T> T outward(Class<T> type, T service) {
+    <T> T wrapService(Class<T> type, T service) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
                     Object[] passed = arguments == null ? new Object[0] : arguments.clone();
                     Class<?>[] declared = method.getParameterTypes();
-                    Arrays.setAll(passed, i -> isCallback(declared[i]) ? inward(declared[i], passed[i]) : passed[i]);
+                    Arrays.setAll(passed, i -> isCallback(declared[i]) ? wrapCallback(declared[i], passed[i]) : passed[i]);
                     Object result = Boundary.withLoader(application).enter( () -> invoke(method, service, passed));
-                    return method.getReturnType() == type ? outward(type, type.cast(result)) : result;
+                    return method.getReturnType() == type ? wrapService(type, type.cast(result)) : result;
                 }));
     }
 
@@ -34,12 +34,12 @@ final class ServiceProxies {
         return type.isAnnotationPresent(FunctionalInterface.class);
     }
 
-    private Object inward(Class<?> type, Object callback) {
+    private Object wrapCallback(Class<?> type, Object callback) {
         requireNonNull(callback, type.getSimpleName());
         return Proxy.newProxyInstance(
                 ServiceProxies.class.getClassLoader(),
                 new Class<?>[] {type},
-                (proxy, method, arguments) -> gate.callBack(() -> invoke(method, callback, arguments)));
+                (proxy, method, arguments) -> boundary.runCallback(() -> invoke(method, callback, arguments)));
     }
 
     private static Object invoke(Method method, Object target, Object @Nullable [] arguments) throws Exception {

@@ -19,23 +19,23 @@ record SymbolReference(String type, String member, String descriptor) {
     private static final int INTERFACE_METHOD = 11;
 
     static List<SymbolReference> in(ClassReader reader) {
-        List<SymbolReference> uses = new ArrayList<>();
+        List<SymbolReference> references = new ArrayList<>();
         char[] buffer = new char[reader.getMaxStringLength()];
         for (int index = 1; index < reader.getItemCount(); index++) {
             int item = reader.getItem(index);
             // The slot after a long or a double is empty.
             int tag = item == 0 ? 0 : reader.readByte(item - 1);
             if (tag == CLASS) {
-                uses.add(new SymbolReference(reader.readUTF8(item, buffer).replace('/', '.'), "", ""));
+                references.add(new SymbolReference(reader.readUTF8(item, buffer).replace('/', '.'), "", ""));
             } else if (tag >= FIELD && tag <= INTERFACE_METHOD) {
                 int nameAndType = reader.getItem(reader.readUnsignedShort(item + 2));
-                uses.add(new SymbolReference(
+                references.add(new SymbolReference(
                         reader.readClass(item, buffer).replace('/', '.'),
                         reader.readUTF8(nameAndType, buffer),
                         reader.readUTF8(nameAndType + 2, buffer)));
             }
         }
-        return uses;
+        return references;
     }
 
     boolean isOfApi() {

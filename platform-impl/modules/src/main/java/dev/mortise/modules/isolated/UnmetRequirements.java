@@ -21,44 +21,44 @@ final class UnmetRequirements {
 
     private UnmetRequirements() {}
 
-    static List<String> of(Bundle bundle, List<BundleRevision> offered) {
+    static List<String> of(Bundle bundle, List<BundleRevision> available) {
         List<String> reasons = new ArrayList<>();
-        for (BundleRequirement need : bundle.adapt(BundleRevision.class).getDeclaredRequirements(null)) {
-            List<BundleCapability> capabilities = offered.stream()
-                    .flatMap(revision -> revision.getDeclaredCapabilities(need.getNamespace()).stream())
+        for (BundleRequirement requirement : bundle.adapt(BundleRevision.class).getDeclaredRequirements(null)) {
+            List<BundleCapability> capabilities = available.stream()
+                    .flatMap(revision -> revision.getDeclaredCapabilities(requirement.getNamespace()).stream())
                     .toList();
             List<BundleCapability> matches =
-                    capabilities.stream().filter(need::matches).toList();
-            if (!isMandatory(need)) {
+                    capabilities.stream().filter(requirement::matches).toList();
+            if (!isMandatory(requirement)) {
                 continue;
             }
             if (matches.isEmpty()) {
-                reasons.add(missing(need, capabilities));
+                reasons.add(missing(requirement, capabilities));
             } else if (matches.stream()
-                    .allMatch(match -> isStuck(match.getRevision().getBundle(), bundle))) {
+                    .allMatch(match -> isUnresolved(match.getRevision().getBundle(), bundle))) {
                 reasons.add(
                         "It needs the module " + matches.get(0).getRevision().getSymbolicName()
-                                + ", which does not resolve either. Mend that one first.");
+                                + ", which does not resolve either. Fix that one first.");
             }
         }
         return reasons.isEmpty()
-                ? List.of(resolversOwnWords(bundle))
+                ? List.of(resolverMessage(bundle))
                 : reasons.stream().distinct().toList();
     }
 
-    private static boolean isStuck(Bundle provider, Bundle importer) {
+    private static boolean isUnresolved(Bundle provider, Bundle importer) {
         return provider.getState() == Bundle.INSTALLED && !provider.equals(importer);
     }
 
-    private static boolean isMandatory(BundleRequirement need) {
-        Map<String, String> directives = need.getDirectives();
+    private static boolean isMandatory(BundleRequirement requirement) {
+        Map<String, String> directives = requirement.getDirectives();
         return directives.getOrDefault("resolution", "mandatory").equals("mandatory")
                 && directives.getOrDefault("effective", "resolve").equals("resolve");
     }
 
-    private static String missing(BundleRequirement need, List<BundleCapability> capabilities) {
-        String namespace = need.getNamespace();
-        String filter = need.getDirectives().getOrDefault(Constants.FILTER_DIRECTIVE, "");
+    private static String missing(BundleRequirement requirement, List<BundleCapability> capabilities) {
+        String namespace = requirement.getNamespace();
+        String filter = requirement.getDirectives().getOrDefault(Constants.FILTER_DIRECTIVE, "");
         boolean isPackage = namespace.equals(BundleRevision.PACKAGE_NAMESPACE);
         if (namespace.equals("osgi.ee")) {
             return "It needs the Java " + filter + ", but the server runs on Java "
@@ -109,7 +109,7 @@ final class UnmetRequirements {
     }
 
     /** The framework gives a reason, such as a conflict of {@code uses}, only to one who tries to start the bundle. */
-    private static String resolversOwnWords(Bundle bundle) {
+    private static String resolverMessage(Bundle bundle) {
         String reason = "Its imports cannot be wired consistently.";
         try {
             bundle.start(Bundle.START_TRANSIENT);

@@ -3,7 +3,7 @@ package dev.mortise.modules.isolated;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Annotations that nothing inside a module acts on, and that would therefore be ignored without a word. */
+/** Annotations that nothing inside a module acts on, and that would therefore be ignored silently. */
 final class UnsupportedAnnotations {
     private static final String IN_APPLICATION =
             "Put that bean into the application, where the server's container runs it.";

@@ -52,37 +52,37 @@ final class WeldModuleContainer implements ModuleContainer {
 
     private final Bundle bundle;
     private final ModuleIdentity identity;
-    private final List<WeldModuleContainer> lenders;
+    private final List<WeldModuleContainer> exporters;
     private final ModuleContextLoader loader;
-    private final ModuleBoundary gate;
+    private final ModuleBoundary boundary;
     private final Discovery discovery = new Discovery();
     private @Nullable WeldContainer weld;
     private @Nullable Definitions definitions;
 
-    WeldModuleContainer(Bundle bundle, ModuleIdentity identity, List<WeldModuleContainer> lenders) {
+    WeldModuleContainer(Bundle bundle, ModuleIdentity identity, List<WeldModuleContainer> exporters) {
         this.bundle = bundle;
         this.identity = identity;
-        this.lenders = lenders;
+        this.exporters = exporters;
         loader = new ModuleContextLoader(
                 identity.toString(),
                 bundle.getLocation(),
                 bundle.adapt(BundleWiring.class).getClassLoader());
-        gate = new ModuleBoundary(identity.toString(), loader);
+        boundary = new ModuleBoundary(identity.toString(), loader);
     }
 
-    void start(InjectableServices services, FrameworkOptions platform) {
+    void start(InjectableServices services, FrameworkOptions options) {
         try {
-            weld = gate.asModule(() -> boot(services, platform));
-            RequestContext own = gate.asModule(() -> requireNonNull(weld)
+            weld = boundary.asModule(() -> boot(services, options));
+            RequestContext own = boundary.asModule(() -> requireNonNull(weld)
                     .select(RequestContext.class, UnboundLiteral.INSTANCE)
                     .get());
-            gate.activates(Stream.concat(
-                            lenders.stream().flatMap(lender -> lender.gate.requestContexts().stream()), Stream.of(own))
+            boundary.setRequestContexts(Stream.concat(
+                            exporters.stream().flatMap(exporter -> exporter.boundary.requestContexts().stream()), Stream.of(own))
                     .distinct()
                     .toList());
-            Mapping mapping = Boundary.withLoader(platform.application()).enter( Mapping::new);
-            var origin = new Origin(identity.id(), identity.name(), identity.version(), mapping, gate);
-            definitions = gate.enter(() -> {
+            Mapping mapping = Boundary.withLoader(options.application()).enter( Mapping::new);
+            var origin = new Origin(identity.id(), identity.name(), identity.version(), mapping, boundary);
+            definitions = boundary.enter(() -> {
                 createSingletons();
                 return discovery.read(beanManager(), origin, services.settings());
             });
@@ -110,7 +110,7 @@ final class WeldModuleContainer implements ModuleContainer {
     @Override
     public void fire(RunEvent event) {
         try {
-            gate.enter(() -> {
+            boundary.enter(() -> {
                 discovery.fire(beanManager(), event);
                 return event;
             });
@@ -121,19 +121,19 @@ final class WeldModuleContainer implements ModuleContainer {
 
     @Override
     public boolean isIdle() {
-        return gate.isIdle();
+        return boundary.isIdle();
     }
 
     @Override
     public void stop() {
-        gate.seal();
+        boundary.close();
         List<AutoCloseable> parts = Stream.<@Nullable AutoCloseable>of(
                         definitions, weld, () -> bundle.stop(Bundle.STOP_TRANSIENT), () -> ModuleConfig.release(loader))
                 .filter(Objects::nonNull)
                 .toList();
         for (AutoCloseable part : parts) {
             try {
-                gate.asModule(() -> {
+                boundary.asModule(() -> {
                     part.close();
                     return part;
                 });
@@ -154,24 +154,24 @@ final class WeldModuleContainer implements ModuleContainer {
 
     Object reference(Bean<?> bean, Type type, CreationalContext<?> context) {
         try {
-            return gate.asModule(() -> beanManager().getReference(bean, type, context));
+            return boundary.asModule(() -> beanManager().getReference(bean, type, context));
         } catch (Exception e) {
-            throw new IllegalStateException("The module " + identity + " cannot lend " + type.getTypeName(), e);
+            throw new IllegalStateException("The module " + identity + " cannot provide " + type.getTypeName(), e);
         }
     }
 
-    private WeldContainer boot(InjectableServices services, FrameworkOptions platform) throws IOException, BundleException {
-        var classes = new BeanClassScan(bundle.adapt(BundleWiring.class), platform.apiVersion());
+    private WeldContainer boot(InjectableServices services, FrameworkOptions options) throws IOException, BundleException {
+        var classes = new BeanClassScan(bundle.adapt(BundleWiring.class), options.apiVersion());
         ModuleConfig.register(loader, services.settings());
         bundle.start(Bundle.START_TRANSIENT);
         var builder = new ModuleWeld(loader, classes);
-        builder.addServices(new JndiResourceInjection(services.naming()));
+        builder.addServices(new JndiResourceInjection(services.jndi()));
         builder.addExtensions(
                 discovery,
                 new ConfigExtension(),
-                new ServerServiceBeans(services, new ServiceProxies(gate, platform.application())),
-                new ImportedBeans(loader.getParent(), lenders));
-        if (classes.useFaultTolerance()) {
+                new ServerServiceBeans(services, new ServiceProxies(boundary, options.application())),
+                new ImportedBeans(loader.getParent(), exporters));
+        if (classes.usesFaultTolerance()) {
             builder.addExtension(new FaultToleranceExtension(MetricsIntegration.NOOP));
         }
         ServiceLoader.load(Extension.class, loader.getParent()).stream()

@@ -11,11 +11,11 @@ public interface BundleFramework extends AutoCloseable {
     InstalledBundle install(Path jar);
 
     /**
-     * Wires each unit's imports to the units given for it.
+     * Wires each bundle's imports to the bundles given for it.
      *
-     * @return the reasons of each unit that stays unresolved
+     * @return the reasons of each bundle that stays unresolved
      */
-    Map<InstalledBundle, List<String>> resolve(Map<InstalledBundle, Set<InstalledBundle>> candidates);
+    Map<InstalledBundle, List<String>> resolve(Map<InstalledBundle, Set<InstalledBundle>> allowedProviders);
 
     @Override
     void close();

@@ -10,7 +10,7 @@ import java.util.function.Function;
 /**
  * What the server offers to one module's beans.
  *
- * @param naming looks up a JNDI name as the application would, or throws {@link UnusableModule}
+ * @param jndi looks up a JNDI name as the application would, or throws {@link UnusableModule}
  */
 public record InjectableServices(
         Settings settings,
@@ -18,4 +18,4 @@ public record InjectableServices(
         Storage storage,
         Tracer tracer,
         Executor executor,
-        Function<String, Object> naming) {}
+        Function<String, Object> jndi) {}

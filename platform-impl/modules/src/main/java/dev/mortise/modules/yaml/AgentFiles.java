@@ -14,7 +14,7 @@ public final class AgentFiles {
 
 private AgentFiles() {}
 
-    public static boolean isOne(String fileName) {
+    public static boolean isAgentFile(String fileName) {
         return NAME.matcher(fileName).matches();
     }
 

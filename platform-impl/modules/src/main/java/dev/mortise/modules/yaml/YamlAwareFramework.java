@@ -17,24 +17,24 @@ public final class YamlAwareFramework implements BundleFramework {
 
 
     private final BundleFramework jars;
-    private final int deepest;
+    private final int maxDepth;
 
-    /** @param deepest how many levels a file may nest */
-    public YamlAwareFramework(BundleFramework jars, int deepest) {
+    /** @param maxDepth how many levels a file may nest */
+    public YamlAwareFramework(BundleFramework jars, int maxDepth) {
         this.jars = jars;
-        this.deepest = deepest;
+        this.maxDepth = maxDepth;
     }
 
 
     @Override
     public InstalledBundle install(Path file) {
-        return AgentFiles.isOne(file.toString()) ? new YamlBundle(file, deepest) : jars.install(file);
+        return AgentFiles.isAgentFile(file.toString()) ? new YamlBundle(file, maxDepth) : jars.install(file);
     }
 
     @Override
-    public Map<InstalledBundle, List<String>> resolve(Map<InstalledBundle, Set<InstalledBundle>> candidates) {
-        return jars.resolve(jarsAmong(candidates.keySet()).stream()
-                .collect(Collectors.toMap(Function.identity(), jar -> jarsAmong(requireNonNull(candidates.get(jar))))));
+    public Map<InstalledBundle, List<String>> resolve(Map<InstalledBundle, Set<InstalledBundle>> allowedProviders) {
+        return jars.resolve(jarsAmong(allowedProviders.keySet()).stream()
+                .collect(Collectors.toMap(Function.identity(), jar -> jarsAmong(requireNonNull(allowedProviders.get(jar))))));
     }
 
     @Override
@@ -43,6 +43,6 @@ public final class YamlAwareFramework implements BundleFramework {
     }
 
     private static Set<InstalledBundle> jarsAmong(Set<InstalledBundle> units) {
-        return units.stream().filter(unit -> !(unit instanceof YamlBundle)).collect(Collectors.toSet());
+        return units.stream().filter(bundle -> !(bundle instanceof YamlBundle)).collect(Collectors.toSet());
     }
 }

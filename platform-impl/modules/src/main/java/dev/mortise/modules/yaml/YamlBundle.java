@@ -17,11 +17,11 @@ import java.util.Set;
 /** One version of an agent file. To start it is to read it. */
 final class YamlBundle implements InstalledBundle {
     private final Path copy;
-    private final int deepest;
+    private final int maxDepth;
 
-    YamlBundle(Path copy, int deepest) {
+    YamlBundle(Path copy, int maxDepth) {
         this.copy = copy;
-        this.deepest = deepest;
+        this.maxDepth = maxDepth;
     }
 
     @Override
@@ -30,15 +30,15 @@ final class YamlBundle implements InstalledBundle {
     }
 
     @Override
-    public ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> lenders) {
+    public ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters) {
         return read(identity);
     }
 
     ModuleContainer read(ModuleIdentity identity) {
-        var report = new YamlProblems(AgentFiles.FOLDER + "/" + identity.name());
-        var top = new YamlMapping(YamlParser.read(copy, report).root(deepest), report);
+        var problems = new YamlProblems(AgentFiles.FOLDER + "/" + identity.name());
+        var top = new YamlMapping(YamlParser.read(copy, problems).root(maxDepth), problems);
         var origin = new Origin(identity.id(), identity.name(), identity.version(), new Mapping(), Boundary.OPEN);
-        return new Running(new YamlDefinitionReader(top, report).read(origin), report);
+        return new Running(new YamlDefinitionReader(top, problems).read(origin), problems);
     }
 
     @Override
@@ -46,10 +46,10 @@ final class YamlBundle implements InstalledBundle {
         // It holds nothing, and the copy is the host's.
     }
 
-    private record Running(Contribution contribution, YamlProblems report) implements ModuleContainer {
+    private record Running(Contribution contribution, YamlProblems problems) implements ModuleContainer {
         @Override
         public String locate(String problem) {
-            return report.locate(problem);
+            return problems.locate(problem);
         }
 
         @Override

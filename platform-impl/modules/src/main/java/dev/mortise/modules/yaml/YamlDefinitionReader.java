@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads the agent or the network that a file declares, and goes on after a problem so that the report holds them all. */
-record YamlDefinitionReader(YamlMapping top, YamlProblems report) {
+record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
     private static final List<String> COMMON =
             List.of("name", "description", "model", "rolesAllowed", "budget", "use", "hooks");
     private static final List<String> AGENT =
@@ -79,7 +79,7 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems report) {
                 .map(YamlDefinitionReader::options)
                 .ifPresent(agent::options);
         budget().ifPresent(agent::budget);
-        report.requireNone();
+        problems.requireNone();
         return agent.build();
     }
 
@@ -98,25 +98,25 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems report) {
         top.get("maxTurns").flatMap(value -> value.count(1)).ifPresent(network::maxTurns);
         top.get("roundsPerTurn").flatMap(value -> value.count(1)).ifPresent(network::roundsPerTurn);
         budget().ifPresent(network::budget);
-        report.requireNone();
+        problems.requireNone();
         return network.build();
     }
 
     private <T> T named(String file, Function<String, T> builder) {
         int line = top.lineOf("name").orElse(1);
-        report.namedAt(line);
+        problems.namedAt(line);
         Optional<String> given = top.get("name").flatMap(YamlValue::word);
         try {
             return builder.apply(given.orElse(file.substring(0, file.lastIndexOf('.'))));
         } catch (IllegalArgumentException e) {
-            throw report.fatal(line, e.getMessage() + (given.isPresent() ? "." : ". Set a 'name'."));
+            throw problems.fatal(line, e.getMessage() + (given.isPresent() ? "." : ". Set a 'name'."));
         }
     }
 
     private void route(Network.Builder network, String name, int line) {
         Router readyMade = ROUTERS.get(name.toLowerCase(Locale.ROOT));
         if (readyMade == null) {
-            report.mention(name, line, Spelling.hint(name, ROUTERS.keySet()));
+            problems.mention(name, line, Spelling.hint(name, ROUTERS.keySet()));
             network.router(name);
         } else {
             network.router(readyMade);
@@ -134,7 +134,7 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems report) {
     private String[] members() {
         List<YamlValue> members = top.items("agents");
         if (members.isEmpty()) {
-            report.add(
+            problems.add(
                     top.lineOf("agents").or(() -> top.lineOf("router")).orElseThrow(),
                     "A network needs members. List them under 'agents'.");
         }
@@ -145,7 +145,7 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems report) {
         List<YamlValue> roles = top.items("rolesAllowed");
         top.lineOf("rolesAllowed")
                 .filter(line -> roles.isEmpty())
-                .ifPresent(line -> report.add(
+                .ifPresent(line -> problems.add(
                         line, "'rolesAllowed' lists no role. Name one, or remove the key to let everybody in."));
         return roles.stream().flatMap(role -> role.word().stream()).toArray(String[]::new);
     }
@@ -179,7 +179,7 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems report) {
         keys.allowOnly(BUDGET);
         Budget budget = Budget.NONE;
         budget = keys.get("tokens")
-                .flatMap(value -> value.whole(1, Long.MAX_VALUE))
+                .flatMap(value -> value.wholeNumber(1, Long.MAX_VALUE))
                 .map(budget::withTokens)
                 .orElse(budget);
         budget = keys.get("modelCalls")

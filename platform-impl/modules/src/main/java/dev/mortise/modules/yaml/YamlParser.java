@@ -33,38 +33,38 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Parses a file into nodes, which keep their lines and their text as written. No alias is expanded, and no object made. */
-record YamlParser(String text, YamlProblems report) {
+record YamlParser(String text, YamlProblems problems) {
     static final String QUOTE_IT =
             " Text that starts with a sign such as {, [, *, ! or @, or holds ': ', must be put in quotes.";
 
-    private static final int MOST_ALIASES = 50;
+    private static final int MAX_ALIASES = 50;
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[^:]*+: ++(?:[{\\[*&!@%`]|.*:(?: |$))");
 
-    static YamlParser read(Path file, YamlProblems report) {
+    static YamlParser read(Path file, YamlProblems problems) {
         try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
             var text = new StringWriter();
             reader.transferTo(text);
-            return new YamlParser(text.toString(), report);
+            return new YamlParser(text.toString(), problems);
         } catch (CharacterCodingException e) {
-            throw report.fatal(1, "The file is not UTF-8 text. Save it as UTF-8.");
+            throw problems.fatal(1, "The file is not UTF-8 text. Save it as UTF-8.");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     /** @throws UnusableModule unless the text is one mapping */
-    MappingNode root(int deepest) {
-        List<Node> documents = documents(deepest);
+    MappingNode root(int maxDepth) {
+        List<Node> documents = documents(maxDepth);
         if (documents.isEmpty()) {
-            throw report.fatal(1, "The file is empty. Give it a 'name' and an 'instruction', or delete it.");
+            throw problems.fatal(1, "The file is empty. Give it a 'name' and an 'instruction', or delete it.");
         }
         if (documents.size() > 1) {
-            throw report.fatal(line(documents.get(1)), "A second document begins here. Give it a file of its own.");
+            throw problems.fatal(line(documents.get(1)), "A second document begins here. Give it a file of its own.");
         }
         if (documents.get(0) instanceof MappingNode mapping) {
             return mapping;
         }
-        throw report.fatal(
+        throw problems.fatal(
                 line(documents.get(0)),
                 "A file holds one agent or network, as lines of 'key: value' with a space after each colon.");
     }
@@ -73,15 +73,15 @@ record YamlParser(String text, YamlProblems report) {
         return line(node.getStartMark());
     }
 
-    private List<Node> documents(int deepest) {
+    private List<Node> documents(int maxDepth) {
         // The host has limited the size, and the first pass limits the depth and can tell the line.
         var options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         options.setNestingDepthLimit(Integer.MAX_VALUE);
-        options.setMaxAliasesForCollections(MOST_ALIASES);
+        options.setMaxAliasesForCollections(MAX_ALIASES);
         var reader = new StreamReader(text);
         try {
-            checkLimits(new ParserImpl(reader, options), deepest);
+            checkLimits(new ParserImpl(reader, options), maxDepth);
             reader = new StreamReader(text);
             var composer = new Composer(new ParserImpl(reader, options), new Resolver(), options);
             List<Node> documents = new ArrayList<>();
@@ -93,20 +93,20 @@ record YamlParser(String text, YamlProblems report) {
         } catch (MarkedYAMLException e) {
             throw malformed(e);
         } catch (ReaderException e) {
-            throw report.fatal(
+            throw problems.fatal(
                     (int) text.substring(0, text.indexOf(e.getCodePoint()) + 1)
                             .lines()
                             .count(),
                     "YAML does not allow the character U+%04X. Remove it, and save the file as UTF-8."
                             .formatted(e.getCodePoint()));
         } catch (IllegalArgumentException withoutMark) {
-            throw report.fatal(
+            throw problems.fatal(
                     line(reader.getMark()),
                     "This is not YAML: a tag or an escape here, or just above, is not valid." + QUOTE_IT);
         }
     }
 
-    private void checkLimits(Parser parser, int deepest) {
+    private void checkLimits(Parser parser, int maxDepth) {
         int depth = 0;
         int aliases = 0;
         while (!parser.checkEvent(Event.ID.StreamEnd)) {
@@ -118,15 +118,15 @@ record YamlParser(String text, YamlProblems report) {
             } else if (event instanceof AliasEvent) {
                 aliases++;
             }
-            if (depth > deepest) {
-                throw report.fatal(
+            if (depth > maxDepth) {
+                throw problems.fatal(
                         line(event.getStartMark()),
-                        "It nests deeper than the " + deepest + " levels of mortise.limits.nesting.");
+                        "It nests deeper than the " + maxDepth + " levels of mortise.limits.nesting.");
             }
-            if (aliases > MOST_ALIASES) {
-                throw report.fatal(
+            if (aliases > MAX_ALIASES) {
+                throw problems.fatal(
                         line(event.getStartMark()),
-                        "A file may use " + MOST_ALIASES + " aliases at most. Write the values out.");
+                        "A file may use " + MAX_ALIASES + " aliases at most. Write the values out.");
             }
         }
     }
@@ -138,7 +138,7 @@ record YamlParser(String text, YamlProblems report) {
         Mark mark = leftOpen && e.getContextMark() != null ? e.getContextMark() : e.getProblemMark();
         String written = text.lines().skip(mark.getLine()).findFirst().orElse("");
         String problem = (context + " " + e.getProblem()).strip().replaceAll("\\p{Cc}", " ");
-        return report.fatal(line(mark), "This is not YAML: " + problem + "." + advice(written, problem));
+        return problems.fatal(line(mark), "This is not YAML: " + problem + "." + advice(written, problem));
     }
 
     private static String advice(String written, String problem) {

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 
 /** The problems of one file, each with its line. It also knows the lines of the names that only the catalog can check. */
 final class YamlProblems {
-    private static final int MOST_PROBLEMS = 20;
-    private static final int LONGEST_QUOTE = 80;
+    private static final int MAX_PROBLEMS = 20;
+    private static final int MAX_QUOTE_LENGTH = 80;
     private static final Pattern QUOTED = Pattern.compile("'([^']*)'");
 
     private final String file;
@@ -30,7 +30,7 @@ final class YamlProblems {
     /** @throws UnusableModule once there are more problems than anybody would read */
     void add(int line, String text) {
         problems.add(new Problem(line, text));
-        if (problems.size() >= MOST_PROBLEMS) {
+        if (problems.size() >= MAX_PROBLEMS) {
             throw failure();
         }
     }
@@ -70,8 +70,8 @@ final class YamlProblems {
 
     /** The author's text, fit for one line of a log. */
     static String quote(String text) {
-        String shown = text.length() > LONGEST_QUOTE
-                ? text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE / 2)) + "..."
+        String shown = text.length() > MAX_QUOTE_LENGTH
+                ? text.substring(0, text.offsetByCodePoints(0, MAX_QUOTE_LENGTH / 2)) + "..."
                 : text;
         return "'" + shown.replaceAll("\\p{Cc}", " ") + "'";
     }

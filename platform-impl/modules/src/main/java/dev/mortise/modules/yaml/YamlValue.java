@@ -18,7 +18,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  * What stands after a key. The key decides its type, so {@code no} and {@code 1.0} are text where text is wanted. A value
  * that does not fit is reported, and is absent.
  */
-record YamlValue(String key, Node node, YamlProblems report) {
+record YamlValue(String key, Node node, YamlProblems problems) {
     private static final Pattern WHOLE = Pattern.compile("[0-9][0-9_]{0,17}");
     private static final Pattern DECIMAL = Pattern.compile("[0-9]{0,18}\\.?[0-9]{1,18}");
 
@@ -35,20 +35,20 @@ record YamlValue(String key, Node node, YamlProblems report) {
         if (node instanceof ScalarNode scalar && node.getTag().startsWith(Tag.PREFIX)) {
             return Optional.of(scalar.getValue());
         }
-        return misfit("text." + YamlParser.QUOTE_IT);
+        return wrongType("text." + YamlParser.QUOTE_IT);
     }
 
     Optional<String> word() {
         return text().map(String::strip)
                 .flatMap(word -> word.isEmpty() || word.chars().anyMatch(Character::isISOControl)
-                        ? misfit("a name, not " + YamlProblems.quote(word) + ".")
+                        ? wrongType("a name, not " + YamlProblems.quote(word) + ".")
                         : Optional.of(word));
     }
 
     /** The name of something in the catalog. */
     Optional<String> reference() {
         Optional<String> name = word();
-        name.ifPresent(found -> report.mention(found, line(), ""));
+        name.ifPresent(found -> problems.mention(found, line(), ""));
         return name;
     }
 
@@ -66,38 +66,38 @@ record YamlValue(String key, Node node, YamlProblems report) {
                             node.getEndMark(),
                             scalar.getScalarStyle()));
         }
-        return items.map(item -> new YamlValue(key, item, report))
+        return items.map(item -> new YamlValue(key, item, problems))
                 .filter(item -> !item.isBlank())
                 .toList();
     }
 
     Optional<YamlMapping> section(String example) {
         return node instanceof MappingNode mapping
-                ? Optional.of(new YamlMapping(mapping, report))
-                : misfit("followed by indented keys, such as '" + example + "'.");
+                ? Optional.of(new YamlMapping(mapping, problems))
+                : wrongType("followed by indented keys, such as '" + example + "'.");
     }
 
-    Optional<Long> whole(long least, long most) {
+    Optional<Long> wholeNumber(long min, long max) {
         return parsed(
-                "a whole number from " + least + " to " + most,
+                "a whole number from " + min + " to " + max,
                 text -> Optional.of(text)
                         .filter(WHOLE.asMatchPredicate())
                         .map(digits -> Long.valueOf(digits.replace("_", "")))
-                        .filter(number -> number >= least && number <= most));
+                        .filter(number -> number >= min && number <= max));
     }
 
-    Optional<Integer> count(int least) {
-        return whole(least, Integer.MAX_VALUE).map(Long::intValue);
+    Optional<Integer> count(int min) {
+        return wholeNumber(min, Integer.MAX_VALUE).map(Long::intValue);
     }
 
     Optional<BigDecimal> decimal() {
         return parsed("a number such as 0.5", YamlValue::decimal);
     }
 
-    Optional<Double> fraction(int most) {
+    Optional<Double> fraction(int max) {
         return parsed(
-                "a number from 0 to " + most + ", such as 0.5",
-                text -> decimal(text).map(BigDecimal::doubleValue).filter(number -> number <= most));
+                "a number from 0 to " + max + ", such as 0.5",
+                text -> decimal(text).map(BigDecimal::doubleValue).filter(number -> number <= max));
     }
 
     Optional<Duration> duration() {
@@ -117,13 +117,13 @@ record YamlValue(String key, Node node, YamlProblems report) {
     private <T> Optional<T> parsed(String expected, Function<String, Optional<T>> parser) {
         if (node instanceof ScalarNode scalar) {
             return parser.apply(scalar.getValue().strip())
-                    .or(() -> misfit(expected + ", not " + YamlProblems.quote(scalar.getValue()) + "."));
+                    .or(() -> wrongType(expected + ", not " + YamlProblems.quote(scalar.getValue()) + "."));
         }
-        return misfit(expected + ".");
+        return wrongType(expected + ".");
     }
 
-    private <T> Optional<T> misfit(String expected) {
-        report.add(line(), "'" + key + "' must be " + expected);
+    private <T> Optional<T> wrongType(String expected) {
+        problems.add(line(), "'" + key + "' must be " + expected);
         return Optional.empty();
     }
 }

@@ -51,9 +51,9 @@ class YamlFuzz {
     @MethodSource("seeds")
     @FuzzTest(maxDuration = "2m")
     void anyFileDefinesOneThingOrIsRefusedWithItsName(byte[] content) throws IOException {
-        var unit = new YamlBundle(Files.write(folder.resolve("guide.yaml"), content), 200);
+        var bundle = new YamlBundle(Files.write(folder.resolve("guide.yaml"), content), 200);
         try {
-            Contribution read = unit.read(new ModuleIdentity("1", "guide.yaml", "1")).contribution();
+            Contribution read = bundle.read(new ModuleIdentity("1", "guide.yaml", "1")).contribution();
             assertThat(read.agents().size() + read.networks().size()).isOne();
         } catch (UnusableModule refused) {
             assertThat(refused.reasons()).first().asString().contains("guide.yaml");
