@@ -1,5 +1,10 @@
 package dev.mortise.cli;
 
+import dev.mortise.cli.chat.ChatInput;
+import dev.mortise.cli.chat.ChatSession;
+import dev.mortise.cli.client.ServerOption;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

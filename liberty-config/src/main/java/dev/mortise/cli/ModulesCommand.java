@@ -1,6 +1,11 @@
 package dev.mortise.cli;
 
 import com.google.gson.JsonObject;
+import dev.mortise.cli.client.ApiClient;
+import dev.mortise.cli.client.ServerOption;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
+import dev.mortise.cli.terminal.JsonFields;
 import java.io.FileNotFoundException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package dev.mortise.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.ControlCharacters;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

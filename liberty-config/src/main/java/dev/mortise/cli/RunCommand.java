@@ -1,5 +1,13 @@
 package dev.mortise.cli;
 
+import dev.mortise.cli.config.ServerAddress;
+import dev.mortise.cli.config.ServerHome;
+import dev.mortise.cli.launch.ConsoleLog;
+import dev.mortise.cli.launch.HomeLock;
+import dev.mortise.cli.launch.LibertyCache;
+import dev.mortise.cli.launch.LibertyKeyStore;
+import dev.mortise.cli.launch.StartupMonitor;
+import dev.mortise.cli.terminal.CommandFailed;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -28,7 +36,8 @@ final class RunCommand implements Callable<Integer> {
     boolean examples;
 
     @Override
-    public Integer call() throws IOException, NoSuchAlgorithmException, ReflectiveOperationException, URISyntaxException {
+    public Integer call()
+            throws IOException, NoSuchAlgorithmException, ReflectiveOperationException, URISyntaxException {
         ServerHome home = ServerHome.fromEnvironment();
         ServerAddress address = ServerAddress.of(home);
         Path distribution = distribution();

@@ -1,6 +1,10 @@
 package dev.mortise.cli;
 
 import com.google.gson.JsonObject;
+import dev.mortise.cli.client.ApiClient;
+import dev.mortise.cli.client.ServerOption;
+import dev.mortise.cli.terminal.CommandOutput;
+import dev.mortise.cli.terminal.JsonFields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,11 +38,14 @@ final class RunsCommand implements Runnable {
 
     @Override
     public void run() {
-        JsonObject page = server
-                .open()
+        JsonObject page = server.open()
                 .get("runs?status=%s&agent=%s&sessionId=%s&limit=%s&cursor=%s"
                         .formatted(
-                                ApiClient.escape(status), ApiClient.escape(agent), ApiClient.escape(session), limit, ApiClient.escape(cursor)));
+                                ApiClient.escape(status),
+                                ApiClient.escape(agent),
+                                ApiClient.escape(session),
+                                limit,
+                                ApiClient.escape(cursor)));
         output.table(page, "runs", "id", "agent", "status", "user", "createdAt");
         if (!output.json && !page.get("next").isJsonNull()) {
             output.printToStderr("There are more: add --cursor " + JsonFields.text(page, "next") + "\n");

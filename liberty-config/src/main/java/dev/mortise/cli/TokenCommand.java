@@ -1,6 +1,9 @@
 package dev.mortise.cli;
 
 import com.google.gson.JsonObject;
+import dev.mortise.cli.config.ServerHome;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

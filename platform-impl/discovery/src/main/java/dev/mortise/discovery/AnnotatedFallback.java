@@ -63,7 +63,8 @@ final class AnnotatedFallback implements ToolDefinition.Fallback {
                         Stream.<Class<?>>iterate(tool.bean().type(), Objects::nonNull, Class::getSuperclass)
                                 .flatMap(type -> Stream.of(type.getDeclaredMethods())),
                         Stream.of(tool.bean().type().getMethods()))
-                .filter(each -> each.getName().equals(name) && Arrays.equals(each.getParameterTypes(), tool.method().getParameterTypes()))
+                .filter(each -> each.getName().equals(name)
+                        && Arrays.equals(each.getParameterTypes(), tool.method().getParameterTypes()))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
                         "@Fallback names '" + name + "', but no method of that name has the tool's parameters"));

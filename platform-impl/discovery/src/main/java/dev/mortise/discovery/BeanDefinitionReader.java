@@ -108,9 +108,7 @@ final class BeanDefinitionReader {
             providers.put(provider.name(), Set.copyOf(provider.keys()));
             models.addAll(ConfiguredModels.create(provider, origin, settings, instances));
         }
-        if (bean.producer().isPresent()
-                && instance instanceof Toolset
-                && instance instanceof AutoCloseable toolset) {
+        if (bean.producer().isPresent() && instance instanceof Toolset && instance instanceof AutoCloseable toolset) {
             instances.closeLater(toolset);
         }
         if (instance instanceof ToolsetProvider provider) {

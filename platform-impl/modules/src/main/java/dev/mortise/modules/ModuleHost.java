@@ -7,7 +7,31 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
 import dev.mortise.core.catalog.Spelling;
 import dev.mortise.core.journal.ModuleStore;
+import dev.mortise.modules.activation.CandidateSelection;
+import dev.mortise.modules.activation.HostSnapshot;
+import dev.mortise.modules.activation.ModuleActivator;
+import dev.mortise.modules.activation.ModuleDrainer;
+import dev.mortise.modules.archive.ArchiveCache;
+import dev.mortise.modules.archive.ModuleArchive;
+import dev.mortise.modules.candidate.ActivationFailure;
+import dev.mortise.modules.candidate.Candidate;
+import dev.mortise.modules.candidate.Candidates;
+import dev.mortise.modules.candidate.ModuleSource;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.HostSettings;
+import dev.mortise.modules.config.KeyPattern;
+import dev.mortise.modules.loading.HostThreads;
+import dev.mortise.modules.loading.IsolatedFramework;
+import dev.mortise.modules.loading.LoadedModule;
+import dev.mortise.modules.loading.LoadedModules;
+import dev.mortise.modules.loading.ModuleResolver;
+import dev.mortise.modules.loading.ModuleStarter;
 import dev.mortise.modules.port.UnusableModule;
+import dev.mortise.modules.source.CandidateReader;
+import dev.mortise.modules.source.ModuleLibrary;
+import dev.mortise.modules.source.WatchedFolders;
+import dev.mortise.modules.store.ConcurrentModuleChange;
+import dev.mortise.modules.store.StoredModules;
 import dev.mortise.modules.yaml.AgentFiles;
 import dev.mortise.modules.yaml.YamlAwareFramework;
 import java.io.IOException;
@@ -43,8 +67,8 @@ final class ModuleHost implements AutoCloseable {
     private final ModuleStarter starter;
     private final ModuleActivator activator;
     private final ModuleDrainer drainer;
-private final ModuleLibrary library;
-private final ModuleListing listing;
+    private final ModuleLibrary library;
+    private final ModuleListing listing;
     private final Map<ArchiveCache.Received, Candidate> pendingUploads = new HashMap<>();
 
     ModuleHost(Contribution application, Settings settings, Path home, HostServices services, HostThreads threads)
@@ -60,15 +84,18 @@ private final ModuleListing listing;
         stored = new StoredModules(new ModuleStore(services.database()), archives, services.pinnedOrigins());
         isolatedFramework = IsolatedFramework.start(work, threads.context());
         loaded = new LoadedModules(threads);
-        starter = new ModuleStarter(loaded, new InjectableServicesFactory(settings, services), threads, hostSettings.startTimeout());
-        resolver = new ModuleResolver(new YamlAwareFramework(isolatedFramework.framework(), hostSettings.nesting()), archives, loaded);
+        starter = new ModuleStarter(
+                loaded, new InjectableServicesFactory(settings, services), threads, hostSettings.startTimeout());
+        resolver = new ModuleResolver(
+                new YamlAwareFramework(isolatedFramework.framework(), hostSettings.nesting()), archives, loaded);
         activator = new ModuleActivator(application, hostSettings.required(), services.executor(), loaded, stored);
-drainer = new ModuleDrainer(activator, loaded, archives, services.pinnedOrigins());
-listing = new ModuleListing(services.pinnedRuns());
+        drainer = new ModuleDrainer(activator, loaded, archives, services.pinnedOrigins());
+        listing = new ModuleListing(services.pinnedRuns());
     }
 
     void start(List<URL> standard) throws IOException {
-        Candidates candidates = reader.atStart(standard, library, stored.candidates(), stored.lastActive(), stored.areShared());
+        Candidates candidates =
+                reader.atStart(standard, library, stored.candidates(), stored.lastActive(), stored.areShared());
         Set<String> pinned = services.pinnedOrigins().get();
         stored.fetchJars(candidates);
         stored.restore(
@@ -97,7 +124,11 @@ listing = new ModuleListing(services.pinnedRuns());
 
     /** May be called at any time. */
     ArchiveCache.Received receive(InputStream jar) throws IOException {
-        try { return archives.receive(jar); } catch (UnusableModule tooLarge) { throw new ModuleRefused(tooLarge.reasons(), true); }
+        try {
+            return archives.receive(jar);
+        } catch (UnusableModule tooLarge) {
+            throw new ModuleRefused(tooLarge.reasons(), true);
+        }
     }
 
     DeclaredKeys declaredKeys() throws IOException {
@@ -112,7 +143,11 @@ listing = new ModuleListing(services.pinnedRuns());
     Optional<ModuleStatus> install(ArchiveCache.Received jar, User by) throws IOException {
         Candidate upload = pendingUploads.remove(jar);
         if (upload == null) {
-            try { upload = Candidate.of(archives.verifyAndKeep(jar, null), ModuleSource.UPLOAD, null); } catch (UnusableModule e) { throw new ModuleRefused(e.reasons(), false); }
+            try {
+                upload = Candidate.of(archives.verifyAndKeep(jar, null), ModuleSource.UPLOAD, null);
+            } catch (UnusableModule e) {
+                throw new ModuleRefused(e.reasons(), false);
+            }
             starter.allowRetry(upload.archive()::equals);
         }
         Candidates outcome = select(snapshot().candidates().plus(upload), false);
@@ -131,8 +166,7 @@ listing = new ModuleListing(services.pinnedRuns());
             pendingUploads.put(jar, upload);
             throw e;
         }
-        return loaded.find(tried.activeId())
-                .map(module -> listing.running(module, ModuleStatus.State.ACTIVE, tried));
+        return loaded.find(tried.activeId()).map(module -> listing.running(module, ModuleStatus.State.ACTIVE, tried));
     }
 
     void cancelInstall(ArchiveCache.Received jar) {
@@ -140,8 +174,8 @@ listing = new ModuleListing(services.pinnedRuns());
     }
 
     void remove(String name, User by) {
-        Predicate<Candidate> named =
-                candidate -> candidate.name().equals(name) && !candidate.source().isBuiltIn();
+        Predicate<Candidate> named = candidate ->
+                candidate.name().equals(name) && !candidate.source().isBuiltIn();
         List<ModuleStatus> lines =
                 list().stream().filter(line -> line.name().equals(name)).toList();
         requireRemovable(name, lines, snapshot().candidates().all().stream().anyMatch(named));
@@ -198,8 +232,8 @@ listing = new ModuleListing(services.pinnedRuns());
         List<LoadedModule> modules =
                 storedIds.stream().flatMap(id -> loaded.find(id).stream()).toList();
         Map<LoadedModule, ActivationFailure> failures = starter.start(modules, true);
-        failures.forEach((module, failure) -> LOG.warning(() ->
-                "A run needs " + module + ", which does not start on this node. " + String.join(" ", failure.reasons())));
+        failures.forEach((module, failure) -> LOG.warning(() -> "A run needs " + module
+                + ", which does not start on this node. " + String.join(" ", failure.reasons())));
         if (!failures.isEmpty() || modules.size() < storedIds.size()) {
             throw Failure.retryable(Failure.UNAVAILABLE, "A module that the run needs does not start on this node.");
         }
@@ -225,7 +259,8 @@ listing = new ModuleListing(services.pinnedRuns());
         } catch (InvalidDefinitions e) {
             LOG.warning(() -> "The application needs what was in " + change.gone()
                     + ", so that goes on serving. Put it back before the next start. " + e.getMessage());
-            outcome = select(snapshot().candidates().afterChange(arrived, written, Set.of(), stored.lastActive()), false);
+            outcome =
+                    select(snapshot().candidates().afterChange(arrived, written, Set.of(), stored.lastActive()), false);
         }
         activator.commit(outcome, List.of());
         folders.markHandled(change);
@@ -251,7 +286,9 @@ listing = new ModuleListing(services.pinnedRuns());
     }
 
     private Candidates select(Candidates candidates, boolean awaitSlowStarts) {
-        return new CandidateSelection(application, loaded, resolver, modules -> starter.start(modules, awaitSlowStarts), candidates).run();
+        return new CandidateSelection(
+                        application, loaded, resolver, modules -> starter.start(modules, awaitSlowStarts), candidates)
+                .run();
     }
 
     private void requireRemovable(String name, List<ModuleStatus> lines, boolean removable) {

@@ -2,6 +2,11 @@ package dev.mortise.modules;
 
 import dev.mortise.modules.ModuleStatus.Contents;
 import dev.mortise.modules.ModuleStatus.State;
+import dev.mortise.modules.activation.HostSnapshot;
+import dev.mortise.modules.candidate.ActivationFailure;
+import dev.mortise.modules.candidate.Candidate;
+import dev.mortise.modules.loading.LoadedModule;
+import dev.mortise.modules.source.UnreadableModule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -25,7 +30,8 @@ record ModuleListing(ToLongFunction<String> pinnedRuns) {
         for (Candidate candidate : snapshot.candidates().newestFirst()) {
             ActivationFailure failure = candidate.isStarting() ? null : candidate.failure();
             Optional<LoadedModule> running = Stream.concat(
-                            snapshot.active().stream().filter(module -> module.id().equals(candidate.activeId())),
+                            snapshot.active().stream()
+                                    .filter(module -> module.id().equals(candidate.activeId())),
                             unlisted.stream()
                                     .filter(module ->
                                             failure == null && module.archive().equals(candidate.archive())))
@@ -50,11 +56,10 @@ record ModuleListing(ToLongFunction<String> pinnedRuns) {
         }
         unlisted.forEach(module -> lines.add(running(module, State.DRAINING, null)));
         unreadable.forEach(module -> lines.add(failed(module)));
-return lines.stream().sorted(Comparator.comparing(ModuleStatus::name)).toList();
+        return lines.stream().sorted(Comparator.comparing(ModuleStatus::name)).toList();
     }
 
-    ModuleStatus running(
-            LoadedModule module, State state, @Nullable Candidate candidate) {
+    ModuleStatus running(LoadedModule module, State state, @Nullable Candidate candidate) {
         return new ModuleStatus(
                 module.archive().name(),
                 module.archive().version(),
@@ -67,6 +72,16 @@ return lines.stream().sorted(Comparator.comparing(ModuleStatus::name)).toList();
                 Contents.of(module.contribution()));
     }
 
-private static ModuleStatus failed(UnreadableModule module) {
-return new ModuleStatus(module.name(), null, State.FAILED, module.source(), module.file(), module.error(), null, 0, Contents.NONE); }
+    private static ModuleStatus failed(UnreadableModule module) {
+        return new ModuleStatus(
+                module.name(),
+                null,
+                State.FAILED,
+                module.source(),
+                module.file(),
+                module.error(),
+                null,
+                0,
+                Contents.NONE);
+    }
 }

@@ -15,7 +15,6 @@ public final class ModuleRefused extends RuntimeException {
         this.tooLarge = tooLarge;
     }
 
-
     public List<String> reasons() {
         return reasons;
     }

@@ -6,6 +6,7 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Extension;
 import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.catalog.ToolDefinition;
+import dev.mortise.modules.candidate.ModuleSource;
 import jakarta.json.Json;
 import jakarta.json.JsonBuilderFactory;
 import jakarta.json.JsonObject;
@@ -61,12 +62,10 @@ public record ModuleStatus(
                     names(contribution.models(), ModelDefinition::name));
         }
 
-
         private static <T> List<String> names(List<T> definitions, Function<T, String> name) {
             return definitions.stream().map(name).sorted().toList();
         }
     }
-
 
     public JsonObject toJson() {
         JsonObjectBuilder json = JSON.createObjectBuilder().add("name", name);

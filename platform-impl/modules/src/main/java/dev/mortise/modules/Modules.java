@@ -7,6 +7,12 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
+import dev.mortise.modules.activation.HostSnapshot;
+import dev.mortise.modules.archive.ArchiveCache;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.HostSettings;
+import dev.mortise.modules.loading.HostThreads;
+import dev.mortise.modules.store.ConcurrentModuleChange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -132,23 +138,20 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     public boolean observesRuns() {
-        return !snapshot().observerQueues().isEmpty();
+        return snapshot().observesRuns();
     }
 
     /** Queues an event for the observers in the active modules, and returns at once. */
     public void deliver(RunEvent event) {
-        HostSnapshot snapshot = snapshot();
-        snapshot.observerQueues().forEach((module, queue) -> {
-            if (snapshot.active().contains(module)) {
-                queue.post(event);
-            }
-        });
+        snapshot().deliver(event);
     }
 
     /** The keys that each model provider in an active module reads, by the provider's name. */
     public Map<String, Set<String>> providers() {
         Map<String, Set<String>> providers = new HashMap<>();
-        snapshot().active().forEach(module -> providers.putAll(module.container().providers()));
+        snapshot()
+                .active()
+                .forEach(module -> providers.putAll(module.container().providers()));
         return providers;
     }
 

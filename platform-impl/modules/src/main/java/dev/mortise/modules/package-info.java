@@ -1,6 +1,6 @@
 /**
- * The module host. JARs are <em>offered</em> by the WAR, the library, the folder and uploads; a <em>transition</em>
- * finds the newest offers that work together; the rest drain. Felix and Weld are reached through {@code port} alone.
+ * The module host. {@link Modules} is its entry point, and {@code ModuleHost} makes each change in three steps: it reads the
+ * candidates ({@code source}), selects the newest that work together, and publishes them ({@code activation}).
  */
 @NullMarked
 package dev.mortise.modules;

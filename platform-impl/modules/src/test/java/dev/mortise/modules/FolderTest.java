@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mortise.api.Agent;
 import dev.mortise.core.catalog.InvalidDefinitions;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.KeyPattern;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.mortise.cdi.config;
 
 import dev.mortise.api.Settings;
-import dev.mortise.modules.KeyPattern;
+import dev.mortise.modules.config.KeyPattern;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.mortise.cdi.config;
 
-import dev.mortise.modules.DeclaredKeys;
-import dev.mortise.modules.KeyPattern;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.KeyPattern;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mortise.api.Settings;
-import dev.mortise.modules.DeclaredKeys;
-import dev.mortise.modules.KeyPattern;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.KeyPattern;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;

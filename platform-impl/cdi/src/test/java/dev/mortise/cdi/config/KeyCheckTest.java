@@ -3,8 +3,8 @@ package dev.mortise.cdi.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.api.Settings;
-import dev.mortise.modules.DeclaredKeys;
-import dev.mortise.modules.KeyPattern;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.KeyPattern;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

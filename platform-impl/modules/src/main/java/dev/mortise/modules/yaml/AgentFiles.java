@@ -12,10 +12,9 @@ public final class AgentFiles {
 
     private static final Pattern NAME = Pattern.compile("(?is).*\\.ya?ml");
 
-private AgentFiles() {}
+    private AgentFiles() {}
 
     public static boolean isAgentFile(String fileName) {
         return NAME.matcher(fileName).matches();
     }
-
 }

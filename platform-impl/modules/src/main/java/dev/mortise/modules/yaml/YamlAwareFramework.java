@@ -14,8 +14,6 @@ import java.util.stream.Collectors;
 /** Lets the host install agent files wherever it installs JARs. They import nothing, so they always resolve. */
 public final class YamlAwareFramework implements BundleFramework {
 
-
-
     private final BundleFramework jars;
     private final int maxDepth;
 
@@ -25,7 +23,6 @@ public final class YamlAwareFramework implements BundleFramework {
         this.maxDepth = maxDepth;
     }
 
-
     @Override
     public InstalledBundle install(Path file) {
         return AgentFiles.isAgentFile(file.toString()) ? new YamlBundle(file, maxDepth) : jars.install(file);
@@ -34,7 +31,8 @@ public final class YamlAwareFramework implements BundleFramework {
     @Override
     public Map<InstalledBundle, List<String>> resolve(Map<InstalledBundle, Set<InstalledBundle>> allowedProviders) {
         return jars.resolve(jarsAmong(allowedProviders.keySet()).stream()
-                .collect(Collectors.toMap(Function.identity(), jar -> jarsAmong(requireNonNull(allowedProviders.get(jar))))));
+                .collect(Collectors.toMap(
+                        Function.identity(), jar -> jarsAmong(requireNonNull(allowedProviders.get(jar))))));
     }
 
     @Override

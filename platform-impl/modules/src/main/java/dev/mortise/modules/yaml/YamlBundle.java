@@ -30,7 +30,8 @@ final class YamlBundle implements InstalledBundle {
     }
 
     @Override
-    public ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters) {
+    public ModuleContainer start(
+            ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters) {
         return read(identity);
     }
 

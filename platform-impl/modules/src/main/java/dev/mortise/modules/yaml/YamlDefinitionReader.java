@@ -94,7 +94,10 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
         if (top.get("defaultModel").isPresent()) {
             top.refuse(List.of("model"), "means the same as 'defaultModel' in a network. Keep one.");
         }
-        top.get("defaultModel").or(() -> top.get("model")).flatMap(YamlValue::word).ifPresent(network::defaultModel);
+        top.get("defaultModel")
+                .or(() -> top.get("model"))
+                .flatMap(YamlValue::word)
+                .ifPresent(network::defaultModel);
         top.get("maxTurns").flatMap(value -> value.count(1)).ifPresent(network::maxTurns);
         top.get("roundsPerTurn").flatMap(value -> value.count(1)).ifPresent(network::roundsPerTurn);
         budget().ifPresent(network::budget);
@@ -190,7 +193,13 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
                 .flatMap(value -> value.count(0))
                 .map(budget::withToolCalls)
                 .orElse(budget);
-        budget = keys.get("cost").flatMap(YamlValue::decimal).map(budget::withCost).orElse(budget);
-        return keys.get("time").flatMap(YamlValue::duration).map(budget::withTime).orElse(budget);
+        budget = keys.get("cost")
+                .flatMap(YamlValue::decimal)
+                .map(budget::withCost)
+                .orElse(budget);
+        return keys.get("time")
+                .flatMap(YamlValue::duration)
+                .map(budget::withTime)
+                .orElse(budget);
     }
 }

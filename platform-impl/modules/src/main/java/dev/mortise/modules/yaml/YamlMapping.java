@@ -27,7 +27,8 @@ final class YamlMapping {
                 if (earlier != null) {
                     problems.add(
                             line,
-                            YamlProblems.quote(key.getValue()) + " is already set on line " + earlier.line() + ". Keep one.");
+                            YamlProblems.quote(key.getValue()) + " is already set on line " + earlier.line()
+                                    + ". Keep one.");
                 }
             } else {
                 problems.add(line, "A key must be a word.");
@@ -37,7 +38,9 @@ final class YamlMapping {
 
     /** Absent too if nothing follows the key. */
     Optional<YamlValue> get(String key) {
-        return Optional.ofNullable(entries.get(normalized(key))).map(Entry::value).filter(value -> !value.isBlank());
+        return Optional.ofNullable(entries.get(normalized(key)))
+                .map(Entry::value)
+                .filter(value -> !value.isBlank());
     }
 
     Optional<Integer> lineOf(String key) {

@@ -53,7 +53,8 @@ class YamlFuzz {
     void anyFileDefinesOneThingOrIsRefusedWithItsName(byte[] content) throws IOException {
         var bundle = new YamlBundle(Files.write(folder.resolve("guide.yaml"), content), 200);
         try {
-            Contribution read = bundle.read(new ModuleIdentity("1", "guide.yaml", "1")).contribution();
+            Contribution read =
+                    bundle.read(new ModuleIdentity("1", "guide.yaml", "1")).contribution();
             assertThat(read.agents().size() + read.networks().size()).isOne();
         } catch (UnusableModule refused) {
             assertThat(refused.reasons()).first().asString().contains("guide.yaml");

@@ -1,0 +1,98 @@
+package dev.mortise.cli.chat;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.mortise.cli.client.ApiClient;
+import dev.mortise.cli.client.RequestRefused;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
+import dev.mortise.cli.terminal.JsonFields;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** One session with an agent: sends each message, and sees its run through its waits to its end. */
+public final class ChatSession {
+    private static final Duration POLL_WHILE_SLEEPING = Duration.ofSeconds(1);
+
+    private final ApiClient api;
+    private final String agent;
+    private final String session;
+    private final CommandOutput output;
+    private final ChatInput input;
+
+    public ChatSession(ApiClient api, String agent, String session, CommandOutput output, ChatInput input) {
+        this.api = api;
+        this.agent = agent;
+        this.session = session;
+        this.output = output;
+        this.input = input;
+    }
+
+    /** Spares the person from typing a message first. */
+    public void requireAgent() {
+        JsonObject page = api.get("agents");
+        List<String> names = page.getAsJsonArray("agents").asList().stream()
+                .map(listed -> JsonFields.text(listed.getAsJsonObject(), "name"))
+                .toList();
+        if (!names.contains(agent) && page.get("next").isJsonNull()) {
+            throw new CommandFailed("There is no agent '" + agent + "'. The server has "
+                    + (names.isEmpty() ? "none" : String.join(", ", names)) + ".");
+        }
+    }
+
+    /** Whether the run completed. */
+    public boolean send(String message) throws InterruptedException {
+        var request = new JsonObject();
+        request.addProperty("agent", agent);
+        request.addProperty("input", message);
+        request.addProperty("sessionId", session);
+        var printer = new RunEventPrinter(output);
+        api.stream("runs", request, printer);
+        String path = "runs/" + ApiClient.escape(printer.runId());
+        JsonObject run = api.get(path);
+        while (run.get("endedAt").isJsonNull()) {
+            printer.endLine();
+            if (JsonFields.text(run, "status").equals("waiting")) {
+                answerOrSleep(path, run);
+            }
+            api.follow(path + "/events?after=" + printer.lastSeq(), printer);
+            run = api.get(path);
+        }
+        printer.end(run);
+        return JsonFields.text(run, "status").equals("completed");
+    }
+
+    private void answerOrSleep(String path, JsonObject run) throws InterruptedException {
+        Optional<JsonObject> forAPerson = run.getAsJsonArray("waits").asList().stream()
+                .map(JsonElement::getAsJsonObject)
+                .filter(wait -> !JsonFields.text(wait, "kind").equals("sleep"))
+                .findFirst();
+        if (forAPerson.isPresent()) {
+            answer(path, forAPerson.get());
+        } else {
+            Thread.sleep(POLL_WHILE_SLEEPING.toMillis());
+        }
+    }
+
+    private void answer(String path, JsonObject wait) {
+        var body = new JsonObject();
+        body.add("answer", input.answer(wait).orElseThrow(() -> leftWaiting(wait, "The input ended.")));
+        try {
+            api.post(path + "/waits/" + ApiClient.escape(JsonFields.text(wait, "id")), body);
+        } catch (RequestRefused refusal) {
+            // A wrong answer is asked for again, and one that came too late leaves the run to go on.
+            if (refusal.status() != 400 && refusal.status() != 409) {
+                throw leftWaiting(wait, refusal.getMessage());
+            }
+            output.printToStderr(refusal.getMessage() + "\n");
+        }
+    }
+
+    private static CommandFailed leftWaiting(JsonObject wait, String reason) {
+        return new CommandFailed(
+                CommandFailed.LEFT_WAITING,
+                reason + " Run " + JsonFields.text(wait, "runId") + " is still waiting.",
+                null);
+    }
+}

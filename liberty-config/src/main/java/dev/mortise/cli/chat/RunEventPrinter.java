@@ -1,0 +1,104 @@
+package dev.mortise.cli.chat;
+
+import com.google.gson.JsonObject;
+import dev.mortise.cli.client.ApiClient;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
+import dev.mortise.cli.terminal.JsonFields;
+import java.util.function.Consumer;
+
+/** Shows one run's events as they arrive. */
+final class RunEventPrinter implements Consumer<ApiClient.Event> {
+    private static final int MAX_RESULT_LENGTH = 200;
+
+    private final CommandOutput output;
+    private final StringBuilder streamed = new StringBuilder();
+    private String runId = "";
+    private long lastSeq;
+    private boolean midLine;
+
+    RunEventPrinter(CommandOutput output) {
+        this.output = output;
+    }
+
+    @Override
+    public void accept(ApiClient.Event event) {
+        JsonObject data = event.data();
+        lastSeq = Math.max(lastSeq, event.id());
+        if (output.json) {
+            output.print(asJson(event), "");
+        }
+        switch (event.type()) {
+            case "run.started" -> runId = JsonFields.text(data, "runId");
+            case "text.delta" -> text(JsonFields.text(data, "text"));
+            case "progress" -> note("(" + JsonFields.text(data, "text") + ")");
+            case "text.reset" -> note("(that was cut off; trying again)");
+            case "tool.started" ->
+                note("-> " + JsonFields.text(data, "tool") + " " + JsonFields.text(data, "arguments"));
+            case "tool.completed" ->
+                note("<- " + JsonFields.text(data, "tool") + " " + shortened(JsonFields.text(data, "result")));
+            case "wait.opened" -> {
+                if (JsonFields.text(data, "kind").equals("sleep")) {
+                    note("(sleeping until " + JsonFields.text(data, "expiresAt") + ")");
+                }
+            }
+            case "error" -> throw new CommandFailed(JsonFields.text(data, "detail"));
+            default -> {}
+        }
+    }
+
+    String runId() {
+        return runId;
+    }
+
+    long lastSeq() {
+        return lastSeq;
+    }
+
+    /** Text that a hook reviewed, or that came while a question was open, has not been streamed. */
+    void end(JsonObject run) {
+        endLine();
+        String answer = JsonFields.text(run, "output");
+        if (!answer.isEmpty() && !streamed.toString().endsWith(answer)) {
+            output.write(answer + "\n");
+        }
+        String status = JsonFields.text(run, "status");
+        if (!status.equals("completed")) {
+            String cause =
+                    run.get("error") instanceof JsonObject error ? ": " + JsonFields.text(error, "message") : ".";
+            output.printToStderr("The run ended as " + status + cause + "\n");
+        }
+    }
+
+    void endLine() {
+        if (midLine) {
+            output.write("\n");
+            midLine = false;
+        }
+    }
+
+    private void text(String text) {
+        streamed.append(text);
+        output.write(text);
+        midLine = text.isEmpty() ? midLine : !text.endsWith("\n");
+    }
+
+    private void note(String line) {
+        endLine();
+        streamed.setLength(0);
+        output.write("  " + line + "\n");
+    }
+
+    private static String shortened(String result) {
+        String line = result.replaceAll("\\s+", " ");
+        return line.length() > MAX_RESULT_LENGTH ? line.substring(0, MAX_RESULT_LENGTH) + "..." : line;
+    }
+
+    private static JsonObject asJson(ApiClient.Event event) {
+        var json = new JsonObject();
+        json.addProperty("seq", event.id());
+        json.addProperty("type", event.type());
+        json.add("data", event.data());
+        return json;
+    }
+}

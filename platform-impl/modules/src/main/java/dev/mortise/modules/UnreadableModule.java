@@ -1,6 +1,0 @@
-package dev.mortise.modules;
-
-import org.jspecify.annotations.Nullable;
-
-/** A file that cannot be read as a module, or an enabled name that no JAR has. */
-record UnreadableModule(String name, ModuleSource source, @Nullable String file, String error) {}

@@ -1,0 +1,40 @@
+package dev.mortise.modules.candidate;
+
+import dev.mortise.core.journal.ModuleStore.LastActive;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The JAR that was last active under each module's name, which a failed start does not make the host forget. If it had
+ * global hooks or processors, no call may pass without them: the module is required until it is fixed or removed.
+ */
+public record LastActiveJars(Map<String, LastActive> byName) {
+    public boolean includes(Candidate candidate) {
+        LastActive last = byName.get(candidate.name());
+        return last != null && last.hash().equals(candidate.archive().hash());
+    }
+
+    public boolean hadGlobals(String name) {
+        LastActive last = byName.get(name);
+        return last != null && last.global();
+    }
+
+    /** The modules that are required and do not serve. */
+    public List<String> missing(Candidates candidates) {
+        return candidates.all().stream()
+                .map(Candidate::name)
+                .distinct()
+                .filter(name -> isMissing(name, candidates))
+                .toList();
+    }
+
+    /** A newer version may stand in for the last active one. An older one may lack its hooks, and so may not. */
+    public boolean isMissing(String name, Candidates candidates) {
+        Optional<Candidate> deciding = candidates.newestFirst().stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .filter(candidate -> candidate.isActive() || (includes(candidate) && candidate.failure() != null))
+                .findFirst();
+        return hadGlobals(name) && deciding.filter(Candidate::isActive).isEmpty();
+    }
+}
