@@ -34,7 +34,7 @@ class FailedStartTest {
     }
 
     @Test
-    void aModuleWithAGlobalHookIsRequiredUntilItIsMended() {
+    void aModuleWithAGlobalHookIsRequiredUntilItIsFixed() {
         host.start().install(GUARD);
 
         restartWithoutTheSecret();
@@ -196,7 +196,7 @@ class FailedStartTest {
     }
 
     private void assertSuspended() {
-        assertThat(host.modules.get().suspension()).get().asString().contains("'guard'", "Mend it, or remove it");
+        assertThat(host.modules.get().suspension()).get().asString().contains("'guard'", "Fix it, or remove it");
     }
 
     private void assertServing() {

@@ -58,7 +58,7 @@ public final class CandidateSelection {
     public Candidates run() {
         while (true) {
             List<Candidate> chosen = choose();
-            ModuleResolver.Result resolved = resolver.wire(chosen, unchosenExporters(chosen));
+            ModuleResolver.Result resolved = resolver.resolve(chosen, unchosenExporters(chosen));
             failures.putAll(resolved.failures());
             Map<Candidate, LoadedModule> modules = new LinkedHashMap<>();
             chosen.forEach(

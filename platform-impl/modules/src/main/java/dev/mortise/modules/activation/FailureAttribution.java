@@ -43,8 +43,8 @@ record FailureAttribution(
     }
 
     /**
-     * Upgrades are suspected first, for what their predecessors define may be all that the others lack. A module that
-     * serves already is blamed last.
+     * An upgrade is blamed first, since it may have dropped a definition that others use. A module that is active
+     * already is blamed last.
      */
     void blameForDefinitions(InvalidDefinitions invalid) {
         Map<Candidate, List<String>> problemsByCandidate = new LinkedHashMap<>();
@@ -81,15 +81,15 @@ record FailureAttribution(
                 (candidate, reasons) -> blame(candidate, ActivationFailure.dependingOnOthers(reasons)));
     }
 
-    /** A serving module that fails once it is wired to a newcomer is that newcomer's fault. */
+    /** If an active module fails once it is wired to a new one, the new one is blamed. */
     private void blame(Candidate candidate, ActivationFailure failure) {
         Set<LoadedModule> imports = requireNonNull(modules.get(candidate)).closure();
         modules.keySet().stream()
                 .filter(other -> candidate.isActive() && !other.isActive() && imports.contains(modules.get(other)))
                 .findFirst()
                 .ifPresentOrElse(
-                        newcomer -> failures.put(
-                                newcomer,
+                        added -> failures.put(
+                                added,
                                 failure.prefixed("It would break " + candidate.archive() + ", which imports it: ")),
                         () -> failures.put(candidate, failure));
     }
@@ -98,7 +98,7 @@ record FailureAttribution(
         return !candidate.isActive() && predecessors(candidate).findAny().isPresent();
     }
 
-    /** Just after a restart the predecessor is not running, and it is assumed so. */
+    /** Assumed to be true just after a restart, when the predecessor is not running. */
     private boolean dropsNames(Candidate upgrade, LoadedModule module) {
         Set<String> names = definedNames(module.contribution()).collect(Collectors.toSet());
         return predecessors(upgrade)

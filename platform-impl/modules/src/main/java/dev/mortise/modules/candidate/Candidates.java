@@ -38,8 +38,8 @@ public record Candidates(List<Candidate> all) {
     }
 
     /**
-     * The candidates after a change in the folder. The version that was active stays a candidate behind the file's new content, so a
-     * failed upgrade changes nothing.
+     * The candidates after a change in the folder. The version that was active stays a candidate behind the file's new
+     * content, so a failed upgrade changes nothing.
      *
      * @param arrived the valid JARs among the changed files
      * @param changed the files with new content, valid or not
@@ -115,12 +115,17 @@ public record Candidates(List<Candidate> all) {
         Stream<Candidate> shared = stored.all().stream()
                 .filter(candidate -> !candidate.source().isBuiltIn())
                 .map(candidate -> candidate.withOutcome(null, null))
-                .map(candidate -> all.stream()
-                        .filter(mine -> mine.withOutcome(null, null).equals(candidate))
-                        .findFirst()
-                        .orElse(candidate));
+                .map(this::withKnownOutcome);
         return new Candidates(Stream.concat(
                         all.stream().filter(candidate -> candidate.source().isBuiltIn()), shared)
                 .toList());
+    }
+
+    /** The same candidate with the outcome that it has here, if it is here. */
+    public Candidate withKnownOutcome(Candidate fresh) {
+        return all.stream()
+                .filter(known -> known.withOutcome(null, null).equals(fresh))
+                .findFirst()
+                .orElse(fresh);
     }
 }

@@ -46,7 +46,7 @@ public final class LoadedModule {
         return archive;
     }
 
-    public ModuleIdentity identity() {
+    ModuleIdentity identity() {
         return new ModuleIdentity(id, archive.name(), archive.version());
     }
 
@@ -103,13 +103,13 @@ public final class LoadedModule {
     }
 
     /** @return completes when the container is up */
-    public CompletableFuture<?> start(Supplier<ModuleContainer> boot, Executor thread) {
+    CompletableFuture<?> start(Supplier<ModuleContainer> boot, Executor thread) {
         lastOperation = CompletableFuture.runAsync(() -> container = boot.get(), thread);
         return lastOperation;
     }
 
     /** Stops and uninstalls it now or, if its start hangs, as soon as that ends. */
-    public void unload() {
+    void unload() {
         lastOperation = lastOperation.whenComplete((unused, thrown) -> {
             try {
                 if (isStarted()) {

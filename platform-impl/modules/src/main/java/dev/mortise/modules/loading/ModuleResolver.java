@@ -38,7 +38,7 @@ public final class ModuleResolver {
     }
 
     /** @param others versions that are not chosen, for the imports that no chosen one satisfies */
-    public Result wire(List<Candidate> chosen, List<ModuleArchive> others) {
+    public Result resolve(List<Candidate> chosen, List<ModuleArchive> others) {
         Set<ModuleArchive> current = chosen.stream().map(Candidate::archive).collect(Collectors.toSet());
         var result = new Result(new HashMap<>(), new HashMap<>());
         for (Candidate candidate : chosen) {
@@ -108,7 +108,7 @@ public final class ModuleResolver {
                     }
                 }
             }
-            Map<InstalledBundle, List<String>> unresolved = resolve(others);
+            Map<InstalledBundle, List<String>> unresolved = resolveWithFallback(others);
             Map<Candidate, LoadedModule> again = new HashMap<>();
             open.forEach((candidate, bundle) -> loaded.find(
                             unresolved.containsKey(bundle) ? candidate.activeId() : idOf(bundle))
@@ -140,7 +140,7 @@ public final class ModuleResolver {
             return bundle;
         }
 
-        private Map<InstalledBundle, List<String>> resolve(List<ModuleArchive> others) {
+        private Map<InstalledBundle, List<String>> resolveWithFallback(List<ModuleArchive> others) {
             Map<InstalledBundle, List<String>> unresolved = resolveInPool();
             if (unresolved.isEmpty() || others.isEmpty()) {
                 return unresolved;

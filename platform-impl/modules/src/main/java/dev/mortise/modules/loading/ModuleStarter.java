@@ -130,7 +130,7 @@ public final class ModuleStarter {
         return new Start(module, requireNonNull(thread.get()), done, System.nanoTime());
     }
 
-    /** @return whether it is over, by the time that it is so old */
+    /** @return whether the start has ended within {@code age} of its beginning */
     private boolean await(Start start, Duration age) {
         Supplier<Duration> taken = () -> Duration.ofNanos(System.nanoTime() - start.begun());
         try {

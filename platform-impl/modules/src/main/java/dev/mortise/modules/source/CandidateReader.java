@@ -69,11 +69,8 @@ public final class CandidateReader {
             read(ModuleSource.LIBRARY, file, () -> Files.newInputStream(jar))
                     .ifPresent(archive -> candidates.add(Candidate.of(archive, ModuleSource.LIBRARY, file)));
         }
-        // One that served before counts as serving, so that a newcomer is blamed for a clash with it.
-        candidates.replaceAll(candidate -> remembered.all().stream()
-                .filter(old -> old.withOutcome(null, null).equals(candidate))
-                .findFirst()
-                .orElse(candidate));
+        // One that was active before counts as active, so that a new one is blamed for a clash with it.
+        candidates.replaceAll(remembered::withKnownOutcome);
         remembered.all().stream()
                 .filter(old -> old.source().isBuiltIn() && lastActive.hadGlobals(old.name()))
                 .filter(this::isUnreadable)

@@ -27,7 +27,7 @@ final class LastActiveTracker {
     private final ModuleStore store;
     private final ArchiveCache archives;
 
-    /** What this node last recorded as active. It records only its own changes, so that nodes which differ stay quiet. */
+    /** What this node last recorded as active. It records only its own changes, so that nodes which differ do not overwrite each other in turn. */
     private Map<String, LastActive> recorded = Map.of();
 
     /** What was learnt of the modules in a store of format 1, until it is saved. */

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * Translates between the host's state and the store's rows.
  *
  * <p>Nodes that share a store share the candidates that are not built in, and each keeps there the versions that it has
- * loaded, for others to fetch. Only a change of candidates drops another node's versions, and that node then adds its own again.
+ * loaded, for others to fetch. Only a change of candidates drops another node's versions, and that node then
+ * adds its own again. The store's format calls a candidate an offer.
  */
 public final class StoredModules {
     private final ModuleStore store;
@@ -43,7 +44,7 @@ public final class StoredModules {
     /** The stored candidates that this node has acted on. */
     private List<ModuleStore.Offer> applied;
 
-    /** This node's own outcome for them, which may differ, since a module can fail on one node alone. Absent during {@link #applyStored}. */
+    /** This node's outcome for them, since a module can fail on one node alone. Null in {@link #applyStored}. */
     private @Nullable List<ModuleStore.Offer> ownRows;
 
     public StoredModules(ModuleStore store, ArchiveCache archives, Supplier<Set<String>> pinned) {
