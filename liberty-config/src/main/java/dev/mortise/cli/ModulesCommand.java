@@ -5,7 +5,7 @@ import dev.mortise.cli.client.ApiClient;
 import dev.mortise.cli.client.ServerOption;
 import dev.mortise.cli.terminal.CommandFailed;
 import dev.mortise.cli.terminal.CommandOutput;
-import dev.mortise.cli.terminal.JsonFields;
+import dev.mortise.cli.terminal.ResponseFields;
 import java.io.FileNotFoundException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
@@ -36,8 +36,8 @@ final class ModulesCommand implements Runnable {
         JsonObject module = server.open().upload("modules", BodyPublishers.ofFile(jar));
         output.print(
                 module,
-                JsonFields.text(module, "name") + " " + JsonFields.text(module, "version") + " is "
-                        + JsonFields.text(module, "state") + ".");
+                ResponseFields.text(module, "name") + " " + ResponseFields.text(module, "version") + " is "
+                        + ResponseFields.text(module, "state") + ".");
     }
 
     @Command(name = "remove", description = "Removes a module, once the runs that use it have ended.")

@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import dev.mortise.cli.client.ApiClient;
 import dev.mortise.cli.client.ServerOption;
 import dev.mortise.cli.terminal.CommandOutput;
-import dev.mortise.cli.terminal.JsonFields;
+import dev.mortise.cli.terminal.ResponseFields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,7 +48,7 @@ final class RunsCommand implements Runnable {
                                 ApiClient.escape(cursor)));
         output.table(page, "runs", "id", "agent", "status", "user", "createdAt");
         if (!output.json && !page.get("next").isJsonNull()) {
-            output.printToStderr("There are more: add --cursor " + JsonFields.text(page, "next") + "\n");
+            output.printToStderr("There are more: add --cursor " + ResponseFields.text(page, "next") + "\n");
         }
     }
 
@@ -69,6 +69,6 @@ final class RunsCommand implements Runnable {
 
     private void post(String id, String action) {
         JsonObject run = server.open().post("runs/" + ApiClient.escape(id) + "/" + action, new JsonObject());
-        output.print(run, "Run " + id + " is " + JsonFields.text(run, "status") + ".");
+        output.print(run, "Run " + id + " is " + ResponseFields.text(run, "status") + ".");
     }
 }

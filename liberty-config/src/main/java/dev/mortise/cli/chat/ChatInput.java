@@ -9,7 +9,7 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import dev.mortise.cli.terminal.CommandFailed;
 import dev.mortise.cli.terminal.CommandOutput;
-import dev.mortise.cli.terminal.JsonFields;
+import dev.mortise.cli.terminal.ResponseFields;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -31,14 +31,15 @@ public final class ChatInput {
 
     /** What to answer an approval or a question with. */
     Optional<JsonElement> answer(JsonObject wait) {
-        String prompt = JsonFields.text(wait, "prompt");
-        if (JsonFields.text(wait, "kind").equals("approval")) {
+        String prompt = ResponseFields.text(wait, "prompt");
+        if (ResponseFields.text(wait, "kind").equals("approval")) {
             output.printToStderr(prompt + "\n");
-            return yesOrNo("Allow " + JsonFields.text(wait, "tool") + " " + JsonFields.text(wait, "arguments") + "?");
+            return yesOrNo(
+                    "Allow " + ResponseFields.text(wait, "tool") + " " + ResponseFields.text(wait, "arguments") + "?");
         }
         JsonObject schema = wait.get("schema") instanceof JsonObject given ? given : new JsonObject();
         String choices = schema.has("enum") ? " " + schema.get("enum") : "";
-        return switch (JsonFields.text(schema, "type")) {
+        return switch (ResponseFields.text(schema, "type")) {
             case "boolean" -> yesOrNo(prompt);
             case "string" -> line(prompt + choices + " ").map(JsonPrimitive::new);
             case "integer", "number" -> line(prompt + " ").map(ChatInput::jsonOrText);

@@ -6,7 +6,7 @@ import dev.mortise.cli.client.ApiClient;
 import dev.mortise.cli.client.RequestRefused;
 import dev.mortise.cli.terminal.CommandFailed;
 import dev.mortise.cli.terminal.CommandOutput;
-import dev.mortise.cli.terminal.JsonFields;
+import dev.mortise.cli.terminal.ResponseFields;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public final class ChatSession {
     public void requireAgent() {
         JsonObject page = api.get("agents");
         List<String> names = page.getAsJsonArray("agents").asList().stream()
-                .map(listed -> JsonFields.text(listed.getAsJsonObject(), "name"))
+                .map(listed -> ResponseFields.text(listed.getAsJsonObject(), "name"))
                 .toList();
         if (!names.contains(agent) && page.get("next").isJsonNull()) {
             throw new CommandFailed("There is no agent '" + agent + "'. The server has "
@@ -53,20 +53,20 @@ public final class ChatSession {
         JsonObject run = api.get(path);
         while (run.get("endedAt").isJsonNull()) {
             printer.endLine();
-            if (JsonFields.text(run, "status").equals("waiting")) {
+            if (ResponseFields.text(run, "status").equals("waiting")) {
                 answerOrSleep(path, run);
             }
             api.follow(path + "/events?after=" + printer.lastSeq(), printer);
             run = api.get(path);
         }
         printer.end(run);
-        return JsonFields.text(run, "status").equals("completed");
+        return ResponseFields.text(run, "status").equals("completed");
     }
 
     private void answerOrSleep(String path, JsonObject run) throws InterruptedException {
         Optional<JsonObject> forAPerson = run.getAsJsonArray("waits").asList().stream()
                 .map(JsonElement::getAsJsonObject)
-                .filter(wait -> !JsonFields.text(wait, "kind").equals("sleep"))
+                .filter(wait -> !ResponseFields.text(wait, "kind").equals("sleep"))
                 .findFirst();
         if (forAPerson.isPresent()) {
             answer(path, forAPerson.get());
@@ -79,7 +79,7 @@ public final class ChatSession {
         var body = new JsonObject();
         body.add("answer", input.answer(wait).orElseThrow(() -> leftWaiting(wait, "The input ended.")));
         try {
-            api.post(path + "/waits/" + ApiClient.escape(JsonFields.text(wait, "id")), body);
+            api.post(path + "/waits/" + ApiClient.escape(ResponseFields.text(wait, "id")), body);
         } catch (RequestRefused refusal) {
             // A wrong answer is asked for again, and one that came too late leaves the run to go on.
             if (refusal.status() != 400 && refusal.status() != 409) {
@@ -92,7 +92,7 @@ public final class ChatSession {
     private static CommandFailed leftWaiting(JsonObject wait, String reason) {
         return new CommandFailed(
                 CommandFailed.LEFT_WAITING,
-                reason + " Run " + JsonFields.text(wait, "runId") + " is still waiting.",
+                reason + " Run " + ResponseFields.text(wait, "runId") + " is still waiting.",
                 null);
     }
 }

@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import dev.mortise.cli.client.ApiClient;
 import dev.mortise.cli.terminal.CommandFailed;
 import dev.mortise.cli.terminal.CommandOutput;
-import dev.mortise.cli.terminal.JsonFields;
+import dev.mortise.cli.terminal.ResponseFields;
 import java.util.function.Consumer;
 
 /** Shows one run's events as they arrive. */
@@ -29,20 +29,20 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
             output.print(asJson(event), "");
         }
         switch (event.type()) {
-            case "run.started" -> runId = JsonFields.text(data, "runId");
-            case "text.delta" -> text(JsonFields.text(data, "text"));
-            case "progress" -> note("(" + JsonFields.text(data, "text") + ")");
+            case "run.started" -> runId = ResponseFields.text(data, "runId");
+            case "text.delta" -> text(ResponseFields.text(data, "text"));
+            case "progress" -> note("(" + ResponseFields.text(data, "text") + ")");
             case "text.reset" -> note("(that was cut off; trying again)");
             case "tool.started" ->
-                note("-> " + JsonFields.text(data, "tool") + " " + JsonFields.text(data, "arguments"));
+                note("-> " + ResponseFields.text(data, "tool") + " " + ResponseFields.text(data, "arguments"));
             case "tool.completed" ->
-                note("<- " + JsonFields.text(data, "tool") + " " + shortened(JsonFields.text(data, "result")));
+                note("<- " + ResponseFields.text(data, "tool") + " " + shortened(ResponseFields.text(data, "result")));
             case "wait.opened" -> {
-                if (JsonFields.text(data, "kind").equals("sleep")) {
-                    note("(sleeping until " + JsonFields.text(data, "expiresAt") + ")");
+                if (ResponseFields.text(data, "kind").equals("sleep")) {
+                    note("(sleeping until " + ResponseFields.text(data, "expiresAt") + ")");
                 }
             }
-            case "error" -> throw new CommandFailed(JsonFields.text(data, "detail"));
+            case "error" -> throw new CommandFailed(ResponseFields.text(data, "detail"));
             default -> {}
         }
     }
@@ -58,14 +58,14 @@ final class RunEventPrinter implements Consumer<ApiClient.Event> {
     /** Text that a hook reviewed, or that came while a question was open, has not been streamed. */
     void end(JsonObject run) {
         endLine();
-        String answer = JsonFields.text(run, "output");
+        String answer = ResponseFields.text(run, "output");
         if (!answer.isEmpty() && !streamed.toString().endsWith(answer)) {
             output.write(answer + "\n");
         }
-        String status = JsonFields.text(run, "status");
+        String status = ResponseFields.text(run, "status");
         if (!status.equals("completed")) {
             String cause =
-                    run.get("error") instanceof JsonObject error ? ": " + JsonFields.text(error, "message") : ".";
+                    run.get("error") instanceof JsonObject error ? ": " + ResponseFields.text(error, "message") : ".";
             output.printToStderr("The run ended as " + status + cause + "\n");
         }
     }

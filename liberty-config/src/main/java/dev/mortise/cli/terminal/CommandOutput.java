@@ -40,7 +40,8 @@ public final class CommandOutput {
                 .toList());
         for (JsonElement item : value.getAsJsonArray(list)) {
             rows.add(Stream.of(fields)
-                    .map(field -> JsonFields.text(item.getAsJsonObject(), field).replace('\n', ' '))
+                    .map(field ->
+                            ResponseFields.text(item.getAsJsonObject(), field).replace('\n', ' '))
                     .toList());
         }
         String layout = IntStream.range(0, fields.length)

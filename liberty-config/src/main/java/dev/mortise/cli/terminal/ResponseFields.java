@@ -4,8 +4,8 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 
 /** Reads the fields of the server's answers as text. */
-public final class JsonFields {
-    private JsonFields() {}
+public final class ResponseFields {
+    private ResponseFields() {}
 
     /** A string without its quotes, other values as JSON, and nothing for null. */
     public static String text(JsonObject object, String field) {
