@@ -1,5 +1,10 @@
 package dev.mortise.cli;
 
+import dev.mortise.cli.chat.ChatInput;
+import dev.mortise.cli.chat.ChatSession;
+import dev.mortise.cli.client.ServerOption;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +23,10 @@ import picocli.CommandLine.Parameters;
         })
 final class ChatCommand implements Callable<Integer> {
     @Mixin
-    Connection connection = new Connection();
+    ServerOption server = new ServerOption();
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Parameters(index = "0", paramLabel = "AGENT")
     String agent = "";
@@ -38,15 +43,15 @@ final class ChatCommand implements Callable<Integer> {
     /** Fails if any of the runs did not complete. */
     @Override
     public Integer call() throws InterruptedException {
-        var keyboard = new Keyboard(output);
-        var conversation = new Conversation(connection.open(), agent, session, output, keyboard);
+        var input = new ChatInput(output);
+        var chat = new ChatSession(server.open(), agent, session, output, input);
         if (!words.isEmpty()) {
-            return conversation.send(String.join(" ", words)) ? 0 : CommandFailed.FAILED;
+            return chat.send(String.join(" ", words)) ? 0 : CommandFailed.FAILED;
         }
-        conversation.requireAgent();
+        chat.requireAgent();
         boolean allCompleted = true;
-        for (Optional<String> message = keyboard.message(); message.isPresent(); message = keyboard.message()) {
-            allCompleted &= conversation.send(message.get());
+        for (Optional<String> message = input.message(); message.isPresent(); message = input.message()) {
+            allCompleted &= chat.send(message.get());
         }
         return allCompleted ? 0 : CommandFailed.FAILED;
     }

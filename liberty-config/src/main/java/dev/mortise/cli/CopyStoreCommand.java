@@ -1,6 +1,9 @@
 package dev.mortise.cli;
 
 import com.google.gson.JsonObject;
+import dev.mortise.cli.config.ServerHome;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
@@ -27,7 +30,7 @@ final class CopyStoreCommand implements Callable<Integer> {
     private static final String LIBRARIES = "wlp/usr/servers/mortise/apps/mortise.war/WEB-INF/lib";
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Parameters(
             paramLabel = "URL",
@@ -42,7 +45,7 @@ final class CopyStoreCommand implements Callable<Integer> {
             Thread.currentThread().setContextClassLoader(server);
             var rows = (Map<?, ?>) server.loadClass("dev.mortise.core.store.jdbc.StoreCopy")
                     .getMethod("copy", Path.class, String.class)
-                    .invoke(null, Home.fromEnvironment().path().resolve("data"), url);
+                    .invoke(null, ServerHome.fromEnvironment().path().resolve("data"), url);
             var counts = new JsonObject();
             rows.forEach((table, count) -> counts.addProperty(table.toString(), (Number) count));
             output.print(

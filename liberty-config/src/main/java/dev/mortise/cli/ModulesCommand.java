@@ -1,6 +1,11 @@
 package dev.mortise.cli;
 
 import com.google.gson.JsonObject;
+import dev.mortise.cli.client.ApiClient;
+import dev.mortise.cli.client.ServerOption;
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.CommandOutput;
+import dev.mortise.cli.terminal.ResponseFields;
 import java.io.FileNotFoundException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
@@ -12,15 +17,15 @@ import picocli.CommandLine.Parameters;
 @Command(name = "modules", description = "Lists, installs and removes modules.")
 final class ModulesCommand implements Runnable {
     @Mixin
-    Connection connection = new Connection();
+    ServerOption server = new ServerOption();
 
     @Mixin
-    Output output = new Output();
+    CommandOutput output = new CommandOutput();
 
     @Override
     @Command(name = "list", description = "Lists the modules, with their states and errors. This is the default.")
     public void run() {
-        output.table(connection.open().get("modules"), "modules", "name", "version", "state", "pinnedRuns", "error");
+        output.table(server.open().get("modules"), "modules", "name", "version", "state", "pinnedRuns", "error");
     }
 
     @Command(name = "install", description = "Installs or upgrades a module.")
@@ -28,16 +33,16 @@ final class ModulesCommand implements Runnable {
         if (!Files.isRegularFile(jar) || !Files.isReadable(jar)) {
             throw new CommandFailed(jar + " is not a file that can be read.");
         }
-        JsonObject module = connection.open().upload("modules", BodyPublishers.ofFile(jar));
+        JsonObject module = server.open().upload("modules", BodyPublishers.ofFile(jar));
         output.print(
                 module,
-                Output.text(module, "name") + " " + Output.text(module, "version") + " is "
-                        + Output.text(module, "state") + ".");
+                ResponseFields.text(module, "name") + " " + ResponseFields.text(module, "version") + " is "
+                        + ResponseFields.text(module, "state") + ".");
     }
 
     @Command(name = "remove", description = "Removes a module, once the runs that use it have ended.")
     void remove(@Parameters(paramLabel = "NAME") String name) {
-        connection.open().delete("modules/" + Api.escape(name));
+        server.open().delete("modules/" + ApiClient.escape(name));
         var removed = new JsonObject();
         removed.addProperty("removed", name);
         output.print(removed, name + " takes no new runs, and goes when its last one ends.");

@@ -2,6 +2,8 @@ package dev.mortise.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mortise.cli.terminal.CommandFailed;
+import dev.mortise.cli.terminal.ControlCharacters;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -46,7 +48,7 @@ public final class Mortise {
 
     private static int report(Exception problem, CommandLine command, ParseResult parsed) throws Exception {
         if (problem instanceof CommandFailed failed) {
-            command.getErr().println("mortise: " + Printable.of(failed.getMessage()));
+            command.getErr().println("mortise: " + ControlCharacters.strip(failed.getMessage()));
             return failed.exitCode();
         }
         throw problem;

@@ -1,11 +1,20 @@
 package dev.mortise.cli;
 
+import dev.mortise.cli.config.ServerAddress;
+import dev.mortise.cli.config.ServerHome;
+import dev.mortise.cli.launch.ConsoleLog;
+import dev.mortise.cli.launch.HomeLock;
+import dev.mortise.cli.launch.LibertyCache;
+import dev.mortise.cli.launch.LibertyKeyStore;
+import dev.mortise.cli.launch.StartupMonitor;
+import dev.mortise.cli.terminal.CommandFailed;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.util.concurrent.Callable;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
@@ -27,11 +36,12 @@ final class RunCommand implements Callable<Integer> {
     boolean examples;
 
     @Override
-    public Integer call() throws IOException, ReflectiveOperationException, URISyntaxException {
-        Home home = Home.fromEnvironment();
-        Address address = Address.of(home);
+    public Integer call()
+            throws IOException, NoSuchAlgorithmException, ReflectiveOperationException, URISyntaxException {
+        ServerHome home = ServerHome.fromEnvironment();
+        ServerAddress address = ServerAddress.of(home);
         Path distribution = distribution();
-        try (FileChannel unused = home.occupy()) {
+        try (FileChannel unused = HomeLock.acquire(home.path())) {
             address.requireFree();
             requireWellFormed(home.path().resolve("server.xml"));
             listenAt(address, home);
@@ -46,19 +56,19 @@ final class RunCommand implements Callable<Integer> {
             }
             // Liberty asks for its own log manager too late, once anything has logged.
             System.setProperty("java.util.logging.manager", "com.ibm.ws.kernel.boot.logging.WsLogManager");
-            new StartWatch(home, address, distribution, ConsoleLog.install()).begin();
+            new StartupMonitor(home, address, distribution, ConsoleLog.install()).begin();
             serve();
         }
         return 0;
     }
 
     /** Sets the variables of server.xml. */
-    private static void listenAt(Address address, Home home) throws IOException {
+    private static void listenAt(ServerAddress address, ServerHome home) throws IOException {
         System.setProperty("http.host", address.host());
         System.setProperty("http.port", String.valueOf(address.port()));
         System.setProperty("http.scheme", address.uri().getScheme());
         if (address.tls().isPresent()) {
-            address.tls().get().handToLiberty(home.path().resolve("data/tmp"));
+            LibertyKeyStore.write(address.tls().get(), home.path().resolve("data/tmp"));
         }
     }
 

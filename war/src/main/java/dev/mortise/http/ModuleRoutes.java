@@ -3,7 +3,7 @@ package dev.mortise.http;
 import dev.mortise.http.output.Replies;
 import dev.mortise.http.problem.Problem;
 import dev.mortise.http.security.Caller;
-import dev.mortise.modules.ModuleRefused;
+import dev.mortise.core.service.data.ModuleRefused;
 import dev.mortise.modules.ModuleStatus;
 import dev.mortise.modules.Modules;
 import jakarta.enterprise.context.ApplicationScoped;

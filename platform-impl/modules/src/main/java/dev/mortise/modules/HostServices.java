@@ -1,4 +1,6 @@
 package dev.mortise.modules;
+import dev.mortise.core.store.ModuleData;
+import dev.mortise.core.store.ModuleStore;
 
 import dev.mortise.api.Runs;
 import dev.mortise.core.store.jdbc.sql.Database;
@@ -16,7 +18,7 @@ import java.util.function.ToLongFunction;
  * @param pinnedRuns how many runs are pinned to the version with an id
  */
 public record HostServices(
-        Database database,
+        ModuleStore store, ModuleData moduleData,
         Runs runs,
         Tracer tracer,
         Executor executor,

@@ -6,6 +6,7 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Extension;
 import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.catalog.ToolDefinition;
+import dev.mortise.modules.candidate.ModuleSource;
 import jakarta.json.Json;
 import jakarta.json.JsonBuilderFactory;
 import jakarta.json.JsonObject;
@@ -28,7 +29,7 @@ public record ModuleStatus(
         String name,
         @Nullable String version,
         State state,
-        @Nullable Source source,
+        @Nullable ModuleSource source,
         @Nullable String file,
         @Nullable String error,
         @Nullable String id,
@@ -61,19 +62,9 @@ public record ModuleStatus(
                     names(contribution.models(), ModelDefinition::name));
         }
 
-        boolean includes(Contents other) {
-            return agents.containsAll(other.agents)
-                    && tools.containsAll(other.tools)
-                    && extensions.containsAll(other.extensions);
-        }
-
         private static <T> List<String> names(List<T> definitions, Function<T, String> name) {
             return definitions.stream().map(name).sorted().toList();
         }
-    }
-
-    static ModuleStatus unreadable(String name, Source source, @Nullable String file, String error) {
-        return new ModuleStatus(name, null, State.FAILED, source, file, error, null, 0, Contents.NONE);
     }
 
     public JsonObject toJson() {

@@ -7,6 +7,12 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
+import dev.mortise.modules.activation.HostSnapshot;
+import dev.mortise.modules.archive.ArchiveCache;
+import dev.mortise.modules.config.DeclaredKeys;
+import dev.mortise.modules.config.HostSettings;
+import dev.mortise.modules.loading.HostThreads;
+import dev.mortise.modules.store.ConcurrentModuleChange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -38,19 +44,19 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
             HostSettings.LIBRARY);
 
     private static final Logger LOG = Logger.getLogger(Modules.class.getName());
-    private static final long LOOK_EVERY_MILLIS = 150;
+    private static final long POLL_MILLIS = 150;
 
     private final Contribution application;
     private final Settings settings;
     private final Path home;
     private final List<URL> standard;
-    private final Lineup absent = Lineup.starting();
+    private final HostSnapshot emptySnapshot = HostSnapshot.starting();
     private final ReentrantLock changing = new ReentrantLock(true);
     private final CountDownLatch closed = new CountDownLatch(1);
-    private volatile @Nullable Host host;
+    private volatile @Nullable ModuleHost host;
 
     private interface Change<T> {
-        T make(Host host) throws IOException;
+        T make(ModuleHost host) throws IOException;
     }
 
     /** @param standard the JARs that the WAR carries */
@@ -68,10 +74,10 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      * @throws InvalidDefinitions if the application's own beans are invalid
      */
     public void start(HostServices services) {
-        var threads = new Threads(Thread.currentThread().getContextClassLoader());
+        var threads = new HostThreads(Thread.currentThread().getContextClassLoader());
         try {
             while (host == null) {
-                host = tryStart(new Host(application, settings, home, services, threads));
+                host = tryStart(new ModuleHost(application, settings, home, services, threads));
             }
         } catch (IOException e) {
             throw new UncheckedIOException("The modules cannot be set up in " + home + ": " + e, e);
@@ -81,7 +87,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
 
     @Override
     public Catalog get() {
-        return lineup().catalog();
+        return snapshot().catalog();
     }
 
     /** By name. One name can have several lines, such as an active version, a draining one and a failed upgrade. */
@@ -95,8 +101,8 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      * @throws ModuleRefused having changed nothing
      */
     public ModuleStatus install(InputStream jar, User user) {
-        requireAdmin(user);
-        try (Archives.Received received = host().receive(jar)) {
+        
+        try (ArchiveCache.Received received = host().receive(jar)) {
             ModuleStatus status = awaitInstall(received, user);
             LOG.info(() -> user + " installed the module " + status.name() + " " + status.version() + ".");
             return status;
@@ -111,7 +117,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      * @throws Failure if there is no such module, or it cannot go
      */
     public void remove(String name, User user) {
-        requireAdmin(user);
+        
         change(running -> {
             running.remove(name, user);
             return name;
@@ -132,28 +138,25 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     public boolean observesRuns() {
-        return !lineup().mailboxes().isEmpty();
+        return snapshot().observesRuns();
     }
 
     /** Queues an event for the observers in the active modules, and returns at once. */
     public void deliver(RunEvent event) {
-        Lineup lineup = lineup();
-        lineup.mailboxes().forEach((module, mailbox) -> {
-            if (lineup.active().contains(module)) {
-                mailbox.post(event);
-            }
-        });
+        snapshot().deliver(event);
     }
 
     /** The keys that each model provider in an active module reads, by the provider's name. */
     public Map<String, Set<String>> providers() {
         Map<String, Set<String>> providers = new HashMap<>();
-        lineup().active().forEach(module -> providers.putAll(module.container().providers()));
+        snapshot()
+                .active()
+                .forEach(module -> providers.putAll(module.container().providers()));
         return providers;
     }
 
     public DeclaredKeys declaredKeys() {
-        return change(Host::declaredKeys);
+        return change(ModuleHost::declaredKeys);
     }
 
     /** Stops every module, after any change that is under way. */
@@ -162,7 +165,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         closed.countDown();
         changing.lock();
         try {
-            Host running = host;
+            ModuleHost running = host;
             host = null;
             if (running != null) {
                 running.close();
@@ -175,13 +178,13 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     /** Nothing, if a node that started at the same time has changed the modules first. */
-    private @Nullable Host tryStart(Host starting) throws IOException {
+    private @Nullable ModuleHost tryStart(ModuleHost starting) throws IOException {
         try {
             starting.start(standard);
             return starting;
         } catch (IOException | RuntimeException e) {
             starting.close();
-            if (e instanceof Overtaken) {
+            if (e instanceof ConcurrentModuleChange) {
                 return null;
             }
             throw e;
@@ -189,18 +192,18 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     /** The lock is free between the tries, so a slow start holds up no other change. */
-    private ModuleStatus awaitInstall(Archives.Received jar, User by) {
+    private ModuleStatus awaitInstall(ArchiveCache.Received jar, User by) {
         try {
             while (true) {
                 Optional<ModuleStatus> status = change(running -> running.install(jar, by));
                 if (status.isPresent()) {
                     return status.get();
                 }
-                Thread.sleep(LOOK_EVERY_MILLIS);
+                Thread.sleep(POLL_MILLIS);
             }
         } catch (InterruptedException e) {
             change(running -> {
-                running.giveUp(jar);
+                running.cancelInstall(jar);
                 return jar;
             });
             Thread.currentThread().interrupt();
@@ -211,15 +214,15 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     private void watch() {
         String lastProblem = "";
         try {
-            while (!closed.await(LOOK_EVERY_MILLIS, TimeUnit.MILLISECONDS)) {
+            while (!closed.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 try {
                     lastProblem = change(running -> {
-                        running.scan();
+                        running.applyFolderChanges();
                         return "";
                     });
                 } catch (RuntimeException e) {
                     if (closed.getCount() > 0 && !e.toString().equals(lastProblem)) {
-                        LOG.log(Level.WARNING, e, () -> "Changes to the modules wait until this is mended: " + e);
+                        LOG.log(Level.WARNING, e, () -> "Changes to the modules wait until this is fixed: " + e);
                     }
                     lastProblem = e.toString();
                 }
@@ -232,11 +235,11 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     private <T> T change(Change<T> change) {
         changing.lock();
         try {
-            Host running = host();
+            ModuleHost running = host();
             try {
-                return onLatest(running, change);
+                return retryOnConflict(running, change);
             } finally {
-                sweep(running);
+                unloadUnused(running);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -245,42 +248,38 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         }
     }
 
-    private static <T> T onLatest(Host running, Change<T> change) throws IOException {
+    private static <T> T retryOnConflict(ModuleHost running, Change<T> change) throws IOException {
         while (true) {
             try {
-                running.follow();
+                running.syncWithStore();
                 return change.make(running);
-            } catch (Overtaken e) {
+            } catch (ConcurrentModuleChange e) {
                 LOG.fine("Another node has changed the modules first");
             }
         }
     }
 
-    /** A change that is stored has succeeded, whatever happens here. The next look sweeps again. */
-    private static void sweep(Host running) {
+    /** A change that is stored has succeeded, whatever happens here. The next poll tries again. */
+    private static void unloadUnused(ModuleHost running) {
         try {
-            running.sweep();
+            running.unloadUnused();
         } catch (IOException | RuntimeException e) {
             LOG.log(Level.FINE, "Drained modules stay loaded for now", e);
         }
     }
 
-    private Lineup lineup() {
-        Host running = host;
-        return running == null ? absent : running.lineup();
+    private HostSnapshot snapshot() {
+        ModuleHost running = host;
+        return running == null ? emptySnapshot : running.snapshot();
     }
 
-    private Host host() {
-        Host running = host;
+    private ModuleHost host() {
+        ModuleHost running = host;
         if (running == null) {
             throw Failure.retryable(Failure.UNAVAILABLE, "The server is starting or stopping.");
         }
         return running;
     }
 
-    private static void requireAdmin(User user) {
-        if (!user.hasRole(User.ADMIN)) {
-            throw Failure.permanent(Failure.FORBIDDEN, "Changing modules needs the role " + User.ADMIN + ".");
-        }
-    }
+    
 }

@@ -1,4 +1,5 @@
 package dev.mortise.modules;
+import dev.mortise.core.store.jdbc.JdbcStore;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -37,7 +38,7 @@ class ClusterTest {
                 Statement statement = server.createStatement()) {
             statement.execute("CREATE DATABASE " + name);
         }
-        sound.store = () -> Database.sharedAt(url.replaceFirst("/\\w+\\?", "/" + name + "?"));
+        sound.store = () -> JdbcStore.at(url.replaceFirst("/\\w+\\?", "/" + name + "?"), true);
         lacking.store = sound.store;
         sound.settings.put("secret", "set");
         sound.start();
@@ -49,10 +50,10 @@ class ClusterTest {
         sound.install(GUARD);
 
         awaitOnlyTheLackingNodeSuspended();
-        long revision = new ModuleStore(sound.database).revision();
+        long revision = sound.opened.modules().revision();
         lacking.restart();
         awaitOnlyTheLackingNodeSuspended();
-        assertThat(new ModuleStore(sound.database).revision())
+        assertThat(sound.opened.modules().revision())
                 .as("the nodes agree")
                 .isEqualTo(revision);
 

@@ -34,7 +34,7 @@ class FailedStartTest {
     }
 
     @Test
-    void aModuleWithAGlobalHookIsRequiredUntilItIsMended() {
+    void aModuleWithAGlobalHookIsRequiredUntilItIsFixed() {
         host.start().install(GUARD);
 
         restartWithoutTheSecret();
@@ -187,16 +187,16 @@ class FailedStartTest {
 
     /** Leaves the row as format 1 has it. */
     private void forgetWhatWasActive() {
-        byte[] stored = host.database
+        byte[] stored = host.database()
                 .<List<byte[]>>read(sql -> sql.list("SELECT contents FROM mortise_modules", row -> row.getBytes(1)))
                 .get(0);
         String old = new String(stored, UTF_8).replaceFirst(",\"lastActive\":.*", "}");
         assertThat(old.length()).isLessThan(stored.length);
-        host.database.write(sql -> sql.update("UPDATE mortise_modules SET contents = ?", (Object) old.getBytes(UTF_8)));
+        host.database().write(sql -> sql.update("UPDATE mortise_modules SET contents = ?", (Object) old.getBytes(UTF_8)));
     }
 
     private void assertSuspended() {
-        assertThat(host.modules.get().suspension()).get().asString().contains("'guard'", "Mend it, or remove it");
+        assertThat(host.modules.get().suspension()).get().asString().contains("'guard'", "Fix it, or remove it");
     }
 
     private void assertServing() {

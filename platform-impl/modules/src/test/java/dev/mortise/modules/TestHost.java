@@ -1,4 +1,7 @@
 package dev.mortise.modules;
+import dev.mortise.core.store.jdbc.JdbcStore;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.service.data.ModuleRefused;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -52,13 +55,13 @@ final class TestHost implements AfterEachCallback {
     final Set<String> pinned = ConcurrentHashMap.newKeySet();
     final List<URL> standard = new ArrayList<>();
     final List<Agent> applicationAgents = new ArrayList<>();
-    Supplier<Database> store = () -> Database.inFolder(home.resolve("data"));
+    Supplier<Store> store = () -> JdbcStore.inFolder(home.resolve("data"));
     Modules modules;
-    Database database;
+    Store opened;
     private ExecutorService executor;
 
     TestHost start() {
-        database = store.get();
+        opened = store.get();
         executor = Executors.newCachedThreadPool();
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), Boundary.OPEN);
         modules = new Modules(
@@ -70,8 +73,7 @@ final class TestHost implements AfterEachCallback {
                 Runs.class.getClassLoader(),
                 new Class<?>[] {Runs.class},
                 (proxy, method, arguments) -> Optional.empty());
-        modules.start(new HostServices(
-                database,
+        modules.start(new HostServices(opened.modules(), opened.moduleData(),
                 noRuns,
                 OpenTelemetry.noop().getTracer("test"),
                 executor,
@@ -84,7 +86,7 @@ final class TestHost implements AfterEachCallback {
         if (modules != null) {
             modules.close();
             executor.shutdownNow();
-            database.close();
+            opened.close();
             modules = null;
         }
     }
@@ -186,4 +188,6 @@ final class TestHost implements AfterEachCallback {
             throw new UncheckedIOException(e);
         }
     }
+
+Database database() { return ((JdbcStore) opened).health(); }
 }

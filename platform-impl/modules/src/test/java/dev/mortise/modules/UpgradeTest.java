@@ -42,7 +42,7 @@ class UpgradeTest {
         host.pinned.clear();
         host.awaitStates("shop 2.0.0 active");
         TestHost.awaitCollected(loader);
-        assertThat(host.database.<List<String>>read(
+        assertThat(host.database().<List<String>>read(
                         sql -> sql.list("SELECT DISTINCT hash FROM mortise_jars", row -> row.getString(1))))
                 .hasSize(1);
     }
