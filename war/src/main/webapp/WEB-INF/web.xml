@@ -4,7 +4,7 @@
 
   <filter>
     <filter-name>cors</filter-name>
-    <filter-class>dev.mortise.http.security.Cors</filter-class>
+    <filter-class>dev.mortise.http.security.CorsFilter</filter-class>
     <async-supported>true</async-supported>
   </filter>
   <filter-mapping>
@@ -14,7 +14,7 @@
 
   <servlet>
     <servlet-name>protocols</servlet-name>
-    <servlet-class>dev.mortise.http.protocol.Gateway</servlet-class>
+    <servlet-class>dev.mortise.http.protocol.ProtocolServlet</servlet-class>
     <async-supported>true</async-supported>
   </servlet>
   <servlet-mapping>
@@ -28,7 +28,7 @@
 
   <filter>
     <filter-name>console-headers</filter-name>
-    <filter-class>dev.mortise.http.ConsoleHeaders</filter-class>
+    <filter-class>dev.mortise.http.security.ConsoleHeadersFilter</filter-class>
   </filter>
   <filter-mapping>
     <filter-name>console-headers</filter-name>
@@ -49,7 +49,7 @@
 
   <servlet>
     <servlet-name>error-page</servlet-name>
-    <servlet-class>dev.mortise.http.problem.ErrorPage</servlet-class>
+    <servlet-class>dev.mortise.http.problem.ErrorPageServlet</servlet-class>
     <async-supported>true</async-supported>
   </servlet>
   <servlet-mapping>

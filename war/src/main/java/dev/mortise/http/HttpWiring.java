@@ -1,11 +1,12 @@
 package dev.mortise.http;
+import dev.mortise.http.telemetry.TraceUrlTemplate;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.core.engine.Engine;
-import dev.mortise.http.input.JsonText;
-import dev.mortise.http.security.Credentials;
-import dev.mortise.http.security.Origins;
+import dev.mortise.http.input.JsonBodyParser;
+import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.security.AllowedOrigins;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
@@ -24,8 +25,8 @@ class HttpWiring {
 
     @Produces
     @Singleton
-    Credentials credentials(Settings settings, Home home, Provider<Engine> engine) {
-        return new Credentials(
+    BearerAuthenticator credentials(Settings settings, Home home, Provider<Engine> engine) {
+        return new BearerAuthenticator(
                 settings,
                 home.data().resolve("token"),
                 (named, issuer, subject) -> engine.get().users().signIn(named, issuer, subject));
@@ -33,29 +34,29 @@ class HttpWiring {
 
     @Produces
     @Singleton
-    JsonText jsonText(Settings settings) {
-        return new JsonText(settings);
+    JsonBodyParser jsonText(Settings settings) {
+        return new JsonBodyParser(settings);
     }
 
     @Produces
     @Singleton
-    TraceLink traceLink(Settings settings) {
-        return TraceLink.of(settings);
+    TraceUrlTemplate traceLink(Settings settings) {
+        return TraceUrlTemplate.of(settings);
     }
 
     @Produces
     @Singleton
-    Origins origins(Settings settings) {
-        return new Origins(settings);
+    AllowedOrigins origins(Settings settings) {
+        return new AllowedOrigins(settings);
     }
 
     /** A wrong setting stops the start before any run is resumed. */
     void check(
             @Observes @Priority(BEFORE_THE_ENGINE) @Initialized(ApplicationScoped.class) Object started,
-            Provider<Credentials> credentials,
-            Provider<JsonText> jsonText,
-            Provider<TraceLink> traceLink,
-            Provider<Origins> origins) {
+            Provider<BearerAuthenticator> credentials,
+            Provider<JsonBodyParser> jsonText,
+            Provider<TraceUrlTemplate> traceLink,
+            Provider<AllowedOrigins> origins) {
         try {
             credentials.get();
             jsonText.get();

@@ -1,8 +1,4 @@
-/**
- * The routes of the HTTP API. They translate between HTTP and the engine, and decide nothing about runs.
- *
- * <p>Resources and providers have injected fields, because RESTEasy needs their constructors to take no arguments.
- */
+/** The web application itself: the root of {@code /api}, the objects that it builds from the settings, and its shutdown. */
 @NullMarked
 package dev.mortise.http;
 

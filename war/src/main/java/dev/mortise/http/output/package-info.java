@@ -1,4 +1,4 @@
-/** Writes answers: the JSON of each kind of thing, answers that wait for a run, and event streams. */
+/** Writes JSON responses, and the headers that all responses under {@code /api} have. */
 @NullMarked
 package dev.mortise.http.output;
 

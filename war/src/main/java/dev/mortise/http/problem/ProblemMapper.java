@@ -23,28 +23,28 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
         return explain(thrown).toResponse();
     }
 
-    public static Problem explain(Throwable thrown) {
+    public static HttpProblem explain(Throwable thrown) {
         if (thrown instanceof CompletionException && thrown.getCause() != null) {
             return explain(thrown.getCause());
         }
-        if (thrown instanceof Problem problem) {
+        if (thrown instanceof HttpProblem problem) {
             return problem;
         }
         if (thrown instanceof Failure failure) {
-            return Problem.of(failure);
+            return HttpProblem.of(failure);
         }
         if (thrown instanceof NotFoundException) {
-            return Problem.noSuchRoute();
+            return HttpProblem.noSuchRoute();
         }
         if (thrown instanceof NotAllowedException refusal) {
             String allowed =
                     String.join(", ", new TreeSet<>(refusal.getResponse().getAllowedMethods()));
-            return Problem.of(405, "This path takes only " + allowed + ".").withHeader(HttpHeaders.ALLOW, allowed);
+            return HttpProblem.of(405, "This path takes only " + allowed + ".").withHeader(HttpHeaders.ALLOW, allowed);
         }
         if (thrown instanceof WebApplicationException refusal) {
-            return Problem.of(refusal.getResponse().getStatus(), String.valueOf(refusal.getMessage()));
+            return HttpProblem.of(refusal.getResponse().getStatus(), String.valueOf(refusal.getMessage()));
         }
         LOG.log(Level.SEVERE, "A request failed: " + thrown, thrown);
-        return new Problem(500, Failure.UNEXPECTED, "The server failed unexpectedly. The cause is in its log.");
+        return new HttpProblem(500, Failure.UNEXPECTED, "The server failed unexpectedly. The cause is in its log.");
     }
 }

@@ -4,8 +4,8 @@ import dev.mortise.api.Message;
 import dev.mortise.api.Part;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
-import dev.mortise.http.input.Fields;
-import dev.mortise.http.input.RunRequests;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.input.RunRequestParser;
 import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonString;
@@ -22,10 +22,10 @@ public record ChatHistory(List<String> instructions, List<Message> messages) {
     private static final List<Part> GO_ON = List.of(Part.text("Go on, with these results."));
 
     /** @param media reads a part of a user's message that is not text */
-    public static ChatHistory read(Fields body, String callsField, String callIdField, Function<Fields, Part> media) {
+    public static ChatHistory read(JsonFields body, String callsField, String callIdField, Function<JsonFields, Part> media) {
         List<String> instructions = new ArrayList<>();
         List<Message> messages = new ArrayList<>();
-        for (Fields message : body.each("messages")) {
+        for (JsonFields message : body.each("messages")) {
             String role = message.text("role");
             switch (role) {
                 case "system", "developer" -> instructions.add(text(message));
@@ -49,7 +49,7 @@ public record ChatHistory(List<String> instructions, List<Message> messages) {
             throw body.invalid("messages", "must end with a message of the user's, or with a tool's result");
         }
         var history = new ChatHistory(instructions, messages);
-        RunRequests.unlessEmpty(history.input(), body, "messages");
+        RunRequestParser.unlessEmpty(history.input(), body, "messages");
         return history;
     }
 
@@ -80,7 +80,7 @@ public record ChatHistory(List<String> instructions, List<Message> messages) {
         return messages.get(messages.size() - 1).role() == Message.Role.TOOL;
     }
 
-    private static List<Part> content(Fields message, Function<Fields, Part> media) {
+    private static List<Part> content(JsonFields message, Function<JsonFields, Part> media) {
         return message.json().get("content") instanceof JsonString text
                 ? List.of(Part.text(text.getString()))
                 : message.each("content").stream()
@@ -89,15 +89,15 @@ public record ChatHistory(List<String> instructions, List<Message> messages) {
                         .toList();
     }
 
-    private static String text(Fields message) {
+    private static String text(JsonFields message) {
         return Message.of(Message.Role.USER, content(message, part -> {
                     throw part.invalid("type", "must be text in this role's message");
                 }))
                 .text();
     }
 
-    private static ToolCall call(Fields call) {
-        Fields function = call.in("function");
+    private static ToolCall call(JsonFields call) {
+        JsonFields function = call.in("function");
         String arguments = function.optionalText("arguments")
                 .filter(given -> !given.isBlank())
                 .orElse("{}");

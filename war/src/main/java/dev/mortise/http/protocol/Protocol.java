@@ -1,6 +1,6 @@
 package dev.mortise.http.protocol;
 
-import dev.mortise.http.problem.Problem;
+import dev.mortise.http.problem.HttpProblem;
 
 /** One way for others' clients to reach the agents. Implementations are CDI beans. */
 public interface Protocol {
@@ -8,16 +8,16 @@ public interface Protocol {
     String root();
 
     /** Refuses a request before its token is looked at. */
-    default void screen(Exchange exchange) {}
+    default void screen(ProtocolExchange exchange) {}
 
     /** Answers a request that needs no token, and says whether it has. */
-    default boolean serveOpenly(Exchange exchange) {
+    default boolean serveOpenly(ProtocolExchange exchange) {
         return false;
     }
 
     /** Answers now or later. What it throws is passed to {@link #refuse}. */
-    void serve(Exchange exchange, Agency agency);
+    void serve(ProtocolExchange exchange, AgentAccess agency);
 
     /** Says what is wrong in the protocol's own shape, also if a stream has begun. */
-    void refuse(Exchange exchange, Problem problem);
+    void refuse(ProtocolExchange exchange, HttpProblem problem);
 }

@@ -70,7 +70,7 @@ final class ClaimMapping {
                 .map(ClaimMapping::text)
                 .filter(name -> !name.isBlank())
                 .findFirst()
-                .orElseThrow(() -> Credentials.rejected("The JWT names no user: it has no text in "
+                .orElseThrow(() -> BearerAuthenticator.rejected("The JWT names no user: it has no text in "
                         + String.join(" or ", nameClaims) + ". Set " + NAME_CLAIM + " to a claim that it has."));
     }
 
@@ -83,7 +83,7 @@ final class ClaimMapping {
         if (value instanceof JsonArray several && several.stream().allMatch(JsonString.class::isInstance)) {
             return several.stream().map(ClaimMapping::text);
         }
-        throw Credentials.rejected("The JWT's claim " + claim + " is neither a string nor a list of strings. Set "
+        throw BearerAuthenticator.rejected("The JWT's claim " + claim + " is neither a string nor a list of strings. Set "
                 + ROLES_CLAIM + " to the claim that lists the roles, with dots for one inside another.");
     }
 

@@ -59,13 +59,13 @@ record VerificationKeys(VerificationKeyResolver resolver, String setting) {
                     + verify.fullKey(LOCATION));
         }
         return new VerificationKeys(
-                new FetchedKeys(KeySource.discoveredAt(issuer), InstantSource.system()), verify.fullKey(ISSUER));
+                new IssuerKeyCache(KeySource.discoveredAt(issuer), InstantSource.system()), verify.fullKey(ISSUER));
     }
 
     private static VerificationKeyResolver load(String location, String algorithm)
             throws IOException, JoseException, GeneralSecurityException {
         if (location.matches("(?i)https?://.*")) {
-            return new FetchedKeys(KeySource.at(location), InstantSource.system());
+            return new IssuerKeyCache(KeySource.at(location), InstantSource.system());
         }
         Path file = location.startsWith("file:") ? Path.of(URI.create(location)) : Path.of(location);
         return parse(Files.readString(file).replaceFirst("^\uFEFF", "").strip(), algorithm);

@@ -1,4 +1,4 @@
-/** Finds out who is calling: the holder of the admin token, or of a MicroProfile JWT. */
+/** Finds out who is calling, by the admin token or a MicroProfile JWT, and says what browsers may do. */
 @NullMarked
 package dev.mortise.http.security;
 

@@ -17,7 +17,7 @@ public final class TelemetrySetup implements AutoConfigurationCustomizerProvider
     public void customize(AutoConfigurationCustomizer telemetry) {
         telemetry
                 .addPropertiesCustomizer(TelemetrySetup::exporters)
-                .addSamplerCustomizer((sampler, config) -> new WithoutRootRequests(sampler));
+                .addSamplerCustomizer((sampler, config) -> new RootRequestDroppingSampler(sampler));
     }
 
     /** Without an endpoint the OTLP exporters would try localhost, and complain. */

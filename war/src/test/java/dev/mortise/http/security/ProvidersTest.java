@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
 import dev.mortise.api.User;
-import dev.mortise.http.problem.Problem;
+import dev.mortise.http.problem.HttpProblem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The manual's settings for Entra and Auth0, with a mock in place of the provider's host. */
 class ProvidersTest {
     private final MockIssuer issuer;
-    private Credentials credentials;
+    private BearerAuthenticator credentials;
 
     @TempDir
     Path home;
@@ -141,7 +141,7 @@ class ProvidersTest {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
         settings.compute("mp.jwt.verify.issuer", (key, url) -> url.replaceFirst("^https://[^/]+", issuer.url()));
         issuer.publish(path, issuer.url() + issuerPath);
-        credentials = new Credentials(
+        credentials = new BearerAuthenticator(
                 Settings.of(settings),
                 home.resolve("token"),
                 (named, iss, subject) -> named.withId(subject.orElseThrow()));
@@ -154,7 +154,7 @@ class ProvidersTest {
 
     private void assertRefused(String claims, String... words) {
         assertThatThrownBy(() -> identify(claims))
-                .isInstanceOfAny(Problem.class, Failure.class)
+                .isInstanceOfAny(HttpProblem.class, Failure.class)
                 .hasMessageContainingAll(words);
     }
 }

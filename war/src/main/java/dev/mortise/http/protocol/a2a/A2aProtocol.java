@@ -1,16 +1,16 @@
 package dev.mortise.http.protocol.a2a;
 
-import static dev.mortise.http.protocol.Trees.object;
+import static dev.mortise.http.output.JsonObjects.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.http.Agents;
-import dev.mortise.http.problem.Problem;
-import dev.mortise.http.protocol.Agency;
-import dev.mortise.http.protocol.Exchange;
-import dev.mortise.http.protocol.JsonRpc;
+import dev.mortise.http.security.VisibleAgents;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.JsonRpcCall;
 import dev.mortise.http.protocol.Protocol;
 import dev.mortise.modules.Modules;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -41,7 +41,7 @@ public class A2aProtocol implements Protocol {
     }
 
     @Override
-    public boolean serveOpenly(Exchange exchange) {
+    public boolean serveOpenly(ProtocolExchange exchange) {
         boolean open = wantsCard(exchange)
                 && settings.list("mortise.http.public-cards")
                         .contains(exchange.path().get(0));
@@ -52,27 +52,27 @@ public class A2aProtocol implements Protocol {
     }
 
     @Override
-    public void serve(Exchange exchange, Agency agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess agency) {
         List<String> path = exchange.path();
         if (!wantsCard(exchange) && path.size() != 1) {
-            throw Problem.noSuchRoute();
+            throw HttpProblem.noSuchRoute();
         }
         AgentDefinition agent = agency.agent(path.get(0));
         if (wantsCard(exchange)) {
             serveCard(agent, exchange);
             return;
         }
-        JsonRpc call = JsonRpc.read(exchange);
+        JsonRpcCall call = JsonRpcCall.read(exchange);
         // A client of 0.3 sends no version, and is known by the slash in its methods' names.
         if (!exchange.header("A2A-Version").orElse(VERSION).matches("1\\.0(\\.\\d+)?")
                 || call.method().contains("/")) {
-            throw JsonRpc.error(
+            throw JsonRpcCall.error(
                     VERSION_NOT_SUPPORTED,
                     "Only A2A-Version " + VERSION
                             + " is supported, in which 0.3's message/send is SendMessage. Upgrade the client to an SDK for "
                             + VERSION + ".");
         }
-        var calls = new TaskCalls(call, agency, agent, storage);
+        var calls = new TaskMethods(call, agency, agent, storage);
         switch (call.method()) {
             case "SendMessage" -> calls.send(false);
             case "SendStreamingMessage" -> calls.send(true);
@@ -80,21 +80,21 @@ public class A2aProtocol implements Protocol {
             case "ListTasks" -> calls.list();
             case "CancelTask" -> calls.cancel();
             case "SubscribeToTask" -> calls.subscribe();
-            case "GetExtendedAgentCard" -> throw JsonRpc.error(NO_EXTENDED_CARD, "There is no extended card.");
-            default -> throw call.method().contains("PushNotification") ? TaskCalls.noPushes() : call.unknownMethod();
+            case "GetExtendedAgentCard" -> throw JsonRpcCall.error(NO_EXTENDED_CARD, "There is no extended card.");
+            default -> throw call.method().contains("PushNotification") ? TaskMethods.noPushes() : call.unknownMethod();
         }
     }
 
     @Override
-    public void refuse(Exchange exchange, Problem problem) {
-        JsonRpc.refuse(exchange, problem);
+    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
+        JsonRpcCall.refuse(exchange, problem);
     }
 
-    private static boolean wantsCard(Exchange exchange) {
+    private static boolean wantsCard(ProtocolExchange exchange) {
         return exchange.path().stream().skip(1).toList().equals(List.of(".well-known", "agent-card.json"));
     }
 
-    private void serveCard(AgentDefinition agent, Exchange exchange) {
+    private void serveCard(AgentDefinition agent, ProtocolExchange exchange) {
         exchange.requireMethod("GET");
         exchange.answer(200, card(agent, exchange.base(settings)));
     }
@@ -102,7 +102,7 @@ public class A2aProtocol implements Protocol {
     /** The member {@code url} is 0.3's. With it, such a client gets as far as being told what is wrong. */
     private static JsonObject card(AgentDefinition agent, String base) {
         String url = base + "a2a/" + URLEncoder.encode(agent.name(), UTF_8) + "/";
-        String description = Agents.description(agent);
+        String description = VisibleAgents.description(agent);
         return object(
                 "name",
                 agent.name(),

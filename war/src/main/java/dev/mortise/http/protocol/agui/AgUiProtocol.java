@@ -1,6 +1,6 @@
 package dev.mortise.http.protocol.agui;
 
-import static dev.mortise.http.protocol.Trees.object;
+import static dev.mortise.http.output.JsonObjects.object;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Part;
@@ -9,13 +9,13 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.http.input.Attachments;
-import dev.mortise.http.input.Fields;
-import dev.mortise.http.problem.Problem;
-import dev.mortise.http.protocol.Agency;
-import dev.mortise.http.protocol.CallerTools;
+import dev.mortise.http.input.MediaParts;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.ClientToolCalls;
 import dev.mortise.http.protocol.ChatHistory;
-import dev.mortise.http.protocol.Exchange;
+import dev.mortise.http.protocol.ProtocolExchange;
 import dev.mortise.http.protocol.Protocol;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.json.JsonObject;
@@ -35,12 +35,12 @@ public class AgUiProtocol implements Protocol {
     }
 
     @Override
-    public void serve(Exchange exchange, Agency agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess agency) {
         if (exchange.path().size() != 1) {
-            throw Problem.noSuchRoute();
+            throw HttpProblem.noSuchRoute();
         }
         AgentDefinition agent = agency.agent(exchange.path().get(0));
-        Fields input = Fields.ofBody(exchange.body())
+        JsonFields input = JsonFields.ofBody(exchange.body())
                 .only(
                         "threadId",
                         "runId",
@@ -53,7 +53,7 @@ public class AgUiProtocol implements Protocol {
                         "forwardedProps",
                         "resume");
 
-        var events = new UiEvents(
+        var events = new AgUiEventWriter(
                 exchange, agency, input.text("threadId"), input.text("runId"), agency.speaksForItself(agent));
         exchange.when(
                 input.each("resume").isEmpty()
@@ -63,19 +63,19 @@ public class AgUiProtocol implements Protocol {
     }
 
     @Override
-    public void refuse(Exchange exchange, Problem problem) {
+    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
         if (exchange.isStreaming()) {
             exchange.endWith(200, object("type", "RUN_ERROR", "message", problem.detail(), "code", problem.code()));
         } else {
             exchange.answer(
-                    problem.status(), Problem.MEDIA_TYPE, problem.toJson().toString());
+                    problem.status(), HttpProblem.MEDIA_TYPE, problem.toJson().toString());
         }
     }
 
     private static CompletableFuture<Run> converse(
-            Fields input, AgentDefinition agent, Exchange exchange, Agency agency, UiEvents events) {
+            JsonFields input, AgentDefinition agent, ProtocolExchange exchange, AgentAccess agency, AgUiEventWriter events) {
         ChatHistory history = ChatHistory.read(input, "toolCalls", "toolCallId", AgUiProtocol::media);
-        var thread = new FrontEndCalls(agency, agent.name(), input.text("threadId"));
+        var thread = new FrontEndToolCalls(agency, agent.name(), input.text("threadId"));
         return thread.resume(history.results(), events).orElseGet(() -> {
             RunRequest request = request(input, history, agent, exchange);
             thread.abandonAllBut(request.idempotencyKey().orElseThrow());
@@ -83,16 +83,16 @@ public class AgUiProtocol implements Protocol {
         });
     }
 
-    private static RunRequest request(Fields input, ChatHistory history, AgentDefinition agent, Exchange exchange) {
+    private static RunRequest request(JsonFields input, ChatHistory history, AgentDefinition agent, ProtocolExchange exchange) {
         Stream<String> context =
                 input.each("context").stream().map(item -> item.text("description") + ": " + item.text("value"));
         RunRequest.Builder request = exchange.runOf(agent.name(), history.input())
                 .sessionId(input.text("threadId"))
                 .history(history.earlier())
-                .tools(input.each("tools").stream().map(CallerTools::read).toList())
+                .tools(input.each("tools").stream().map(ClientToolCalls::read).toList())
                 .instructions(
                         Stream.concat(history.instructions().stream(), context).toList())
-                .idempotencyKey(Agency.key("ag-ui", agent.name(), input.text("threadId"), input.text("runId")));
+                .idempotencyKey(AgentAccess.key("ag-ui", agent.name(), input.text("threadId"), input.text("runId")));
         try {
             return request.state(input.in("state").json()).build();
         } catch (IllegalArgumentException e) {
@@ -100,8 +100,8 @@ public class AgUiProtocol implements Protocol {
         }
     }
 
-    private static CompletableFuture<Run> resume(Fields input, AgentDefinition agent, Agency agency, UiEvents events) {
-        List<Fields> entries = input.each("resume");
+    private static CompletableFuture<Run> resume(JsonFields input, AgentDefinition agent, AgentAccess agency, AgUiEventWriter events) {
+        List<JsonFields> entries = input.each("resume");
         String runId = entries.get(0).text("interruptId").replaceFirst("(?s):.*", "");
         Run run = agency.runs()
                 .find(runId)
@@ -111,7 +111,7 @@ public class AgUiProtocol implements Protocol {
                         .allMatch(entry -> entry.text("interruptId").startsWith(runId + ":")))
                 .orElseThrow(
                         () -> Failure.permanent(Failure.NOT_FOUND, "This thread has no run with those interrupts."));
-        Map<String, Fields> byWait = new LinkedHashMap<>();
+        Map<String, JsonFields> byWait = new LinkedHashMap<>();
         entries.forEach(entry -> byWait.put(entry.text("interruptId").substring(runId.length() + 1), entry));
         long before = agency.seqBeforeAnswers(runId, byWait.keySet());
         byWait.forEach((waitId, entry) -> answer(run, waitId, entry, agency));
@@ -120,7 +120,7 @@ public class AgUiProtocol implements Protocol {
     }
 
     /** A cancelled approval is a denial. A question has no such answer, so cancelling one cancels the run. */
-    private static void answer(Run run, String waitId, Fields entry, Agency agency) {
+    private static void answer(Run run, String waitId, JsonFields entry, AgentAccess agency) {
         boolean approval = agency.events(run.id())
                 .map(RunEvent::data)
                 .anyMatch(data -> data.getString("id", "").equals(waitId)
@@ -143,16 +143,16 @@ public class AgUiProtocol implements Protocol {
         }
     }
 
-    private static Part media(Fields part) {
-        Fields source = part.in("source");
+    private static Part media(JsonFields part) {
+        JsonFields source = part.in("source");
         return switch (source.text("type")) {
-            case "data" -> Attachments.inline(source, "value", Attachments.type(source, "mimeType"));
+            case "data" -> MediaParts.inline(source, "value", MediaParts.type(source, "mimeType"));
             case "url" ->
-                Attachments.at(
+                MediaParts.at(
                         source,
                         "value",
                         source.has("mimeType") || !part.text("type").equals("image")
-                                ? Attachments.type(source, "mimeType")
+                                ? MediaParts.type(source, "mimeType")
                                 : "image/jpeg");
             default -> throw source.invalid("type", "must be data or url");
         };

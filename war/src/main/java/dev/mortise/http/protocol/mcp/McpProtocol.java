@@ -1,19 +1,19 @@
 package dev.mortise.http.protocol.mcp;
 
-import static dev.mortise.http.protocol.Trees.object;
+import static dev.mortise.http.output.JsonObjects.object;
 
 import dev.mortise.api.Part;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
-import dev.mortise.http.Agents;
-import dev.mortise.http.input.Fields;
-import dev.mortise.http.problem.Problem;
-import dev.mortise.http.protocol.Agency;
-import dev.mortise.http.protocol.Exchange;
-import dev.mortise.http.protocol.JsonRpc;
+import dev.mortise.http.security.VisibleAgents;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.JsonRpcCall;
 import dev.mortise.http.protocol.Protocol;
-import dev.mortise.http.security.Origins;
+import dev.mortise.http.security.AllowedOrigins;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
@@ -41,10 +41,10 @@ public class McpProtocol implements Protocol {
             false);
 
     @Inject
-    Origins origins;
+    AllowedOrigins origins;
 
     @Inject
-    ResourceMetadata metadata;
+    ProtectedResourceMetadata metadata;
 
     @Override
     public String root() {
@@ -52,24 +52,24 @@ public class McpProtocol implements Protocol {
     }
 
     @Override
-    public void screen(Exchange exchange) {
+    public void screen(ProtocolExchange exchange) {
         origins.refuseRebinding(exchange.header("Host").orElse(""), exchange.header("Origin"));
     }
 
     @Override
-    public void serve(Exchange exchange, Agency agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess agency) {
         if (!exchange.path().isEmpty()) {
-            throw Problem.noSuchRoute();
+            throw HttpProblem.noSuchRoute();
         }
         if (!VERSIONS.contains(exchange.header("MCP-Protocol-Version").orElse(VERSIONS.get(0)))) {
-            throw Problem.invalid(
+            throw HttpProblem.invalid(
                     "That MCP-Protocol-Version is not supported. These are: " + String.join(", ", VERSIONS) + ".");
         }
         if (exchange.method().equals("GET")) {
             announceChanges(exchange, agency);
             return;
         }
-        JsonRpc call = JsonRpc.read(exchange);
+        JsonRpcCall call = JsonRpcCall.read(exchange);
         if (!call.wantsAnswer()) {
             if (call.method().equals("notifications/cancelled")) {
                 agency.archive()
@@ -89,17 +89,17 @@ public class McpProtocol implements Protocol {
     }
 
     @Override
-    public void refuse(Exchange exchange, Problem problem) {
+    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
         String challenge = problem.headers().get("WWW-Authenticate");
         if (challenge != null) {
             metadata.challenge(exchange)
                     .ifPresent(more -> exchange.setHeader(
                             "WWW-Authenticate", challenge + (challenge.contains("=") ? ", " : " ") + more));
         }
-        JsonRpc.refuse(exchange, problem);
+        JsonRpcCall.refuse(exchange, problem);
     }
 
-    private static void initialize(JsonRpc call) {
+    private static void initialize(JsonRpcCall call) {
         call.exchange().setHeader(SESSION, UUID.randomUUID().toString());
         call.answer(object(
                 "protocolVersion",
@@ -111,35 +111,35 @@ public class McpProtocol implements Protocol {
                 "serverInfo", object("name", "Mortise", "version", "1")));
     }
 
-    private static List<JsonObject> tools(Agency agency) {
+    private static List<JsonObject> tools(AgentAccess agency) {
         return agency.agents().stream()
                 .map(agent ->
-                        object("name", agent.name(), "description", Agents.description(agent), "inputSchema", SCHEMA))
+                        object("name", agent.name(), "description", VisibleAgents.description(agent), "inputSchema", SCHEMA))
                 .toList();
     }
 
-    private static void announceChanges(Exchange exchange, Agency agency) {
+    private static void announceChanges(ProtocolExchange exchange, AgentAccess agency) {
         var known = new AtomicInteger(tools(agency).hashCode());
         exchange.beginStream();
         exchange.everyBeat(() -> {
             int now = tools(agency).hashCode();
             if (known.getAndSet(now) != now) {
-                exchange.send(JsonRpc.notification("notifications/tools/list_changed", object()));
+                exchange.send(JsonRpcCall.notification("notifications/tools/list_changed", object()));
             }
         });
     }
 
-    private static void callTool(JsonRpc call, Agency agency) {
-        Exchange exchange = call.exchange();
+    private static void callTool(JsonRpcCall call, AgentAccess agency) {
+        ProtocolExchange exchange = call.exchange();
         String agent = agency.agent(call.params().text("name")).name();
         JsonObject arguments = call.params().in("arguments").json();
         if (arguments.size() != 1 || arguments.getString(ARGUMENT, "").isBlank()) {
             call.answer(result("Give one argument, '" + ARGUMENT + "', with text in it.", true));
             return;
         }
-        Fields meta = call.params().in("_meta");
+        JsonFields meta = call.params().in("_meta");
         RunRequest.Builder request = exchange.runOf(agent, List.of(Part.text(arguments.getString(ARGUMENT))))
-                .idempotencyKey(keyOf(call, call.id()) + Agency.key(agent, arguments));
+                .idempotencyKey(keyOf(call, call.id()) + AgentAccess.key(agent, arguments));
         meta.optionalText("traceparent").ifPresent(request::traceparent);
         boolean streams = exchange.header("Accept").orElse("").contains("text/event-stream");
         var progress = new AtomicInteger();
@@ -148,7 +148,7 @@ public class McpProtocol implements Protocol {
                 exchange.beginStream();
                 progressIn(event)
                         .filter(message -> meta.has("progressToken"))
-                        .ifPresent(message -> exchange.send(JsonRpc.notification(
+                        .ifPresent(message -> exchange.send(JsonRpcCall.notification(
                                 "notifications/progress",
                                 object(
                                         "progressToken",
@@ -164,7 +164,7 @@ public class McpProtocol implements Protocol {
                 run -> call.answer(
                         run.status() == Run.Status.COMPLETED
                                 ? result(run.text(), false)
-                                : result(Agency.shortfall(run), true)));
+                                : result(AgentAccess.shortfall(run), true)));
     }
 
     private static Optional<String> progressIn(RunEvent event) {
@@ -177,8 +177,8 @@ public class McpProtocol implements Protocol {
     }
 
     /** Clients without a session cannot be told apart, so no request of theirs is taken for another. */
-    private static String keyOf(JsonRpc call, JsonValue requestId) {
-        return Agency.key(
+    private static String keyOf(JsonRpcCall call, JsonValue requestId) {
+        return AgentAccess.key(
                 "mcp",
                 call.exchange()
                         .header(SESSION)

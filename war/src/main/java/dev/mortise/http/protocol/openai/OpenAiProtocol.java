@@ -1,16 +1,16 @@
 package dev.mortise.http.protocol.openai;
 
-import static dev.mortise.http.protocol.Trees.object;
+import static dev.mortise.http.output.JsonObjects.object;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.http.input.Fields;
-import dev.mortise.http.problem.Problem;
-import dev.mortise.http.protocol.Agency;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
 import dev.mortise.http.protocol.ChatHistory;
-import dev.mortise.http.protocol.Exchange;
+import dev.mortise.http.protocol.ProtocolExchange;
 import dev.mortise.http.protocol.Protocol;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.json.JsonObject;
@@ -38,10 +38,10 @@ public class OpenAiProtocol implements Protocol {
     }
 
     @Override
-    public void serve(Exchange exchange, Agency agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess agency) {
         List<String> path = exchange.path();
         if (path.equals(List.of("chat", "completions"))) {
-            complete(Fields.ofBody(exchange.body()), exchange, agency);
+            complete(JsonFields.ofBody(exchange.body()), exchange, agency);
         } else if (path.indexOf("models") == 0 && path.size() <= 2) {
             exchange.requireMethod("GET");
             exchange.answer(
@@ -56,7 +56,7 @@ public class OpenAiProtocol implements Protocol {
                                             .map(OpenAiProtocol::model)
                                             .toList()));
         } else {
-            throw new Problem(
+            throw new HttpProblem(
                     404,
                     "unknown_url",
                     "/v1/" + String.join("/", path)
@@ -65,7 +65,7 @@ public class OpenAiProtocol implements Protocol {
     }
 
     @Override
-    public void refuse(Exchange exchange, Problem problem) {
+    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
         String type = switch (problem.status()) {
             case 401 -> "authentication_error";
             case 403 -> "permission_error";
@@ -90,12 +90,12 @@ public class OpenAiProtocol implements Protocol {
                                 code)));
     }
 
-    private static void complete(Fields body, Exchange exchange, Agency agency) {
-        ChatHistory history = ChatRequests.read(body);
-        RunRequest.Builder request = ChatRequests.request(body, history, exchange);
+    private static void complete(JsonFields body, ProtocolExchange exchange, AgentAccess agency) {
+        ChatHistory history = ChatRequestParser.read(body);
+        RunRequest.Builder request = ChatRequestParser.request(body, history, exchange);
         AgentDefinition agent = agency.agent(body.text("model"));
-        var completion = new Completion(exchange, body, agency, agency.speaksForItself(agent));
-        var continuation = new Continuation(history, agency, agent.name());
+        var completion = new ChatCompletionWriter(exchange, body, agency, agency.speaksForItself(agent));
+        var continuation = new ToolCallContinuation(history, agency, agent.name());
         exchange.when(
                 continuation
                         .resume(completion)
@@ -105,8 +105,8 @@ public class OpenAiProtocol implements Protocol {
     }
 
     private static CompletableFuture<Run> start(
-            RunRequest.Builder request, Fields body, Exchange exchange, Agency agency, Completion completion) {
-        String digest = Agency.key("openai", body.json());
+            RunRequest.Builder request, JsonFields body, ProtocolExchange exchange, AgentAccess agency, ChatCompletionWriter completion) {
+        String digest = AgentAccess.key("openai", body.json());
         Optional<String> given = exchange.header("Idempotency-Key");
         // A client that lost its connection tries again with no key. It does count its tries, so its run can be found.
         Optional<Run> earlier = exchange.header("x-stainless-retry-count")

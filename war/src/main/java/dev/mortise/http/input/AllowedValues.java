@@ -1,0 +1,40 @@
+package dev.mortise.http.input;
+
+import dev.mortise.core.catalog.Spelling;
+import dev.mortise.http.problem.HttpProblem;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Refuses a word that is not among the allowed ones, and suggests the nearest. */
+final class AllowedValues {
+    private static final int LONGEST_QUOTE = 80;
+
+    private AllowedValues() {}
+
+    /** @param kind what the words are, such as "field" */
+    static void requireKnown(String kind, Collection<String> given, List<String> known) {
+        for (String word : given) {
+            if (!known.contains(word)) {
+                String all =
+                        known.isEmpty() ? "There are none." : "The known ones are " + String.join(", ", known) + ".";
+                throw HttpProblem.invalid("Unknown " + kind + " '" + shortened(word) + "'."
+                        + Spelling.hint(shortened(word), known) + " " + all);
+            }
+        }
+    }
+
+    static <E extends Enum<E>> E constant(String name, String word, Class<E> type) {
+        List<String> words = Stream.of(type.getEnumConstants())
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .toList();
+        String lower = word.toLowerCase(Locale.ROOT);
+        requireKnown(name + " value", List.of(lower), words);
+        return type.getEnumConstants()[words.indexOf(lower)];
+    }
+
+    static String shortened(String word) {
+        return word.length() > LONGEST_QUOTE ? word.substring(0, LONGEST_QUOTE) + "…" : word;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.mortise.http.input;
+
+import dev.mortise.core.journal.Page;
+import dev.mortise.http.problem.HttpProblem;
+import jakarta.ws.rs.core.UriInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The query parameters of a request. An empty one counts as absent; an unknown one is refused, not ignored. */
+public final class QueryParameters {
+    public static final int USUAL_PAGE = 100;
+    public static final int LARGEST_PAGE = 1000;
+
+    private static final int LONGEST_WAIT_SECONDS = 3600;
+
+    private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
+
+    private final Map<String, List<String>> parameters;
+
+    private QueryParameters(Map<String, List<String>> parameters) {
+        this.parameters = parameters;
+    }
+
+    public static QueryParameters of(UriInfo uri, String... known) {
+        Map<String, List<String>> parameters = uri.getQueryParameters();
+        AllowedValues.requireKnown("query parameter", parameters.keySet(), List.of(known));
+        return new QueryParameters(parameters);
+    }
+
+    public Optional<String> text(String name) {
+        List<String> values = parameters.getOrDefault(name, List.of());
+        if (values.size() > 1) {
+            throw HttpProblem.invalid("The query parameter '" + name + "' may be given only once.");
+        }
+        return values.stream().filter(value -> !value.isEmpty()).findFirst();
+    }
+
+    public Optional<Long> number(String name, long least, long most) {
+        return text(name).map(value -> number("The query parameter '" + name + "'", value, least, most));
+    }
+
+    public Duration waitOr(int seconds) {
+        return Duration.ofSeconds(number("wait", 0, LONGEST_WAIT_SECONDS).orElse((long) seconds));
+    }
+
+    public int limitOr(int items) {
+        return number("limit", 1, LARGEST_PAGE).map(Long::intValue).orElse(items);
+    }
+
+    public Page.Request page(int defaultLimit) {
+        return new Page.Request(text("cursor").orElse(null), limitOr(defaultLimit));
+    }
+
+    /** The sequence number to go on after. A reconnecting client's header is newer than the URL that it repeats. */
+    public long after(@Nullable String lastEventId) {
+        return lastEventId == null || lastEventId.isBlank()
+                ? number("after", 0, Long.MAX_VALUE).orElse(0L)
+                : number("Last-Event-ID", lastEventId.strip(), 0, Long.MAX_VALUE);
+    }
+
+    public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+        return text(name).map(word -> AllowedValues.constant(name, word, type));
+    }
+
+    public Optional<Instant> time(String name) {
+        try {
+            // The plus of an offset becomes a space unless the client escapes it.
+            return text(name)
+                    .map(value -> OffsetDateTime.parse(value.replace(' ', '+')).toInstant());
+        } catch (DateTimeParseException e) {
+            throw HttpProblem.invalid(
+                    "The query parameter '" + name + "' must be a time such as 2030-01-31T12:00:00Z, not '"
+                            + AllowedValues.shortened(e.getParsedString()) + "'.");
+        }
+    }
+
+    private static long number(String what, String value, long least, long most) {
+        long number = DIGITS.matcher(value).matches() ? Long.parseLong(value) : -1;
+        if (number < least || number > most) {
+            String range = most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most;
+            throw HttpProblem.invalid(
+                    what + " must be a whole number " + range + ", not '" + AllowedValues.shortened(value) + "'.");
+        }
+        return number;
+    }
+}

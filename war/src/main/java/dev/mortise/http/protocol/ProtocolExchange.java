@@ -1,0 +1,192 @@
+package dev.mortise.http.protocol;
+import dev.mortise.http.stream.NonBlockingOutput;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.Message;
+import dev.mortise.api.Part;
+import dev.mortise.api.Run;
+import dev.mortise.api.RunRequest;
+import dev.mortise.api.Settings;
+import dev.mortise.http.input.JsonBodyParser;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.problem.ProblemMapper;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One request and its answer, which is a JSON document or a stream of events. Read the request before answering. */
+public final class ProtocolExchange {
+    private final HttpServletRequest request;
+    private final HttpServletResponse response;
+    private final JsonBodyParser json;
+    private final Heartbeats heartbeats;
+    private final Protocol protocol;
+    private final NonBlockingOutput outbox;
+    private volatile boolean streaming;
+    private volatile boolean bodyRead;
+    private volatile JsonValue callId = JsonValue.NULL;
+
+    ProtocolExchange(
+            HttpServletRequest request,
+            HttpServletResponse response,
+            JsonBodyParser json,
+            Heartbeats heartbeats,
+            Protocol protocol) {
+        this.request = request;
+        this.response = response;
+        this.json = json;
+        this.heartbeats = heartbeats;
+        this.protocol = protocol;
+        outbox = new NonBlockingOutput(request.startAsync()).open();
+        response.setHeader("Cache-Control", "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
+    }
+
+    public String method() {
+        return request.getMethod();
+    }
+
+    /** The segments of the path after the protocol's root. */
+    public List<String> path() {
+        return Stream.of(requireNonNullElse(request.getPathInfo(), "").split("/"))
+                .filter(segment -> !segment.isEmpty())
+                .toList();
+    }
+
+    /** The server's own URL, which ends in a slash: as it is configured, or else as this client has used it. */
+    public String base(Settings settings) {
+        return settings.get("mortise.http.public-url")
+                .map(url -> url.replaceFirst("/*$", "/"))
+                .orElseGet(() -> URI.create(request.getRequestURL().toString())
+                        .resolve(request.getContextPath() + "/")
+                        .toString());
+    }
+
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(request.getHeader(name));
+    }
+
+    public void requireMethod(String allowed) {
+        if (!method().equals(allowed)) {
+            throw HttpProblem.of(405, "This path takes only " + allowed + ".").withHeader("Allow", allowed);
+        }
+    }
+
+    /** The body of a POST, which can be read once. */
+    public JsonValue body() {
+        requireMethod("POST");
+        if (!header("Content-Type").orElse("").matches("(?i)application/([\\w-]+\\+)?json\\b.*")) {
+            throw HttpProblem.of(415, "Send the body with 'Content-Type: application/json'.");
+        }
+        try {
+            JsonValue body = json.read(request.getInputStream(), request.getContentLengthLong());
+            bodyRead = true;
+            return body;
+        } catch (IOException e) {
+            throw HttpProblem.invalid("The body did not arrive whole.");
+        }
+    }
+
+    /** A request for a run under the caller's trace, if there is one. */
+    public RunRequest.Builder runOf(String agent, List<Part> input) {
+        return RunRequest.builder(agent, Message.of(Message.Role.USER, input))
+                .traceparent(header("traceparent").orElse(""));
+    }
+
+    /** The id that JSON-RPC's answers repeat. */
+    JsonValue callId() {
+        return callId;
+    }
+
+    void identify(JsonValue id) {
+        callId = id;
+    }
+
+    public void setHeader(String name, String value) {
+        if (!streaming) {
+            response.setHeader(name, value);
+        }
+    }
+
+    public void answer(int status, JsonObject body) {
+        answer(status, "application/json", body.toString());
+    }
+
+    public void answer(int status, String type, String body) {
+        response.setStatus(status);
+        if (!bodyRead && method().equals("POST") && request.getProtocol().equals("HTTP/1.1")) {
+            // A server may drop a connection whose body is left unread, and the client must not send its next request
+            // there.
+            response.setHeader("Connection", "close");
+        }
+        if (!body.isEmpty()) {
+            response.setContentType(type);
+        }
+        outbox.write(body, true);
+    }
+
+    public boolean isStreaming() {
+        return streaming;
+    }
+
+    /** Begins the stream, unless it has begun. */
+    public void beginStream() {
+        if (!streaming) {
+            response.setContentType("text/event-stream");
+            response.setHeader("X-Accel-Buffering", "no");
+            streaming = true;
+            outbox.write(": open\n\n", false);
+            everyBeat(() -> outbox.writeIfIdle(":\n\n"));
+        }
+    }
+
+    /** @param data on one line */
+    public void send(Object data) {
+        beginStream();
+        outbox.write("data: " + data + "\n\n", false);
+    }
+
+    public void end() {
+        outbox.write("", true);
+    }
+
+    /** Ends a stream with this event, or else answers with it. */
+    public void endWith(int status, JsonObject last) {
+        if (streaming) {
+            send(last);
+            end();
+        } else {
+            answer(status, last);
+        }
+    }
+
+    public void everyBeat(Runnable beat) {
+        heartbeats.keep(beat, outbox.closed());
+    }
+
+    /** Goes on once the run has settled. If the client leaves first, the run is followed no further, and goes on alone. */
+    public void when(CompletableFuture<Run> settled, Consumer<Run> then) {
+        var unused = outbox.closed().thenRun(() -> settled.cancel(false));
+        unused = settled.thenAccept(then).exceptionally(thrown -> {
+            fail(thrown);
+            return null;
+        });
+    }
+
+    void fail(Throwable thrown) {
+        if (!outbox.closed().isDone()) {
+            HttpProblem problem = ProblemMapper.explain(thrown);
+            problem.headers().forEach(this::setHeader);
+            protocol.refuse(this, problem);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.mortise.http.protocol;
+
+import dev.mortise.api.User;
+import dev.mortise.core.engine.Engine;
+import dev.mortise.http.input.JsonBodyParser;
+import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.modules.Modules;
+import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Instance;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+
+/** The one door to all serving protocols, so that none can skip the limits, nor the token unless it says so. */
+public class ProtocolServlet extends HttpServlet {
+    private static final long serialVersionUID = 1;
+
+    @Inject
+    @Any
+    transient Instance<Protocol> protocols;
+
+    @Inject
+    transient BearerAuthenticator credentials;
+
+    @Inject
+    transient JsonBodyParser json;
+
+    @Inject
+    transient Heartbeats heartbeats;
+
+    @Inject
+    transient Engine engine;
+
+    @Inject
+    transient Modules modules;
+
+    @Override
+    protected void service(HttpServletRequest request, HttpServletResponse response) {
+        Protocol protocol = protocols.stream()
+                .filter(each -> each.root().equals(request.getServletPath()))
+                .findFirst()
+                .orElseThrow();
+        var exchange = new ProtocolExchange(request, response, json, heartbeats, protocol);
+        try {
+            protocol.screen(exchange);
+            if (!protocol.serveOpenly(exchange)) {
+                User user = credentials.identify(request.getHeader("Authorization"));
+                protocol.serve(exchange, new AgentAccess(user, engine.runs().as(user), engine.archive(user), modules));
+            }
+        } catch (RuntimeException e) {
+            exchange.fail(e);
+        }
+    }
+}

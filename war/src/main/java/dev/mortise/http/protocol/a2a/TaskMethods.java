@@ -1,0 +1,219 @@
+package dev.mortise.http.protocol.a2a;
+
+import static dev.mortise.http.output.JsonObjects.object;
+
+import dev.mortise.api.Part;
+import dev.mortise.api.Run;
+import dev.mortise.api.RunEvent;
+import dev.mortise.api.RunRequest;
+import dev.mortise.api.Storage;
+import dev.mortise.api.Wait;
+import dev.mortise.core.catalog.AgentDefinition;
+import dev.mortise.core.journal.Page;
+import dev.mortise.core.journal.RunFilter;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.JsonRpcCall;
+import jakarta.json.Json;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The methods on one agent's tasks. */
+record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, Storage storage) {
+    private static final int TASK_NOT_FOUND = -32001;
+    private static final int NOT_CANCELABLE = -32002;
+    private static final int NO_PUSHES = -32003;
+    private static final int UNSUPPORTED = -32004;
+    private static final int MOST_REFERENCES = 20;
+
+    static HttpProblem noPushes() {
+        return JsonRpcCall.error(NO_PUSHES, "Push notifications are not supported.");
+    }
+
+    void send(boolean streams) {
+        JsonFields message = call.params().in("message");
+        JsonFields configuration = call.params().in("configuration");
+        if (configuration.has("taskPushNotificationConfig")) {
+            throw noPushes();
+        }
+
+        var stream = new TaskUpdateWriter(call, agency.speaksForItself(agent));
+        Consumer<RunEvent> listener = streams ? stream : event -> {};
+        Consumer<Run> finish = streams ? stream::finish : run -> call.answer(object("task", task(run, configuration)));
+        boolean atOnce =
+                !streams && configuration.optionalFlag("returnImmediately").orElse(false);
+        Optional<Run> waiting = given(message, "taskId").map(this::find);
+        if (waiting.isPresent()) {
+            Run run = waiting.get();
+            long before = answer(run, message);
+            if (streams) {
+                stream.begin(run.id(), run.sessionId(), object("state", TaskJson.STATES.get(Run.Status.RUNNING)));
+            }
+            call.exchange()
+                    .when(
+                            atOnce
+                                    ? CompletableFuture.completedFuture(find(run.id()))
+                                    : agency.follow(run.id(), before, listener),
+                            finish);
+            return;
+        }
+        RunRequest request = call.exchange()
+                .runOf(
+                        agent.name(),
+                        Stream.concat(references(message), A2aMessageParser.input(message).stream())
+                                .toList())
+                .sessionId(given(message, "contextId").orElse(null))
+                .idempotencyKey(AgentAccess.key("a2a", agent.name(), given(message, "contextId"), message.text("messageId")))
+                .build();
+        call.exchange()
+                .when(
+                        atOnce
+                                ? CompletableFuture.completedFuture(
+                                        agency.runs().start(request))
+                                : agency.start(request, listener),
+                        finish);
+    }
+
+    void get() {
+        call.answer(task(find(call.params().text("id")), call.params()));
+    }
+
+    void list() {
+        JsonFields params = call.params();
+        if (given(params, "statusTimestampAfter").isPresent()) {
+            throw JsonRpcCall.error(UNSUPPORTED, "statusTimestampAfter is not supported.");
+        }
+        Optional<Run.Status> status = given(params, "status")
+                .filter(state -> !state.equals("TASK_STATE_UNSPECIFIED"))
+                .map(state -> TaskJson.STATES.entrySet().stream()
+                        .filter(known -> known.getValue().equals(state))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                params.invalid("status", "must be one of " + new TreeSet<>(TaskJson.STATES.values())))
+                        .getKey());
+        var filter = new RunFilter(
+                status.orElse(null),
+                agent.name(),
+                given(params, "contextId").orElse(null),
+                agency.user().name(),
+                null,
+                null,
+                null);
+        int size = params.optionalNumber("pageSize", 1, 100).orElse(50.0).intValue();
+        boolean withArtifacts = params.optionalFlag("includeArtifacts").orElse(false);
+        Page<Run> page = agency.archive()
+                .runs(filter, new Page.Request(given(params, "pageToken").orElse(null), size));
+        call.answer(object(
+                "tasks",
+                        page.map(run -> TaskJson.task(
+                                        run,
+                                        withArtifacts,
+                                        params.has("historyLength") ? history(run, params) : List.of()))
+                                .items(),
+                "nextPageToken", page.next().orElse(""),
+                "pageSize", size,
+                "totalSize", agency.archive().count(filter)));
+    }
+
+    void cancel() {
+        Run run = agency.runs().cancel(find(call.params().text("id")).id());
+        if (run.status() != Run.Status.CANCELLED) {
+            throw JsonRpcCall.error(NOT_CANCELABLE, "The task has ended.");
+        }
+        call.answer(task(run, call.params()));
+    }
+
+    void subscribe() {
+        String id = find(call.params().text("id")).id();
+        long seen = agency.seqBeforeAnswers(id, List.of());
+        Run run = find(id);
+        if (run.status().hasEnded()) {
+            throw JsonRpcCall.error(UNSUPPORTED, "The task has ended. Read it with GetTask.");
+        }
+        var stream = new TaskUpdateWriter(call, agency.speaksForItself(agent));
+        stream.begin(id, run.sessionId(), TaskJson.status(run));
+        // A subscriber sees the task to its end, whoever answers its questions.
+        call.exchange()
+                .when(
+                        agency.runs().follow(id, seen, stream, waiting -> {
+                            stream.report(waiting);
+                            return false;
+                        }),
+                        stream::finish);
+    }
+
+    /** What the tasks that a message refers to were asked and came to, unless its context has that already. */
+    private Stream<Part> references(JsonFields message) {
+        return message.texts("referenceTaskIds", MOST_REFERENCES).stream()
+                .distinct()
+                .map(id -> agency.runs()
+                        .find(id)
+                        .orElseThrow(() -> JsonRpcCall.error(TASK_NOT_FOUND, "There is no task '" + id + "' to refer to.")))
+                .filter(run -> !given(message, "contextId").equals(Optional.of(run.sessionId())))
+                .map(run ->
+                        Part.text("This refers to an earlier task: " + TaskJson.task(run, true, history(run)) + "\n\n"));
+    }
+
+    /** A message is bound to the wait that it first answered, so that sending it again cannot answer the next. */
+    private long answer(Run run, JsonFields message) {
+        if (given(message, "contextId")
+                .filter(context -> !context.equals(run.sessionId()))
+                .isPresent()) {
+            throw message.invalid("contextId", "is not the task's");
+        }
+        Storage bindings = storage.of(run);
+        String key = "a2a-" + AgentAccess.key(run.id(), message.text("messageId"));
+        Optional<String> named = bindings.get(key).map(JsonString.class::cast).map(JsonString::getString);
+        Optional<String> wanted = named.or(() -> message.in("metadata").optionalText("waitId"));
+        Optional<Wait> open = AgentAccess.questions(run).stream()
+                .filter(wait -> wanted.map(wait.id()::equals).orElse(true))
+                .findFirst();
+        if (open.isPresent()) {
+            JsonValue answer = A2aMessageParser.answer(message, open.get());
+            bindings.put(key, Json.createValue(open.get().id()));
+            agency.runs().answer(run.id(), open.get().id(), answer);
+        }
+        String waitId = open.map(Wait::id)
+                .or(() -> named)
+                .orElseThrow(() -> JsonRpcCall.error(UNSUPPORTED, "The task does not wait for input."));
+        return agency.seqBeforeAnswers(run.id(), List.of(waitId));
+    }
+
+    private Run find(String id) {
+        return agency.runs()
+                .find(id)
+                .filter(run -> run.agent().equals(agent.name()))
+                .orElseThrow(() -> JsonRpcCall.error(TASK_NOT_FOUND, "There is no such task."));
+    }
+
+    private JsonObject task(Run run, JsonFields options) {
+        return TaskJson.task(run, true, history(run, options));
+    }
+
+    private List<JsonObject> history(Run run, JsonFields options) {
+        int most = options.optionalNumber("historyLength", 0, Integer.MAX_VALUE)
+                .map(Double::intValue)
+                .orElse(Integer.MAX_VALUE);
+        List<JsonObject> all = most == 0 ? List.of() : history(run);
+        return all.subList(Math.max(0, all.size() - most), all.size());
+    }
+
+    private List<JsonObject> history(Run run) {
+        return agency.events(run.id())
+                .flatMap(event -> TaskJson.said(run, event).stream())
+                .toList();
+    }
+
+    /** In protobuf's JSON an empty string is no value. */
+    private static Optional<String> given(JsonFields fields, String name) {
+        return fields.optionalText(name).filter(text -> !text.isEmpty());
+    }
+}

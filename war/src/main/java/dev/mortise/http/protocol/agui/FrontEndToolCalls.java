@@ -1,0 +1,48 @@
+package dev.mortise.http.protocol.agui;
+
+import dev.mortise.api.Run;
+import dev.mortise.api.Wait;
+import dev.mortise.core.journal.Page;
+import dev.mortise.core.journal.RunFilter;
+import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.ClientToolCalls;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** The calls that a thread's runs leave to the front end. Each has the id that {@link AgUiEventWriter} gave it: its run's and its step's. */
+record FrontEndToolCalls(AgentAccess agency, String agent, String threadId) {
+    /** Goes on with the run whose calls these results answer, if they do. */
+    Optional<CompletableFuture<Run>> resume(Map<String, String> results, AgUiEventWriter events) {
+        Optional<Run> run = results.keySet().stream()
+                .reduce((earlier, later) -> later)
+                .flatMap(callId -> agency.runs().find(callId.replaceFirst("(?s):.*", "")))
+                .filter(found ->
+                        found.agent().equals(agent) && found.sessionId().equals(threadId));
+        Map<String, String> byWait = new LinkedHashMap<>();
+        run.stream()
+                .flatMap(found -> agency.events(found.id()))
+                .filter(event -> event.type().equals("wait.opened")
+                        && event.data().getString("kind").equals(Wait.CALL))
+                .forEach(opened -> {
+                    String callId = opened.runId() + ":" + opened.data().getString("step");
+                    if (results.containsKey(callId)) {
+                        byWait.put(opened.data().getString("id"), results.get(callId));
+                    }
+                });
+        events.knows(results.keySet());
+        return run.filter(found -> !byWait.isEmpty()).map(found -> ClientToolCalls.resume(found, byWait, agency, events));
+    }
+
+    /** A run that waits for the front end would hold up the thread. The one under this key is the same request, sent again. */
+    void abandonAllBut(String idempotencyKey) {
+        var waiting =
+                new RunFilter(Run.Status.WAITING, null, threadId, agency.user().name(), null, null, null);
+        for (Run run : agency.archive().runs(waiting, Page.Request.first(1)).items()) {
+            if (agency.archive().requested(idempotencyKey).isEmpty()) {
+                ClientToolCalls.abandon(run, agency);
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.core.journal.Database;
+import dev.mortise.core.journal.ModuleStore;
+import dev.mortise.core.journal.Page;
+import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.output.JsonViews;
+import dev.mortise.http.security.CurrentUser;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+
+/** Shows admins who installed and removed which modules. */
+@Path("/module-changes")
+@ApplicationScoped
+public class ModuleChangeRoutes {
+    @Inject
+    Database database;
+
+    @Inject
+    CurrentUser caller;
+
+    @GET
+    public Response list(@Context UriInfo uri) {
+        caller.requireAdmin();
+        Page.Request page = QueryParameters.of(uri, "cursor", "limit").page(QueryParameters.USUAL_PAGE);
+        return JsonResponses.page("changes", new ModuleStore(database).changes(page), JsonViews::change);
+    }
+}

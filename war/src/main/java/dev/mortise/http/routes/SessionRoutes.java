@@ -1,0 +1,59 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.core.engine.Archive;
+import dev.mortise.core.engine.Engine;
+import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.output.JsonViews;
+import dev.mortise.http.security.CurrentUser;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import org.jspecify.annotations.Nullable;
+
+/** A session's id is unique only among its owner's, so an admin names another owner with {@code ?user=}. */
+@Path("/sessions")
+@ApplicationScoped
+public class SessionRoutes {
+    @Inject
+    Engine engine;
+
+    @Inject
+    CurrentUser caller;
+
+    @GET
+    public Response list(@Context UriInfo uri) {
+        QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
+        return JsonResponses.page("sessions", archive().sessions(owner(query), query.page(QueryParameters.USUAL_PAGE)), JsonViews::session);
+    }
+
+    @GET
+    @Path("/{id: .+}/messages")
+    public Response messages(@PathParam("id") String id, @Context UriInfo uri) {
+        QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
+        return JsonResponses.page(
+                "messages", archive().messages(owner(query), id, query.page(QueryParameters.LARGEST_PAGE)), JsonViews::message);
+    }
+
+    @DELETE
+    @Path("/{id: .+}")
+    public void delete(@PathParam("id") String id, @Context UriInfo uri) {
+        archive().deleteSession(owner(QueryParameters.of(uri, "user", "subject")), id);
+    }
+
+    private Archive archive() {
+        return engine.archive(caller.user());
+    }
+
+    private static Archive.@Nullable Owner owner(QueryParameters query) {
+        return query.text("user")
+                .map(name -> new Archive.Owner(name, query.text("subject").orElse(null)))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.core.engine.Engine;
+import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.output.JsonViews;
+import dev.mortise.http.security.CurrentUser;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+
+/** The caller's inbox. */
+@Path("/waits")
+@ApplicationScoped
+public class WaitRoutes {
+    @Inject
+    Engine engine;
+
+    @Inject
+    CurrentUser caller;
+
+    @GET
+    public Response list(@Context UriInfo uri) {
+        QueryParameters query = QueryParameters.of(uri, "cursor", "limit");
+        return JsonResponses.page("waits", engine.archive(caller.user()).waits(query.page(QueryParameters.USUAL_PAGE)), JsonViews::listed);
+    }
+}

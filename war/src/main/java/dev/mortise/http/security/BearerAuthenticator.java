@@ -1,0 +1,45 @@
+package dev.mortise.http.security;
+
+import dev.mortise.api.Settings;
+import dev.mortise.api.User;
+import dev.mortise.http.problem.HttpProblem;
+import jakarta.ws.rs.core.HttpHeaders;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that may follow {@code Authorization: Bearer}. */
+public final class BearerAuthenticator {
+    private static final String SCHEME = "Bearer ";
+
+    private final AdminToken adminToken;
+    private final UserIdResolver signIn;
+    private final Optional<JwtVerifier> signedTokens;
+
+    /** @throws IllegalArgumentException if a setting is wrong, or the token's file cannot be written */
+    public BearerAuthenticator(Settings settings, Path tokenFile, UserIdResolver signIn) {
+        this.signIn = signIn;
+        signedTokens = JwtVerifier.of(settings);
+        adminToken = AdminToken.of(settings, tokenFile);
+    }
+
+    public User identify(@Nullable String authorization) {
+        if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+            throw unauthorized("Send 'Authorization: Bearer TOKEN'. 'mortise token' prints the admin's.", "Bearer");
+        }
+        String token = authorization.substring(SCHEME.length()).strip();
+        return adminToken
+                .holder(token)
+                .or(() -> signedTokens.map(signed -> signed.holder(token, signIn)))
+                .orElseThrow(() -> rejected("The token is wrong. 'mortise token' prints the admin's."
+                        + (token.contains(".") ? " A JWT counts only once mp.jwt.verify.issuer is set." : "")));
+    }
+
+    static HttpProblem rejected(String detail) {
+        return unauthorized(detail, "Bearer error=\"invalid_token\"");
+    }
+
+    private static HttpProblem unauthorized(String detail, String challenge) {
+        return new HttpProblem(401, "unauthorized", detail).withHeader(HttpHeaders.WWW_AUTHENTICATE, challenge);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.mortise.http.security;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Failure;
+import dev.mortise.api.User;
+import jakarta.enterprise.context.RequestScoped;
+import org.jspecify.annotations.Nullable;
+
+/** The user of the current request. */
+@RequestScoped
+public class CurrentUser {
+    private @Nullable User user;
+
+    public User user() {
+        return requireNonNull(user, "the request has not been authenticated");
+    }
+
+    public boolean isAdmin() {
+        return user().hasRole(User.ADMIN);
+    }
+
+    public void requireAdmin() {
+        if (!isAdmin()) {
+            throw Failure.permanent(Failure.FORBIDDEN, "This needs the role " + User.ADMIN + ".");
+        }
+    }
+
+    void identifyAs(User user) {
+        this.user = user;
+    }
+}

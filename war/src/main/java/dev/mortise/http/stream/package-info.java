@@ -1,0 +1,8 @@
+/**
+ * Writes every event stream, of {@code /api} and of the protocols, with non-blocking servlet output and one heartbeat. A client
+ * that stops reading holds no thread, and only a bounded number of bytes.
+ */
+@NullMarked
+package dev.mortise.http.stream;
+
+import org.jspecify.annotations.NullMarked;
