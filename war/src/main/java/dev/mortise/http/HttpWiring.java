@@ -1,12 +1,12 @@
 package dev.mortise.http;
-import dev.mortise.http.telemetry.TraceUrlTemplate;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.core.engine.Engine;
 import dev.mortise.http.input.JsonBodyParser;
-import dev.mortise.http.security.BearerAuthenticator;
 import dev.mortise.http.security.AllowedOrigins;
+import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.telemetry.TraceUrlTemplate;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
@@ -25,7 +25,7 @@ class HttpWiring {
 
     @Produces
     @Singleton
-    BearerAuthenticator credentials(Settings settings, Home home, Provider<Engine> engine) {
+    BearerAuthenticator authenticator(Settings settings, Home home, Provider<Engine> engine) {
         return new BearerAuthenticator(
                 settings,
                 home.data().resolve("token"),
@@ -34,13 +34,13 @@ class HttpWiring {
 
     @Produces
     @Singleton
-    JsonBodyParser jsonText(Settings settings) {
+    JsonBodyParser bodyParser(Settings settings) {
         return new JsonBodyParser(settings);
     }
 
     @Produces
     @Singleton
-    TraceUrlTemplate traceLink(Settings settings) {
+    TraceUrlTemplate traceUrl(Settings settings) {
         return TraceUrlTemplate.of(settings);
     }
 
@@ -53,14 +53,14 @@ class HttpWiring {
     /** A wrong setting stops the start before any run is resumed. */
     void check(
             @Observes @Priority(BEFORE_THE_ENGINE) @Initialized(ApplicationScoped.class) Object started,
-            Provider<BearerAuthenticator> credentials,
-            Provider<JsonBodyParser> jsonText,
-            Provider<TraceUrlTemplate> traceLink,
+            Provider<BearerAuthenticator> authenticator,
+            Provider<JsonBodyParser> bodyParser,
+            Provider<TraceUrlTemplate> traceUrl,
             Provider<AllowedOrigins> origins) {
         try {
-            credentials.get();
-            jsonText.get();
-            traceLink.get();
+            authenticator.get();
+            bodyParser.get();
+            traceUrl.get();
             origins.get();
         } catch (IllegalArgumentException e) {
             LOG.severe("Mortise cannot start: " + e.getMessage());

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Refuses a word that is not among the allowed ones, and suggests the nearest. */
 final class AllowedValues {
-    private static final int LONGEST_QUOTE = 80;
+    private static final int MAX_QUOTE_LENGTH = 80;
 
     private AllowedValues() {}
 
@@ -35,6 +35,6 @@ final class AllowedValues {
     }
 
     static String shortened(String word) {
-        return word.length() > LONGEST_QUOTE ? word.substring(0, LONGEST_QUOTE) + "…" : word;
+        return word.length() > MAX_QUOTE_LENGTH ? word.substring(0, MAX_QUOTE_LENGTH) + "…" : word;
     }
 }

@@ -22,9 +22,9 @@ public final class JsonBodyParser {
     private static final String SIZE_KEY = "mortise.limits.request-body";
     private static final String NESTING_KEY = "mortise.limits.nesting";
     private static final long MIB = 1 << 20;
-    private static final long LARGEST = 1024 * MIB;
+    private static final long MAX_SIZE = 1024 * MIB;
     /** JSON-P providers and the store recurse, and some stop at 1,000 levels. */
-    private static final int DEEPEST = 900;
+    private static final int MAX_NESTING = 900;
     /** Parsson would stop at 15 million characters, whatever size is allowed here. */
     private static final Map<String, ?> ANY_LENGTH = Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE);
 
@@ -37,9 +37,9 @@ public final class JsonBodyParser {
         JsonProvider json = JsonProvider.provider();
         parsers = json.createParserFactory(ANY_LENGTH);
         readers = json.createReaderFactory(ANY_LENGTH);
-        maxBytes = (int) atMost(LARGEST, SIZE_KEY, settings.bytes(SIZE_KEY).orElse(8 * MIB));
-        maxNesting = (int)
-                atMost(DEEPEST, NESTING_KEY, settings.integer(NESTING_KEY, 1).orElse(200));
+        maxBytes = (int) atMost(MAX_SIZE, SIZE_KEY, settings.bytes(SIZE_KEY).orElse(8 * MIB));
+        maxNesting = (int) atMost(
+                MAX_NESTING, NESTING_KEY, settings.integer(NESTING_KEY, 1).orElse(200));
     }
 
     /** @param declaredLength from {@code Content-Length}, or -1 */
@@ -73,8 +73,8 @@ public final class JsonBodyParser {
                     default -> 0;
                 };
                 if (depth > maxNesting) {
-                    throw HttpProblem.invalid("The body is nested deeper than " + maxNesting + " levels, the limit that "
-                            + NESTING_KEY + " sets.");
+                    throw HttpProblem.invalid("The body is nested deeper than " + maxNesting
+                            + " levels, the limit that " + NESTING_KEY + " sets.");
                 }
             }
         }

@@ -35,7 +35,7 @@ public class JsonFieldsReader implements MessageBodyReader<JsonFields> {
             InputStream body)
             throws IOException {
         if (!mediaType.getSubtype().equalsIgnoreCase("json")) {
-            throw new HttpProblem(415, "unsupported_media_type", "Send the body with 'Content-Type: application/json'.");
+            throw HttpProblem.notJson();
         }
         String length = headers.getFirst(HttpHeaders.CONTENT_LENGTH);
         return JsonFields.ofBody(json.read(body, length == null ? -1 : Long.parseLong(length.strip())));

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The query parameters of a request. An empty one counts as absent; an unknown one is refused, not ignored. */
 public final class QueryParameters {
-    public static final int USUAL_PAGE = 100;
-    public static final int LARGEST_PAGE = 1000;
+    public static final int DEFAULT_PAGE_SIZE = 100;
+    public static final int MAX_PAGE_SIZE = 1000;
 
-    private static final int LONGEST_WAIT_SECONDS = 3600;
+    private static final int MAX_WAIT_SECONDS = 3600;
 
     private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
 
@@ -47,11 +47,11 @@ public final class QueryParameters {
     }
 
     public Duration waitOr(int seconds) {
-        return Duration.ofSeconds(number("wait", 0, LONGEST_WAIT_SECONDS).orElse((long) seconds));
+        return Duration.ofSeconds(number("wait", 0, MAX_WAIT_SECONDS).orElse((long) seconds));
     }
 
     public int limitOr(int items) {
-        return number("limit", 1, LARGEST_PAGE).map(Long::intValue).orElse(items);
+        return number("limit", 1, MAX_PAGE_SIZE).map(Long::intValue).orElse(items);
     }
 
     public Page.Request page(int defaultLimit) {

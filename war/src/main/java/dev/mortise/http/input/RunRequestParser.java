@@ -23,13 +23,14 @@ public final class RunRequestParser {
     private RunRequestParser() {}
 
     public static RunRequest of(JsonFields body, HttpHeaders headers) {
-        return of(body).idempotencyKey(headers.getHeaderString("Idempotency-Key"))
+        return builder(body)
+                .idempotencyKey(headers.getHeaderString("Idempotency-Key"))
                 // Never the server's HTTP span, which may not be exported: the run's trace would lack its root.
                 .traceparent(requireNonNullElse(headers.getHeaderString("traceparent"), ""))
                 .build();
     }
 
-    static RunRequest.Builder of(JsonFields body) {
+    private static RunRequest.Builder builder(JsonFields body) {
         body.only("agent", "input", "sessionId", "state", "ifBusy");
         RunRequest.Builder request = RunRequest.builder(body.text("agent"), Message.of(Message.Role.USER, input(body)));
         body.optionalText("sessionId").ifPresent(request::sessionId);
@@ -46,9 +47,9 @@ public final class RunRequestParser {
     private static List<Part> input(JsonFields body) {
         JsonValue input = body.value("input");
         if (input instanceof JsonString text) {
-            return unlessEmpty(List.of(Part.text(text.getString())), body, "input");
+            return requireNotEmpty(List.of(Part.text(text.getString())), body, "input");
         } else if (input instanceof JsonArray list) {
-            return unlessEmpty(
+            return requireNotEmpty(
                     IntStream.range(0, list.size())
                             .mapToObj(i -> part("input[" + i + "]", list.get(i)))
                             .toList(),
@@ -59,7 +60,7 @@ public final class RunRequestParser {
     }
 
     /** @param field of the holder, which gave these parts */
-    public static List<Part> unlessEmpty(List<Part> parts, JsonFields holder, String field) {
+    public static List<Part> requireNotEmpty(List<Part> parts, JsonFields holder, String field) {
         if (parts.stream()
                 .allMatch(part -> part instanceof Part.Text text && text.text().isBlank())) {
             throw holder.invalid(field, "is empty");

@@ -1,7 +1,7 @@
 package dev.mortise.http.output;
 
 import dev.mortise.api.RunEvent;
-import dev.mortise.http.problem.ProblemMapper;
+import dev.mortise.http.problem.HttpProblem;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
 import jakarta.ws.rs.sse.SseEventSink;
@@ -43,7 +43,7 @@ final class EventStream {
             if (failure != null && !(failure instanceof CancellationException) && !sink.isClosed()) {
                 write(sse.newEventBuilder()
                         .name("error")
-                        .data(ProblemMapper.explain(failure).toJson().toString()));
+                        .data(HttpProblem.from(failure).toJson().toString()));
             }
         }
     }

@@ -37,7 +37,7 @@ public final class JsonResponses {
         QueryParameters query = QueryParameters.of(uri, "cursor", "limit");
         int from = (int)
                 Math.min(all.size(), query.number("cursor", 0, Long.MAX_VALUE).orElse(0L));
-        int to = Math.min(all.size(), from + query.limitOr(QueryParameters.LARGEST_PAGE));
+        int to = Math.min(all.size(), from + query.limitOr(QueryParameters.MAX_PAGE_SIZE));
         Optional<String> next = to < all.size() ? Optional.of(String.valueOf(to)) : Optional.empty();
         return page(name, new Page<>(all.subList(from, to), next), view);
     }

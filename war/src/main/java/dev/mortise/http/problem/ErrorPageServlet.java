@@ -17,7 +17,8 @@ public final class ErrorPageServlet extends HttpServlet {
         int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code ? code : 404;
         HttpProblem problem = status == 404
                 ? HttpProblem.noSuchRoute()
-                : HttpProblem.of(status, "The server could not handle this request. Check its URL and its Content-Type.");
+                : HttpProblem.of(
+                        status, "The server could not handle this request. Check its URL and its Content-Type.");
         response.setStatus(status);
         response.setContentType(HttpProblem.MEDIA_TYPE);
         response.getOutputStream().write(problem.toJson().toString().getBytes(UTF_8));

@@ -6,6 +6,9 @@ import dev.mortise.api.Failure;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.spi.JsonProvider;
+import jakarta.ws.rs.NotAllowedException;
+import jakarta.ws.rs.NotFoundException;
+import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.Response.Status;
@@ -14,14 +17,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.concurrent.CompletionException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
-/** A refusal over HTTP. Its message is the {@code detail}, which names the cause and the fix. */
+/** An error response. Its message is the {@code detail}, which names the cause and the fix. */
 public final class HttpProblem extends RuntimeException {
     public static final int UNPROCESSABLE = 422;
 
     public static final String MEDIA_TYPE = "application/problem+json";
 
     private static final long serialVersionUID = 1;
+    private static final Logger LOG = Logger.getLogger(HttpProblem.class.getName());
     private static final JsonProvider JSON = JsonProvider.provider();
     private static final Map<String, Integer> STATUS_OF_FAILURE = Map.of(
             Failure.INVALID, 400,
@@ -47,9 +55,34 @@ public final class HttpProblem extends RuntimeException {
         return new HttpProblem(400, Failure.INVALID, detail);
     }
 
-    static HttpProblem of(Failure failure) {
-        var problem =
-                new HttpProblem(STATUS_OF_FAILURE.getOrDefault(failure.code(), 500), failure.code(), failure.getMessage());
+    /** What the client is told of anything that is thrown. An unexpected exception's text goes to the log alone. */
+    public static HttpProblem from(Throwable thrown) {
+        if (thrown instanceof CompletionException && thrown.getCause() != null) {
+            return from(thrown.getCause());
+        }
+        if (thrown instanceof HttpProblem problem) {
+            return problem;
+        }
+        if (thrown instanceof Failure failure) {
+            return of(failure);
+        }
+        if (thrown instanceof NotFoundException) {
+            return noSuchRoute();
+        }
+        if (thrown instanceof NotAllowedException rejection) {
+            return methodNotAllowed(
+                    String.join(", ", new TreeSet<>(rejection.getResponse().getAllowedMethods())));
+        }
+        if (thrown instanceof WebApplicationException rejection) {
+            return of(rejection.getResponse().getStatus(), String.valueOf(rejection.getMessage()));
+        }
+        LOG.log(Level.SEVERE, "A request failed: " + thrown, thrown);
+        return new HttpProblem(500, Failure.UNEXPECTED, "The server failed unexpectedly. The cause is in its log.");
+    }
+
+    private static HttpProblem of(Failure failure) {
+        var problem = new HttpProblem(
+                STATUS_OF_FAILURE.getOrDefault(failure.code(), 500), failure.code(), failure.getMessage());
         if (problem.status == 429 || problem.status == 503) {
             long millis = failure.retryAfter().orElse(Duration.ZERO).toMillis();
             return problem.withHeader(HttpHeaders.RETRY_AFTER, String.valueOf(Math.max(1, (millis + 999) / 1000)));
@@ -57,13 +90,21 @@ public final class HttpProblem extends RuntimeException {
         return problem;
     }
 
-    /** A problem about which the container tells no more than its status. */
+    /** A problem whose code is the name of its status. */
     public static HttpProblem of(int status, String detail) {
         return new HttpProblem(status, title(status).toLowerCase(Locale.ROOT).replace(' ', '_'), detail);
     }
 
     public static HttpProblem noSuchRoute() {
         return of(404, "No route has this path. /openapi describes the API.");
+    }
+
+    public static HttpProblem methodNotAllowed(String allowed) {
+        return of(405, "This path takes only " + allowed + ".").withHeader(HttpHeaders.ALLOW, allowed);
+    }
+
+    public static HttpProblem notJson() {
+        return of(415, "Send the body with 'Content-Type: application/json'.");
     }
 
     public HttpProblem withHeader(String name, String value) {

@@ -1,7 +1,5 @@
 package dev.mortise.http.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mortise.api.Failure;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
@@ -9,20 +7,14 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
-import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.HookPoint;
 import dev.mortise.core.catalog.Spelling;
 import dev.mortise.core.engine.Archive;
 import dev.mortise.http.security.VisibleAgents;
-import jakarta.json.Json;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,52 +22,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The agents and runs as one caller has them. Here a run has settled once it has ended or needs somebody; a sleep is work. */
+/**
+ * The agents and runs that one user may reach. Following a run here ends once it has ended or somebody must answer it, and goes on
+ * while it only sleeps.
+ */
 public record AgentAccess(User user, Runs runs, Archive archive, Supplier<Catalog> catalog) {
-    /** The waits that somebody can answer. */
-    public static List<Wait> questions(Run run) {
-        return run.status() == Run.Status.WAITING
-                ? run.waits().stream()
-                        .filter(wait -> !wait.kind().equals(Wait.SLEEP))
-                        .toList()
-                : List.of();
-    }
-
-    /** The calls of its own tools that the caller is to make. */
-    public static List<Wait> calls(Run run) {
-        return questions(run).stream()
-                .filter(wait -> wait.kind().equals(Wait.CALL))
-                .toList();
-    }
-
-    /** Why a settled run has no answer. */
-    public static String shortfall(Run run) {
-        return questions(run).stream()
-                .findFirst()
-                .map(wait -> "The run " + run.id()
-                        + " has not finished. It waits for an answer in the console, or at /api/waits: "
-                        + wait.prompt())
-                .orElseGet(() -> "The run " + run.id() + " ended as " + codeOf(run) + ". "
-                        + run.error().map(Run.Problem::message).orElse(""));
-    }
-
-    public static String codeOf(Run run) {
-        return run.status().name().toLowerCase(Locale.ROOT);
-    }
-
-    /** 32 hexadecimal digits that stand for these values, for an idempotency key. */
-    public static String key(Object... values) {
-        try {
-            byte[] text = Json.createArrayBuilder(
-                            Stream.of(values).map(Object::toString).toList())
-                    .build()
-                    .toString()
-                    .getBytes(UTF_8);
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text), 0, 16);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
 
     public List<AgentDefinition> agents() {
         return VisibleAgents.visibleTo(user, catalog.get());
@@ -96,7 +47,7 @@ public record AgentAccess(User user, Runs runs, Archive archive, Supplier<Catalo
     }
 
     /** Whether the agent's own words are its answer, so that they can be shown before the run has ended. */
-    public boolean speaksForItself(AgentDefinition agent) {
+    public boolean canStreamAnswer(AgentDefinition agent) {
         return !agent.isNetwork()
                 && agent.agent().output().isEmpty()
                 && Stream.of(agent.extensions(), catalog.get().globals())
@@ -105,32 +56,35 @@ public record AgentAccess(User user, Runs runs, Archive archive, Supplier<Catalo
 
     public CompletableFuture<Run> start(RunRequest request, Consumer<RunEvent> listener) {
         var seen = new AtomicLong();
-        var settled = new CompletableFuture<Run>();
+        var outcome = new CompletableFuture<Run>();
         CompletableFuture<Run> first = runs.stream(request, event -> {
             seen.accumulateAndGet(event.seq(), Math::max);
             listener.accept(event);
         });
         var unused = first.thenCompose(run -> {
-                    CompletableFuture<Run> rest =
-                            run.status().hasEnded() || !questions(run).isEmpty()
-                                    ? first
-                                    : follow(run.id(), seen.get(), listener);
-                    var unusedStop = settled.whenComplete((done, left) -> rest.cancel(false));
+                    CompletableFuture<Run> rest = run.status().hasEnded()
+                                    || !RunOutcomes.answerableWaits(run).isEmpty()
+                            ? first
+                            : follow(run.id(), seen.get(), listener);
+                    var unusedStop = outcome.whenComplete((done, left) -> rest.cancel(false));
                     return rest;
                 })
                 .handle((run, thrown) ->
-                        thrown == null ? settled.complete(run) : settled.completeExceptionally(thrown));
-        var unusedLeaving = settled.whenComplete((done, left) -> first.cancel(false));
-        return settled;
+                        thrown == null ? outcome.complete(run) : outcome.completeExceptionally(thrown));
+        var unusedLeaving = outcome.whenComplete((done, left) -> first.cancel(false));
+        return outcome;
     }
 
     public CompletableFuture<Run> follow(String runId, long afterSeq, Consumer<RunEvent> listener) {
         return runs.follow(
-                runId, afterSeq, listener, waiting -> !questions(waiting).isEmpty());
+                runId,
+                afterSeq,
+                listener,
+                waiting -> !RunOutcomes.answerableWaits(waiting).isEmpty());
     }
 
-    /** The text of the run's answer, if that ran out of output tokens. A delegate's is no answer of the run's. */
-    public Optional<String> cutAnswer(Run run) {
+    /** The text of the run's answer, if that ran out of output tokens. A delegate's answer does not count. */
+    public Optional<String> truncatedAnswer(Run run) {
         if (run.error()
                 .filter(problem -> problem.code().equals("max_output_tokens"))
                 .isEmpty()) {
@@ -144,11 +98,6 @@ public record AgentAccess(User user, Runs runs, Archive archive, Supplier<Catalo
                 .findFirst()
                 .filter(reply -> !reply.getString("step").contains("/agent/"))
                 .map(reply -> reply.getString("text"));
-    }
-
-    /** Whether running it again could repeat something. */
-    public static boolean hasStartedTools(Run run) {
-        return run.usage().toolCalls() > 0;
     }
 
     /** All the stored events of a run. */

@@ -10,20 +10,20 @@ import java.util.function.Consumer;
  */
 public final class AnswerTextExtractor implements Consumer<RunEvent> {
     private final boolean live;
-    private final Reader reader;
+    private final TextListener listener;
     private final StringBuilder shown = new StringBuilder();
     private String step = "";
 
     @FunctionalInterface
-    public interface Reader {
+    public interface TextListener {
         /** @param begins whether this begins another reply, which may take the place of one that was cut off */
-        void read(String text, boolean begins);
+        void onText(String text, boolean begins);
     }
 
     /** @param live false to show the output alone */
-    public AnswerTextExtractor(boolean live, Reader reader) {
+    public AnswerTextExtractor(boolean live, TextListener listener) {
         this.live = live;
-        this.reader = reader;
+        this.listener = listener;
     }
 
     @Override
@@ -59,7 +59,7 @@ public final class AnswerTextExtractor implements Consumer<RunEvent> {
             shown.setLength(0);
             show(anew, 0);
         } else if (known < text.length()) {
-            reader.read(text.substring(known), shown.isEmpty());
+            listener.onText(text.substring(known), shown.isEmpty());
             shown.append(text, known, text.length());
         }
     }

@@ -19,10 +19,11 @@ import java.util.stream.Stream;
 
 /** A conversation in the form that OpenAI's protocol and AG-UI share, apart from the names of two fields. */
 public record ChatHistory(List<String> instructions, List<Message> messages) {
-    private static final List<Part> GO_ON = List.of(Part.text("Go on, with these results."));
+    private static final List<Part> CONTINUE_PROMPT = List.of(Part.text("Go on, with these results."));
 
     /** @param media reads a part of a user's message that is not text */
-    public static ChatHistory read(JsonFields body, String callsField, String callIdField, Function<JsonFields, Part> media) {
+    public static ChatHistory read(
+            JsonFields body, String callsField, String callIdField, Function<JsonFields, Part> media) {
         List<String> instructions = new ArrayList<>();
         List<Message> messages = new ArrayList<>();
         for (JsonFields message : body.each("messages")) {
@@ -49,13 +50,15 @@ public record ChatHistory(List<String> instructions, List<Message> messages) {
             throw body.invalid("messages", "must end with a message of the user's, or with a tool's result");
         }
         var history = new ChatHistory(instructions, messages);
-        RunRequestParser.unlessEmpty(history.input(), body, "messages");
+        RunRequestParser.requireNotEmpty(history.input(), body, "messages");
         return history;
     }
 
     /** What a new run works on. Results that no run waits for, such as those of another model's calls, are history. */
     public List<Part> input() {
-        return endsWithResults() ? GO_ON : messages.get(messages.size() - 1).parts();
+        return endsWithResults()
+                ? CONTINUE_PROMPT
+                : messages.get(messages.size() - 1).parts();
     }
 
     public List<Message> earlier() {

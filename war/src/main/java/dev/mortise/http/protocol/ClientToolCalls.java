@@ -44,34 +44,35 @@ public final class ClientToolCalls {
      * @param results by the ids of their waits, oldest first
      */
     public static CompletableFuture<Run> resume(
-            Run run, Map<String, String> results, AgentAccess agency, Consumer<RunEvent> listener) {
+            Run run, Map<String, String> results, AgentAccess access, Consumer<RunEvent> listener) {
         List<String> open =
                 run.waits().stream().map(Wait::id).filter(results::containsKey).toList();
         List<String> answered = open.isEmpty()
                 ? results.keySet().stream().skip(results.size() - 1L).toList()
                 : open;
-        long before = agency.seqBeforeAnswers(run.id(), answered);
+        long before = access.seqBeforeAnswers(run.id(), answered);
         try {
             answered.forEach(waitId ->
-                    agency.runs().answer(run.id(), waitId, Json.createValue(requireNonNull(results.get(waitId)))));
+                    access.runs().answer(run.id(), waitId, Json.createValue(requireNonNull(results.get(waitId)))));
         } catch (Failure failure) {
-            throw failure.code().equals(Failure.CONFLICT) ? tooLate(failure.getMessage()) : failure;
+            throw failure.code().equals(Failure.CONFLICT) ? callExpired(failure.getMessage()) : failure;
         }
-        return agency.follow(run.id(), before, listener);
+        return access.follow(run.id(), before, listener);
     }
 
     /** Cancels a run that waits for nothing but results which will not come, since the user has said something else. */
-    public static boolean abandon(Run run, AgentAccess agency) {
+    public static boolean cancelIfAwaitingResults(Run run, AgentAccess access) {
         boolean abandoned = !run.waits().isEmpty()
-                && AgentAccess.calls(run).size() == run.waits().size();
+                && RunOutcomes.clientToolCalls(run).size() == run.waits().size();
         if (abandoned) {
-            agency.runs().cancel(run.id());
+            access.runs().cancel(run.id());
         }
         return abandoned;
     }
 
     /** Starting afresh could repeat what the run has done, so that is left to the user. */
-    public static HttpProblem tooLate(String why) {
-        return new HttpProblem(400, "call_expired", "The run no longer takes this result. " + why + " Send a new message.");
+    public static HttpProblem callExpired(String why) {
+        return new HttpProblem(
+                400, "call_expired", "The run no longer takes this result. " + why + " Send a new message.");
     }
 }

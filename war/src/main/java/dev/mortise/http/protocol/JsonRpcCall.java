@@ -19,7 +19,8 @@ public record JsonRpcCall(ProtocolExchange exchange, String method, JsonFields p
 
     /** A refusal with a code of the protocol's own. */
     public static HttpProblem error(int code, String message) {
-        return new HttpProblem(code == PARSE_ERROR || code == INVALID_REQUEST ? 400 : 200, String.valueOf(code), message);
+        return new HttpProblem(
+                code == PARSE_ERROR || code == INVALID_REQUEST ? 400 : 200, String.valueOf(code), message);
     }
 
     /** A client's answer to a request has an empty method. */
@@ -34,25 +35,28 @@ public record JsonRpcCall(ProtocolExchange exchange, String method, JsonFields p
                 || !message.getString("jsonrpc", "").equals("2.0")) {
             throw error(INVALID_REQUEST, "Send one JSON-RPC 2.0 message. Batches are not supported.");
         }
-        exchange.identify(message.getOrDefault("id", JsonValue.NULL));
+        exchange.setCallId(message.getOrDefault("id", JsonValue.NULL));
         String method = message.getString("method", "");
         if (method.isEmpty() && !message.containsKey("result") && !message.containsKey("error")) {
             throw error(INVALID_REQUEST, "The message has no method.");
         }
         return new JsonRpcCall(
-                exchange, method, JsonFields.ofBody(message).in("params"), message.containsKey("id") && !method.isEmpty());
+                exchange,
+                method,
+                JsonFields.ofBody(message).in("params"),
+                message.containsKey("id") && !method.isEmpty());
     }
 
     /** A refusal of the request itself keeps its HTTP status. One of a call that was understood is a 200. */
-    public static void refuse(ProtocolExchange exchange, HttpProblem problem) {
-        boolean ofTheCall = !exchange.callId().equals(JsonValue.NULL)
+    public static void sendError(ProtocolExchange exchange, HttpProblem problem) {
+        boolean isCallError = !exchange.callId().equals(JsonValue.NULL)
                 && List.of(400, 404, 409, 422).contains(problem.status());
-        boolean coded = problem.code().startsWith("-");
-        int code = coded
+        boolean hasRpcCode = problem.code().startsWith("-");
+        int code = hasRpcCode
                 ? Integer.parseInt(problem.code())
-                : ofTheCall ? INVALID_PARAMS : problem.status() >= 429 ? INTERNAL_ERROR : INVALID_REQUEST;
+                : isCallError ? INVALID_PARAMS : problem.status() >= 429 ? INTERNAL_ERROR : INVALID_REQUEST;
         exchange.endWith(
-                ofTheCall && !coded ? 200 : problem.status(),
+                isCallError && !hasRpcCode ? 200 : problem.status(),
                 object(
                         "jsonrpc",
                         "2.0",

@@ -2,22 +2,24 @@ package dev.mortise.http.protocol;
 
 import dev.mortise.http.problem.HttpProblem;
 
-/** One way for others' clients to reach the agents. Implementations are CDI beans. */
+/** A standard protocol over which clients reach the agents. Implementations are CDI beans. */
 public interface Protocol {
     /** The first segment of its paths, such as {@code /mcp}. */
     String root();
 
     /** Refuses a request before its token is looked at. */
-    default void screen(ProtocolExchange exchange) {}
+    default void checkBeforeAuthentication(ProtocolExchange exchange) {}
 
     /** Answers a request that needs no token, and says whether it has. */
-    default boolean serveOpenly(ProtocolExchange exchange) {
+    default boolean serveWithoutToken(ProtocolExchange exchange) {
         return false;
     }
 
-    /** Answers now or later. What it throws is passed to {@link #refuse}. */
-    void serve(ProtocolExchange exchange, AgentAccess agency);
+    /** Answers now or later. What it throws is passed to {@link #sendError}. */
+    void serve(ProtocolExchange exchange, AgentAccess access);
 
-    /** Says what is wrong in the protocol's own shape, also if a stream has begun. */
-    void refuse(ProtocolExchange exchange, HttpProblem problem);
+    /** Says what is wrong. A protocol with its own form of errors, or one that streams, overrides this. */
+    default void sendError(ProtocolExchange exchange, HttpProblem problem) {
+        exchange.answer(problem);
+    }
 }

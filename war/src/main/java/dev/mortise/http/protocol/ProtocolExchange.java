@@ -1,5 +1,4 @@
 package dev.mortise.http.protocol;
-import dev.mortise.http.stream.NonBlockingOutput;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,7 +9,7 @@ import dev.mortise.api.RunRequest;
 import dev.mortise.api.Settings;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.problem.HttpProblem;
-import dev.mortise.http.problem.ProblemMapper;
+import dev.mortise.http.stream.NonBlockingOutput;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import jakarta.servlet.http.HttpServletRequest;
@@ -63,7 +62,7 @@ public final class ProtocolExchange {
     }
 
     /** The server's own URL, which ends in a slash: as it is configured, or else as this client has used it. */
-    public String base(Settings settings) {
+    public String baseUrl(Settings settings) {
         return settings.get("mortise.http.public-url")
                 .map(url -> url.replaceFirst("/*$", "/"))
                 .orElseGet(() -> URI.create(request.getRequestURL().toString())
@@ -77,7 +76,7 @@ public final class ProtocolExchange {
 
     public void requireMethod(String allowed) {
         if (!method().equals(allowed)) {
-            throw HttpProblem.of(405, "This path takes only " + allowed + ".").withHeader("Allow", allowed);
+            throw HttpProblem.methodNotAllowed(allowed);
         }
     }
 
@@ -85,7 +84,7 @@ public final class ProtocolExchange {
     public JsonValue body() {
         requireMethod("POST");
         if (!header("Content-Type").orElse("").matches("(?i)application/([\\w-]+\\+)?json\\b.*")) {
-            throw HttpProblem.of(415, "Send the body with 'Content-Type: application/json'.");
+            throw HttpProblem.notJson();
         }
         try {
             JsonValue body = json.read(request.getInputStream(), request.getContentLengthLong());
@@ -97,7 +96,7 @@ public final class ProtocolExchange {
     }
 
     /** A request for a run under the caller's trace, if there is one. */
-    public RunRequest.Builder runOf(String agent, List<Part> input) {
+    public RunRequest.Builder runRequest(String agent, List<Part> input) {
         return RunRequest.builder(agent, Message.of(Message.Role.USER, input))
                 .traceparent(header("traceparent").orElse(""));
     }
@@ -107,7 +106,7 @@ public final class ProtocolExchange {
         return callId;
     }
 
-    void identify(JsonValue id) {
+    void setCallId(JsonValue id) {
         callId = id;
     }
 
@@ -134,6 +133,10 @@ public final class ProtocolExchange {
         outbox.write(body, true);
     }
 
+    public void answer(HttpProblem problem) {
+        answer(problem.status(), HttpProblem.MEDIA_TYPE, problem.toJson().toString());
+    }
+
     public boolean isStreaming() {
         return streaming;
     }
@@ -145,7 +148,7 @@ public final class ProtocolExchange {
             response.setHeader("X-Accel-Buffering", "no");
             streaming = true;
             outbox.write(": open\n\n", false);
-            everyBeat(() -> outbox.writeIfIdle(":\n\n"));
+            onEachHeartbeat(() -> outbox.writeIfIdle(":\n\n"));
         }
     }
 
@@ -169,12 +172,12 @@ public final class ProtocolExchange {
         }
     }
 
-    public void everyBeat(Runnable beat) {
+    public void onEachHeartbeat(Runnable beat) {
         heartbeats.keep(beat, outbox.closed());
     }
 
     /** Goes on once the run has settled. If the client leaves first, the run is followed no further, and goes on alone. */
-    public void when(CompletableFuture<Run> settled, Consumer<Run> then) {
+    public void whenDone(CompletableFuture<Run> settled, Consumer<Run> then) {
         var unused = outbox.closed().thenRun(() -> settled.cancel(false));
         unused = settled.thenAccept(then).exceptionally(thrown -> {
             fail(thrown);
@@ -184,9 +187,9 @@ public final class ProtocolExchange {
 
     void fail(Throwable thrown) {
         if (!outbox.closed().isDone()) {
-            HttpProblem problem = ProblemMapper.explain(thrown);
+            HttpProblem problem = HttpProblem.from(thrown);
             problem.headers().forEach(this::setHeader);
-            protocol.refuse(this, problem);
+            protocol.sendError(this, problem);
         }
     }
 }

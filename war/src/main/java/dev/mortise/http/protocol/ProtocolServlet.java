@@ -12,7 +12,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 
-/** The one door to all serving protocols, so that none can skip the limits, nor the token unless it says so. */
+/** Receives the requests of all protocols, so that each gets the same limits and the same check of the token. */
 public class ProtocolServlet extends HttpServlet {
     private static final long serialVersionUID = 1;
 
@@ -21,7 +21,7 @@ public class ProtocolServlet extends HttpServlet {
     transient Instance<Protocol> protocols;
 
     @Inject
-    transient BearerAuthenticator credentials;
+    transient BearerAuthenticator authenticator;
 
     @Inject
     transient JsonBodyParser json;
@@ -43,9 +43,9 @@ public class ProtocolServlet extends HttpServlet {
                 .orElseThrow();
         var exchange = new ProtocolExchange(request, response, json, heartbeats, protocol);
         try {
-            protocol.screen(exchange);
-            if (!protocol.serveOpenly(exchange)) {
-                User user = credentials.identify(request.getHeader("Authorization"));
+            protocol.checkBeforeAuthentication(exchange);
+            if (!protocol.serveWithoutToken(exchange)) {
+                User user = authenticator.authenticate(request.getHeader("Authorization"));
                 protocol.serve(exchange, new AgentAccess(user, engine.runs().as(user), engine.archive(user), modules));
             }
         } catch (RuntimeException e) {

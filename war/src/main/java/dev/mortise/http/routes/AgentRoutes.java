@@ -1,5 +1,4 @@
 package dev.mortise.http.routes;
-import dev.mortise.http.security.VisibleAgents;
 
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
@@ -7,6 +6,7 @@ import dev.mortise.core.engine.Engine;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.security.CurrentUser;
+import dev.mortise.http.security.VisibleAgents;
 import dev.mortise.modules.Modules;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;

@@ -28,7 +28,7 @@ public class ModuleChangeRoutes {
     @GET
     public Response list(@Context UriInfo uri) {
         caller.requireAdmin();
-        Page.Request page = QueryParameters.of(uri, "cursor", "limit").page(QueryParameters.USUAL_PAGE);
-        return JsonResponses.page("changes", new ModuleStore(database).changes(page), JsonViews::change);
+        Page.Request page = QueryParameters.of(uri, "cursor", "limit").page(QueryParameters.DEFAULT_PAGE_SIZE);
+        return JsonResponses.page("changes", new ModuleStore(database).changes(page), JsonViews::moduleChange);
     }
 }

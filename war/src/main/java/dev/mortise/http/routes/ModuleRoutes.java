@@ -42,10 +42,7 @@ public class ModuleRoutes {
         caller.requireAdmin();
         MediaType type = headers.getMediaType();
         if (type != null && type.getType().equalsIgnoreCase("multipart")) {
-            throw new HttpProblem(
-                    415,
-                    "unsupported_media_type",
-                    "Send the JAR itself as the body, not a form: curl --data-binary @module.jar.");
+            throw HttpProblem.of(415, "Send the JAR itself as the body, not a form: curl --data-binary @module.jar.");
         }
         try {
             return JsonResponses.with(

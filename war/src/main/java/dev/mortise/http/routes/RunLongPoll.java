@@ -3,7 +3,7 @@ package dev.mortise.http.routes;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.Runs;
-import dev.mortise.http.problem.ProblemMapper;
+import dev.mortise.http.problem.HttpProblem;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.container.AsyncResponse;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 
 /** Answers with a run once it has ended or waits, or time is up. No thread is held meanwhile. */
 @Dependent
-public final class RunLongPoll {
+final class RunLongPoll {
     private final Executor executor;
 
     @Inject
@@ -24,23 +24,23 @@ public final class RunLongPoll {
         this.executor = executor;
     }
 
-    public static boolean hasSettled(Run run) {
+    static boolean hasSettled(Run run) {
         return run.status().hasEnded() || run.status() == Run.Status.WAITING;
     }
 
     /** @param runs the caller's view */
-    public void answer(AsyncResponse response, Runs runs, Run run, Duration patience, Function<Run, Response> reply) {
-        if (patience.isZero() || hasSettled(run)) {
+    void answer(AsyncResponse response, Runs runs, Run run, Duration timeout, Function<Run, Response> reply) {
+        if (timeout.isZero() || hasSettled(run)) {
             response.resume(reply.apply(run));
             return;
         }
         // The engine settles a run on a thread that may block. The timer's must not, so its write moves to the
         // executor.
         var unused = settled(runs, run)
-                .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
+                .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionallyAsync(unsettled -> latest(runs, run), executor)
                 .thenApply(reply)
-                .exceptionally(failure -> ProblemMapper.explain(failure).toResponse())
+                .exceptionally(failure -> HttpProblem.from(failure).toResponse())
                 .thenAccept(response::resume);
     }
 

@@ -1,11 +1,10 @@
 package dev.mortise.http.routes;
-import dev.mortise.http.telemetry.TraceUrlTemplate;
 
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.output.JsonViews;
+import dev.mortise.http.telemetry.TraceUrlTemplate;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.json.JsonObjectBuilder;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
@@ -15,12 +14,10 @@ import jakarta.ws.rs.core.Response;
 @ApplicationScoped
 public class ServerRoutes {
     @Inject
-    TraceUrlTemplate traceLink;
+    TraceUrlTemplate traceUrl;
 
     @GET
     public Response get() {
-        JsonObjectBuilder json = JsonViews.object().addNull("traceUrl");
-        traceLink.template().ifPresent(url -> json.add("traceUrl", url));
-        return JsonResponses.ok(json.build());
+        return JsonResponses.ok(JsonViews.server(traceUrl.template()));
     }
 }

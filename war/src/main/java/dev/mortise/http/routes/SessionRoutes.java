@@ -30,7 +30,10 @@ public class SessionRoutes {
     @GET
     public Response list(@Context UriInfo uri) {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
-        return JsonResponses.page("sessions", archive().sessions(owner(query), query.page(QueryParameters.USUAL_PAGE)), JsonViews::session);
+        return JsonResponses.page(
+                "sessions",
+                archive().sessions(owner(query), query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                JsonViews::session);
     }
 
     @GET
@@ -38,7 +41,9 @@ public class SessionRoutes {
     public Response messages(@PathParam("id") String id, @Context UriInfo uri) {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
         return JsonResponses.page(
-                "messages", archive().messages(owner(query), id, query.page(QueryParameters.LARGEST_PAGE)), JsonViews::message);
+                "messages",
+                archive().messages(owner(query), id, query.page(QueryParameters.MAX_PAGE_SIZE)),
+                JsonViews::message);
     }
 
     @DELETE

@@ -1,9 +1,10 @@
 package dev.mortise.http.routes;
 
+import static dev.mortise.http.output.JsonObjects.object;
+
 import dev.mortise.api.Runs;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.output.JsonResponses;
-import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -34,6 +35,6 @@ public class SignalRoutes {
         Runs own = runs.as(caller.user());
         JsonValue answer = body.only("answer").value("answer");
         boolean delivered = idempotencyKey == null ? own.signal(key, answer) : own.signal(key, answer, idempotencyKey);
-        return JsonResponses.ok(JsonViews.object().add("delivered", delivered).build());
+        return JsonResponses.ok(object("delivered", delivered));
     }
 }

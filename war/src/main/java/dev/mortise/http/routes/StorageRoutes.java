@@ -1,12 +1,13 @@
 package dev.mortise.http.routes;
 
+import static dev.mortise.http.output.JsonObjects.object;
+
 import dev.mortise.api.Failure;
 import dev.mortise.core.engine.Engine;
 import dev.mortise.core.journal.Database;
 import dev.mortise.core.journal.SqlStorage;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponses;
-import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -33,9 +34,7 @@ public class StorageRoutes {
 
     @GET
     public Response get(@PathParam("user") String user, @Context UriInfo uri) {
-        return JsonResponses.ok(JsonViews.object()
-                .add("storage", SqlStorage.ofUser(database, idOf(user, uri)))
-                .build());
+        return JsonResponses.ok(object("storage", SqlStorage.ofUser(database, idOf(user, uri))));
     }
 
     @DELETE

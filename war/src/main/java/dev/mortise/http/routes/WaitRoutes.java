@@ -13,7 +13,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 
-/** The caller's inbox. */
+/** Lists the waits that the caller may answer. */
 @Path("/waits")
 @ApplicationScoped
 public class WaitRoutes {
@@ -26,6 +26,9 @@ public class WaitRoutes {
     @GET
     public Response list(@Context UriInfo uri) {
         QueryParameters query = QueryParameters.of(uri, "cursor", "limit");
-        return JsonResponses.page("waits", engine.archive(caller.user()).waits(query.page(QueryParameters.USUAL_PAGE)), JsonViews::listed);
+        return JsonResponses.page(
+                "waits",
+                engine.archive(caller.user()).waits(query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                JsonViews::listedWait);
     }
 }

@@ -43,7 +43,7 @@ final class AdminToken {
         return new AdminToken(secret, settings.list("mortise.token-roles"));
     }
 
-    Optional<User> holder(String token) {
+    Optional<User> authenticate(String token) {
         // The time that this takes depends on the length of its first argument alone.
         return MessageDigest.isEqual(token.getBytes(UTF_8), secret) ? Optional.of(admin) : Optional.empty();
     }

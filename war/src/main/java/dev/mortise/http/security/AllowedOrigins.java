@@ -21,7 +21,9 @@ public final class AllowedOrigins {
         origins = settings.list(KEY).stream()
                 .map(origin -> lower(origin).replaceFirst("/$", ""))
                 .toList();
-        hosts = settings.list("mortise.http.hosts").stream().map(AllowedOrigins::lower).toList();
+        hosts = settings.list("mortise.http.hosts").stream()
+                .map(AllowedOrigins::lower)
+                .toList();
         onLoopback = LOOPBACK.matcher(settings.get("mortise.host").orElse("127.0.0.1"))
                 .matches();
         for (String origin : origins) {
@@ -32,17 +34,17 @@ public final class AllowedOrigins {
         }
     }
 
-    public boolean lists(String origin) {
+    public boolean allows(String origin) {
         return origins.contains(lower(origin));
     }
 
     /** A page can make its own name lead to this machine, but cannot change the {@code Host} and {@code Origin} that it sends. */
-    public void refuseRebinding(String host, Optional<String> origin) {
+    public void rejectDnsRebinding(String host, Optional<String> origin) {
         String name = lower(host).replaceFirst(":\\d+$", "");
         if ((onLoopback || !hosts.isEmpty()) && !LOOPBACK.matcher(name).matches() && !hosts.contains(name)) {
             throw Failure.permanent(Failure.FORBIDDEN, "This Host is not among mortise.http.hosts.");
         }
-        if (origin.filter(given -> !lists(given)
+        if (origin.filter(given -> !allows(given)
                         && !lower(given).replaceFirst("^https?://", "").equals(lower(host)))
                 .isPresent()) {
             throw Failure.permanent(Failure.FORBIDDEN, "This Origin is not among " + KEY + ".");

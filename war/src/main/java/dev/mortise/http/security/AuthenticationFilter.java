@@ -17,13 +17,13 @@ import jakarta.ws.rs.ext.Provider;
 @ApplicationScoped
 public class AuthenticationFilter implements ContainerRequestFilter {
     @Inject
-    BearerAuthenticator credentials;
+    BearerAuthenticator authenticator;
 
     @Inject
     CurrentUser caller;
 
     @Override
     public void filter(ContainerRequestContext request) {
-        caller.identifyAs(credentials.identify(request.getHeaderString(HttpHeaders.AUTHORIZATION)));
+        caller.setUser(authenticator.authenticate(request.getHeaderString(HttpHeaders.AUTHORIZATION)));
     }
 }

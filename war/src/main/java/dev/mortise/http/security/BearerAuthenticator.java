@@ -8,29 +8,29 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that may follow {@code Authorization: Bearer}. */
+/** Finds the user whom {@code Authorization: Bearer} stands for, by the admin token or a JWT. */
 public final class BearerAuthenticator {
     private static final String SCHEME = "Bearer ";
 
     private final AdminToken adminToken;
-    private final UserIdResolver signIn;
-    private final Optional<JwtVerifier> signedTokens;
+    private final UserIdResolver userIds;
+    private final Optional<JwtVerifier> jwtVerifier;
 
     /** @throws IllegalArgumentException if a setting is wrong, or the token's file cannot be written */
-    public BearerAuthenticator(Settings settings, Path tokenFile, UserIdResolver signIn) {
-        this.signIn = signIn;
-        signedTokens = JwtVerifier.of(settings);
+    public BearerAuthenticator(Settings settings, Path tokenFile, UserIdResolver userIds) {
+        this.userIds = userIds;
+        jwtVerifier = JwtVerifier.of(settings);
         adminToken = AdminToken.of(settings, tokenFile);
     }
 
-    public User identify(@Nullable String authorization) {
+    public User authenticate(@Nullable String authorization) {
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             throw unauthorized("Send 'Authorization: Bearer TOKEN'. 'mortise token' prints the admin's.", "Bearer");
         }
         String token = authorization.substring(SCHEME.length()).strip();
         return adminToken
-                .holder(token)
-                .or(() -> signedTokens.map(signed -> signed.holder(token, signIn)))
+                .authenticate(token)
+                .or(() -> jwtVerifier.map(verifier -> verifier.authenticate(token, userIds)))
                 .orElseThrow(() -> rejected("The token is wrong. 'mortise token' prints the admin's."
                         + (token.contains(".") ? " A JWT counts only once mp.jwt.verify.issuer is set." : "")));
     }

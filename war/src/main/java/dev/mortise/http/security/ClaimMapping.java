@@ -83,8 +83,9 @@ final class ClaimMapping {
         if (value instanceof JsonArray several && several.stream().allMatch(JsonString.class::isInstance)) {
             return several.stream().map(ClaimMapping::text);
         }
-        throw BearerAuthenticator.rejected("The JWT's claim " + claim + " is neither a string nor a list of strings. Set "
-                + ROLES_CLAIM + " to the claim that lists the roles, with dots for one inside another.");
+        throw BearerAuthenticator.rejected(
+                "The JWT's claim " + claim + " is neither a string nor a list of strings. Set " + ROLES_CLAIM
+                        + " to the claim that lists the roles, with dots for one inside another.");
     }
 
     private String missingRole(JsonObject claims) {

@@ -16,17 +16,13 @@ public class CurrentUser {
         return requireNonNull(user, "the request has not been authenticated");
     }
 
-    public boolean isAdmin() {
-        return user().hasRole(User.ADMIN);
-    }
-
     public void requireAdmin() {
-        if (!isAdmin()) {
+        if (!user().hasRole(User.ADMIN)) {
             throw Failure.permanent(Failure.FORBIDDEN, "This needs the role " + User.ADMIN + ".");
         }
     }
 
-    void identifyAs(User user) {
+    void setUser(User user) {
         this.user = user;
     }
 }

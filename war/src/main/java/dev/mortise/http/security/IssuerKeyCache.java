@@ -36,7 +36,7 @@ final class IssuerKeyCache implements VerificationKeyResolver {
     private final InstantSource clock;
     private final ReentrantLock fetching = new ReentrantLock();
     private volatile KeySet held = new KeySet(List.of(), Instant.EPOCH);
-    private Instant lastInVain = Instant.EPOCH;
+    private Instant lastUselessFetch = Instant.EPOCH;
     private @Nullable IOException problem;
 
     private record KeySet(List<JsonWebKey> keys, Instant fetched) {}
@@ -68,10 +68,10 @@ final class IssuerKeyCache implements VerificationKeyResolver {
     private Key afterFetching(JsonWebSignature token) throws UnresolvableKeyException {
         boolean fetchedMeanwhile =
                 isWithin(FRESH, held.fetched()) && signerOf(token).isPresent();
-        if (!fetchedMeanwhile && !isWithin(PAUSE, lastInVain)) {
+        if (!fetchedMeanwhile && !isWithin(PAUSE, lastUselessFetch)) {
             fetch();
             if (problem != null || signerOf(token).isEmpty()) {
-                lastInVain = clock.instant();
+                lastUselessFetch = clock.instant();
             }
         }
         return signerOf(token).orElseThrow(() -> new UnresolvableKeyException("No key of the issuer fits.", problem));

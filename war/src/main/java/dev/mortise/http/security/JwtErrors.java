@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * neither served nor logged.
  */
 final class JwtErrors {
-    private static final int LONGEST_QUOTE = 200;
+    private static final int MAX_QUOTE_LENGTH = 200;
     private static final int PARTS_OF_A_JWE = 5;
 
     private JwtErrors() {}
@@ -80,6 +80,6 @@ final class JwtErrors {
         String text = value instanceof List<?> several
                 ? several.stream().map(String::valueOf).collect(Collectors.joining("', '"))
                 : String.valueOf(value);
-        return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "…" : text) + "'";
+        return "'" + (text.length() > MAX_QUOTE_LENGTH ? text.substring(0, MAX_QUOTE_LENGTH) + "…" : text) + "'";
     }
 }

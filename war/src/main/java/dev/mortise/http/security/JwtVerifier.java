@@ -69,9 +69,9 @@ final class JwtVerifier {
         return VerificationKeys.of(verify, algorithm).map(keys -> new JwtVerifier(verify, algorithm, keys, mapping));
     }
 
-    User holder(String token, UserIdResolver signIn) {
+    User authenticate(String token, UserIdResolver userIds) {
         JsonObject claims = verified(parsed(token));
-        return signIn.identify(
+        return userIds.resolve(
                 mapping.user(claims),
                 claims.getString("iss"),
                 Optional.of(claims.getString("sub", "")).filter(subject -> !subject.isBlank()));

@@ -5,5 +5,5 @@ import java.util.Optional;
 
 /** Gives the holder of a verified token the id under which their runs and storage are kept. */
 public interface UserIdResolver {
-    User identify(User named, String issuer, Optional<String> subject);
+    User resolve(User named, String issuer, Optional<String> subject);
 }

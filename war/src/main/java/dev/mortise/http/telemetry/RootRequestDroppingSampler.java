@@ -9,7 +9,7 @@ import io.opentelemetry.sdk.trace.samplers.Sampler;
 import io.opentelemetry.sdk.trace.samplers.SamplingResult;
 import java.util.List;
 
-/** Health checks and polling would each be a trace of one span, and bury the runs. */
+/** Drops the span of a request that is in no trace. Health checks and polling would each be a trace of one span, and bury the runs. */
 final class RootRequestDroppingSampler implements Sampler {
     private final Sampler configured;
 
@@ -28,6 +28,6 @@ final class RootRequestDroppingSampler implements Sampler {
 
     @Override
     public String getDescription() {
-        return "WithoutRootRequests{" + configured.getDescription() + "}";
+        return "RootRequestDroppingSampler{" + configured.getDescription() + "}";
     }
 }

@@ -49,9 +49,9 @@ class BearerAuthenticatorTest {
 
     @Test
     void aGeneratedTokenIsKeptAndAGivenOneReplacesIt() throws IOException {
-        credentials();
+        authenticator();
         String generated = Files.readString(home.resolve("token")).strip();
-        assertThat(credentials().identify("bearer " + generated).name()).isEqualTo("admin");
+        assertThat(authenticator().authenticate("bearer " + generated).name()).isEqualTo("admin");
 
         settings.put("mortise.token", "given");
         assertThat(identify("given").roles()).containsExactly(User.ADMIN);
@@ -144,7 +144,7 @@ class BearerAuthenticatorTest {
     void anIssuerWithoutKeysMustBeAUrl() {
         settings.remove("mp.jwt.verify.publickey");
 
-        assertThatThrownBy(this::credentials)
+        assertThatThrownBy(this::authenticator)
                 .hasMessageContainingAll("mp.jwt.verify.issuer", "not a URL", "mp.jwt.verify.publickey.location");
     }
 
@@ -217,17 +217,17 @@ class BearerAuthenticatorTest {
     void aWrongSettingIsNamed(String key, String value) {
         settings.put(key, value);
 
-        assertThatThrownBy(this::credentials)
+        assertThatThrownBy(this::authenticator)
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(key);
     }
 
-    private BearerAuthenticator credentials() {
+    private BearerAuthenticator authenticator() {
         return new BearerAuthenticator(Settings.of(settings), home.resolve("token"), (named, issuer, subject) -> named);
     }
 
     private User identify(String token) {
-        return credentials().identify("Bearer " + token);
+        return authenticator().authenticate("Bearer " + token);
     }
 
     private void assertRefused(String token, String cause) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The manual's settings for Entra and Auth0, with a mock in place of the provider's host. */
 class ProvidersTest {
     private final MockIssuer issuer;
-    private BearerAuthenticator credentials;
+    private BearerAuthenticator authenticator;
 
     @TempDir
     Path home;
@@ -82,11 +82,11 @@ class ProvidersTest {
     void anOpaqueTokenIsToldToAskForAnAudience() throws Exception {
         follow("Auth0", "", "/");
 
-        assertThatThrownBy(() -> credentials.identify("Bearer kPoPMRYrCEoYO6s5"))
+        assertThatThrownBy(() -> authenticator.authenticate("Bearer kPoPMRYrCEoYO6s5"))
                 .hasMessageContainingAll("opaque", "mp.jwt.verify.audiences")
                 .hasMessageNotContaining("kPoPMRYrCEoYO6s5");
-        assertThatThrownBy(
-                        () -> credentials.identify("Bearer eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIn0..aXY.dGV4dA.dGFn"))
+        assertThatThrownBy(() ->
+                        authenticator.authenticate("Bearer eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIn0..aXY.dGV4dA.dGFn"))
                 .hasMessageContainingAll("encrypted", "mp.jwt.verify.audiences");
     }
 
@@ -95,8 +95,8 @@ class ProvidersTest {
         String iss = follow("Auth0", "", "/");
         issuer.close();
 
-        assertThat(credentials
-                        .identify("Bearer " + Files.readString(home.resolve("token")))
+        assertThat(authenticator
+                        .authenticate("Bearer " + Files.readString(home.resolve("token")))
                         .name())
                 .isEqualTo("admin");
         assertThatThrownBy(() -> identify("{'iss':'" + iss + "','aud':'https://agents.example.org','sub':'a'}"))
@@ -141,7 +141,7 @@ class ProvidersTest {
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
         settings.compute("mp.jwt.verify.issuer", (key, url) -> url.replaceFirst("^https://[^/]+", issuer.url()));
         issuer.publish(path, issuer.url() + issuerPath);
-        credentials = new BearerAuthenticator(
+        authenticator = new BearerAuthenticator(
                 Settings.of(settings),
                 home.resolve("token"),
                 (named, iss, subject) -> named.withId(subject.orElseThrow()));
@@ -149,7 +149,7 @@ class ProvidersTest {
     }
 
     private User identify(String claims) throws Exception {
-        return credentials.identify("Bearer " + issuer.token(claims));
+        return authenticator.authenticate("Bearer " + issuer.token(claims));
     }
 
     private void assertRefused(String claims, String... words) {

@@ -3,8 +3,8 @@ package dev.mortise.http.protocol.a2a;
 import dev.mortise.api.Message;
 import dev.mortise.api.Part;
 import dev.mortise.api.Wait;
-import dev.mortise.http.input.MediaParts;
 import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.input.MediaParts;
 import dev.mortise.http.input.RunRequestParser;
 import jakarta.json.Json;
 import jakarta.json.JsonException;
@@ -19,7 +19,7 @@ final class A2aMessageParser {
     private A2aMessageParser() {}
 
     static List<Part> input(JsonFields message) {
-        return RunRequestParser.unlessEmpty(
+        return RunRequestParser.requireNotEmpty(
                 message.each("parts").stream().map(A2aMessageParser::part).toList(), message, "parts");
     }
 

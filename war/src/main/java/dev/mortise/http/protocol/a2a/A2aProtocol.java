@@ -6,12 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.http.security.VisibleAgents;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
-import dev.mortise.http.protocol.ProtocolExchange;
 import dev.mortise.http.protocol.JsonRpcCall;
 import dev.mortise.http.protocol.Protocol;
+import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.security.VisibleAgents;
 import dev.mortise.modules.Modules;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -41,7 +41,7 @@ public class A2aProtocol implements Protocol {
     }
 
     @Override
-    public boolean serveOpenly(ProtocolExchange exchange) {
+    public boolean serveWithoutToken(ProtocolExchange exchange) {
         boolean open = wantsCard(exchange)
                 && settings.list("mortise.http.public-cards")
                         .contains(exchange.path().get(0));
@@ -52,12 +52,12 @@ public class A2aProtocol implements Protocol {
     }
 
     @Override
-    public void serve(ProtocolExchange exchange, AgentAccess agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         List<String> path = exchange.path();
         if (!wantsCard(exchange) && path.size() != 1) {
             throw HttpProblem.noSuchRoute();
         }
-        AgentDefinition agent = agency.agent(path.get(0));
+        AgentDefinition agent = access.agent(path.get(0));
         if (wantsCard(exchange)) {
             serveCard(agent, exchange);
             return;
@@ -72,7 +72,7 @@ public class A2aProtocol implements Protocol {
                             + " is supported, in which 0.3's message/send is SendMessage. Upgrade the client to an SDK for "
                             + VERSION + ".");
         }
-        var calls = new TaskMethods(call, agency, agent, storage);
+        var calls = new TaskMethods(call, access, agent, storage);
         switch (call.method()) {
             case "SendMessage" -> calls.send(false);
             case "SendStreamingMessage" -> calls.send(true);
@@ -81,13 +81,16 @@ public class A2aProtocol implements Protocol {
             case "CancelTask" -> calls.cancel();
             case "SubscribeToTask" -> calls.subscribe();
             case "GetExtendedAgentCard" -> throw JsonRpcCall.error(NO_EXTENDED_CARD, "There is no extended card.");
-            default -> throw call.method().contains("PushNotification") ? TaskMethods.noPushes() : call.unknownMethod();
+            default ->
+                throw call.method().contains("PushNotification")
+                        ? TaskMethods.pushNotSupported()
+                        : call.unknownMethod();
         }
     }
 
     @Override
-    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
-        JsonRpcCall.refuse(exchange, problem);
+    public void sendError(ProtocolExchange exchange, HttpProblem problem) {
+        JsonRpcCall.sendError(exchange, problem);
     }
 
     private static boolean wantsCard(ProtocolExchange exchange) {
@@ -96,7 +99,7 @@ public class A2aProtocol implements Protocol {
 
     private void serveCard(AgentDefinition agent, ProtocolExchange exchange) {
         exchange.requireMethod("GET");
-        exchange.answer(200, card(agent, exchange.base(settings)));
+        exchange.answer(200, card(agent, exchange.baseUrl(settings)));
     }
 
     /** The member {@code url} is 0.3's. With it, such a client gets as far as being told what is wrong. */

@@ -6,7 +6,7 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Wait;
 import dev.mortise.core.engine.RunJson;
-import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.RunOutcomes;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
@@ -40,13 +40,13 @@ final class TaskJson {
     }
 
     static JsonObject status(Run run) {
-        List<Wait> questions = AgentAccess.questions(run);
+        List<Wait> questions = RunOutcomes.answerableWaits(run);
         boolean sleeps = run.status() == Run.Status.WAITING && questions.isEmpty();
         List<JsonObject> parts = new ArrayList<>();
         questions.forEach(
                 wait -> parts.addAll(List.of(object("text", wait.prompt()), object("data", RunJson.of(wait)))));
         if (run.status().hasEnded() && run.status() != Run.Status.COMPLETED) {
-            parts.add(object("text", AgentAccess.shortfall(run)));
+            parts.add(object("text", RunOutcomes.whyNoAnswer(run)));
         }
         String about = questions.isEmpty() ? "status" : questions.get(0).id();
         return object(
@@ -66,7 +66,7 @@ final class TaskJson {
     }
 
     /** The text of the input, each question and each answer. */
-    static Optional<JsonObject> said(Run run, RunEvent event) {
+    static Optional<JsonObject> historyMessage(Run run, RunEvent event) {
         JsonObject data = event.data();
         String id = String.valueOf(event.seq());
         return switch (event.type()) {

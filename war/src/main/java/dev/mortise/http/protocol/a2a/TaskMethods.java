@@ -14,7 +14,9 @@ import dev.mortise.core.journal.RunFilter;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.IdempotencyKeys;
 import dev.mortise.http.protocol.JsonRpcCall;
+import dev.mortise.http.protocol.RunOutcomes;
 import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
@@ -27,30 +29,30 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The methods on one agent's tasks. */
-record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, Storage storage) {
+record TaskMethods(JsonRpcCall call, AgentAccess access, AgentDefinition agent, Storage storage) {
     private static final int TASK_NOT_FOUND = -32001;
     private static final int NOT_CANCELABLE = -32002;
-    private static final int NO_PUSHES = -32003;
+    private static final int PUSH_NOT_SUPPORTED = -32003;
     private static final int UNSUPPORTED = -32004;
-    private static final int MOST_REFERENCES = 20;
+    private static final int MAX_REFERENCES = 20;
 
-    static HttpProblem noPushes() {
-        return JsonRpcCall.error(NO_PUSHES, "Push notifications are not supported.");
+    static HttpProblem pushNotSupported() {
+        return JsonRpcCall.error(PUSH_NOT_SUPPORTED, "Push notifications are not supported.");
     }
 
     void send(boolean streams) {
         JsonFields message = call.params().in("message");
         JsonFields configuration = call.params().in("configuration");
         if (configuration.has("taskPushNotificationConfig")) {
-            throw noPushes();
+            throw pushNotSupported();
         }
 
-        var stream = new TaskUpdateWriter(call, agency.speaksForItself(agent));
+        var stream = new TaskUpdateWriter(call, access.canStreamAnswer(agent));
         Consumer<RunEvent> listener = streams ? stream : event -> {};
         Consumer<Run> finish = streams ? stream::finish : run -> call.answer(object("task", task(run, configuration)));
-        boolean atOnce =
+        boolean returnImmediately =
                 !streams && configuration.optionalFlag("returnImmediately").orElse(false);
-        Optional<Run> waiting = given(message, "taskId").map(this::find);
+        Optional<Run> waiting = nonEmptyText(message, "taskId").map(this::find);
         if (waiting.isPresent()) {
             Run run = waiting.get();
             long before = answer(run, message);
@@ -58,27 +60,28 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
                 stream.begin(run.id(), run.sessionId(), object("state", TaskJson.STATES.get(Run.Status.RUNNING)));
             }
             call.exchange()
-                    .when(
-                            atOnce
+                    .whenDone(
+                            returnImmediately
                                     ? CompletableFuture.completedFuture(find(run.id()))
-                                    : agency.follow(run.id(), before, listener),
+                                    : access.follow(run.id(), before, listener),
                             finish);
             return;
         }
         RunRequest request = call.exchange()
-                .runOf(
+                .runRequest(
                         agent.name(),
                         Stream.concat(references(message), A2aMessageParser.input(message).stream())
                                 .toList())
-                .sessionId(given(message, "contextId").orElse(null))
-                .idempotencyKey(AgentAccess.key("a2a", agent.name(), given(message, "contextId"), message.text("messageId")))
+                .sessionId(nonEmptyText(message, "contextId").orElse(null))
+                .idempotencyKey(IdempotencyKeys.of(
+                        "a2a", agent.name(), nonEmptyText(message, "contextId"), message.text("messageId")))
                 .build();
         call.exchange()
-                .when(
-                        atOnce
+                .whenDone(
+                        returnImmediately
                                 ? CompletableFuture.completedFuture(
-                                        agency.runs().start(request))
-                                : agency.start(request, listener),
+                                        access.runs().start(request))
+                                : access.start(request, listener),
                         finish);
     }
 
@@ -88,10 +91,10 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
 
     void list() {
         JsonFields params = call.params();
-        if (given(params, "statusTimestampAfter").isPresent()) {
+        if (nonEmptyText(params, "statusTimestampAfter").isPresent()) {
             throw JsonRpcCall.error(UNSUPPORTED, "statusTimestampAfter is not supported.");
         }
-        Optional<Run.Status> status = given(params, "status")
+        Optional<Run.Status> status = nonEmptyText(params, "status")
                 .filter(state -> !state.equals("TASK_STATE_UNSPECIFIED"))
                 .map(state -> TaskJson.STATES.entrySet().stream()
                         .filter(known -> known.getValue().equals(state))
@@ -102,15 +105,15 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
         var filter = new RunFilter(
                 status.orElse(null),
                 agent.name(),
-                given(params, "contextId").orElse(null),
-                agency.user().name(),
+                nonEmptyText(params, "contextId").orElse(null),
+                access.user().name(),
                 null,
                 null,
                 null);
         int size = params.optionalNumber("pageSize", 1, 100).orElse(50.0).intValue();
         boolean withArtifacts = params.optionalFlag("includeArtifacts").orElse(false);
-        Page<Run> page = agency.archive()
-                .runs(filter, new Page.Request(given(params, "pageToken").orElse(null), size));
+        Page<Run> page = access.archive()
+                .runs(filter, new Page.Request(nonEmptyText(params, "pageToken").orElse(null), size));
         call.answer(object(
                 "tasks",
                         page.map(run -> TaskJson.task(
@@ -120,11 +123,11 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
                                 .items(),
                 "nextPageToken", page.next().orElse(""),
                 "pageSize", size,
-                "totalSize", agency.archive().count(filter)));
+                "totalSize", access.archive().count(filter)));
     }
 
     void cancel() {
-        Run run = agency.runs().cancel(find(call.params().text("id")).id());
+        Run run = access.runs().cancel(find(call.params().text("id")).id());
         if (run.status() != Run.Status.CANCELLED) {
             throw JsonRpcCall.error(NOT_CANCELABLE, "The task has ended.");
         }
@@ -133,17 +136,17 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
 
     void subscribe() {
         String id = find(call.params().text("id")).id();
-        long seen = agency.seqBeforeAnswers(id, List.of());
+        long seen = access.seqBeforeAnswers(id, List.of());
         Run run = find(id);
         if (run.status().hasEnded()) {
             throw JsonRpcCall.error(UNSUPPORTED, "The task has ended. Read it with GetTask.");
         }
-        var stream = new TaskUpdateWriter(call, agency.speaksForItself(agent));
+        var stream = new TaskUpdateWriter(call, access.canStreamAnswer(agent));
         stream.begin(id, run.sessionId(), TaskJson.status(run));
         // A subscriber sees the task to its end, whoever answers its questions.
         call.exchange()
-                .when(
-                        agency.runs().follow(id, seen, stream, waiting -> {
+                .whenDone(
+                        access.runs().follow(id, seen, stream, waiting -> {
                             stream.report(waiting);
                             return false;
                         }),
@@ -152,43 +155,44 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
 
     /** What the tasks that a message refers to were asked and came to, unless its context has that already. */
     private Stream<Part> references(JsonFields message) {
-        return message.texts("referenceTaskIds", MOST_REFERENCES).stream()
+        return message.texts("referenceTaskIds", MAX_REFERENCES).stream()
                 .distinct()
-                .map(id -> agency.runs()
+                .map(id -> access.runs()
                         .find(id)
-                        .orElseThrow(() -> JsonRpcCall.error(TASK_NOT_FOUND, "There is no task '" + id + "' to refer to.")))
-                .filter(run -> !given(message, "contextId").equals(Optional.of(run.sessionId())))
-                .map(run ->
-                        Part.text("This refers to an earlier task: " + TaskJson.task(run, true, history(run)) + "\n\n"));
+                        .orElseThrow(
+                                () -> JsonRpcCall.error(TASK_NOT_FOUND, "There is no task '" + id + "' to refer to.")))
+                .filter(run -> !nonEmptyText(message, "contextId").equals(Optional.of(run.sessionId())))
+                .map(run -> Part.text(
+                        "This refers to an earlier task: " + TaskJson.task(run, true, history(run)) + "\n\n"));
     }
 
     /** A message is bound to the wait that it first answered, so that sending it again cannot answer the next. */
     private long answer(Run run, JsonFields message) {
-        if (given(message, "contextId")
+        if (nonEmptyText(message, "contextId")
                 .filter(context -> !context.equals(run.sessionId()))
                 .isPresent()) {
             throw message.invalid("contextId", "is not the task's");
         }
         Storage bindings = storage.of(run);
-        String key = "a2a-" + AgentAccess.key(run.id(), message.text("messageId"));
+        String key = "a2a-" + IdempotencyKeys.of(run.id(), message.text("messageId"));
         Optional<String> named = bindings.get(key).map(JsonString.class::cast).map(JsonString::getString);
         Optional<String> wanted = named.or(() -> message.in("metadata").optionalText("waitId"));
-        Optional<Wait> open = AgentAccess.questions(run).stream()
+        Optional<Wait> open = RunOutcomes.answerableWaits(run).stream()
                 .filter(wait -> wanted.map(wait.id()::equals).orElse(true))
                 .findFirst();
         if (open.isPresent()) {
             JsonValue answer = A2aMessageParser.answer(message, open.get());
             bindings.put(key, Json.createValue(open.get().id()));
-            agency.runs().answer(run.id(), open.get().id(), answer);
+            access.runs().answer(run.id(), open.get().id(), answer);
         }
         String waitId = open.map(Wait::id)
                 .or(() -> named)
                 .orElseThrow(() -> JsonRpcCall.error(UNSUPPORTED, "The task does not wait for input."));
-        return agency.seqBeforeAnswers(run.id(), List.of(waitId));
+        return access.seqBeforeAnswers(run.id(), List.of(waitId));
     }
 
     private Run find(String id) {
-        return agency.runs()
+        return access.runs()
                 .find(id)
                 .filter(run -> run.agent().equals(agent.name()))
                 .orElseThrow(() -> JsonRpcCall.error(TASK_NOT_FOUND, "There is no such task."));
@@ -207,13 +211,13 @@ record TaskMethods(JsonRpcCall call, AgentAccess agency, AgentDefinition agent, 
     }
 
     private List<JsonObject> history(Run run) {
-        return agency.events(run.id())
-                .flatMap(event -> TaskJson.said(run, event).stream())
+        return access.events(run.id())
+                .flatMap(event -> TaskJson.historyMessage(run, event).stream())
                 .toList();
     }
 
     /** In protobuf's JSON an empty string is no value. */
-    private static Optional<String> given(JsonFields fields, String name) {
+    private static Optional<String> nonEmptyText(JsonFields fields, String name) {
         return fields.optionalText(name).filter(text -> !text.isEmpty());
     }
 }

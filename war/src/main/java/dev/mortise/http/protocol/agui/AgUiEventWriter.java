@@ -10,6 +10,7 @@ import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
 import dev.mortise.http.protocol.AnswerTextExtractor;
 import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.RunOutcomes;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
@@ -34,23 +35,23 @@ final class AgUiEventWriter implements Consumer<RunEvent> {
             List.of("approved"));
 
     private final ProtocolExchange exchange;
-    private final AgentAccess agency;
+    private final AgentAccess access;
     private final String threadId;
     private final String clientsRunId;
     private final AnswerTextExtractor text;
     private Set<String> known = Set.of();
     private @Nullable String openMessage;
 
-    AgUiEventWriter(ProtocolExchange exchange, AgentAccess agency, String threadId, String clientsRunId, boolean live) {
+    AgUiEventWriter(ProtocolExchange exchange, AgentAccess access, String threadId, String clientsRunId, boolean live) {
         this.exchange = exchange;
-        this.agency = agency;
+        this.access = access;
         this.threadId = threadId;
         this.clientsRunId = clientsRunId;
-        text = new AnswerTextExtractor(live, this::say);
+        text = new AnswerTextExtractor(live, this::sendText);
     }
 
     /** Leaves out the results of these calls, which the front end has. */
-    void knows(Set<String> callIds) {
+    void omitResultsOf(Set<String> callIds) {
         known = callIds;
     }
 
@@ -67,7 +68,7 @@ final class AgUiEventWriter implements Consumer<RunEvent> {
         JsonObject data = event.data();
         String step = event.runId() + ":" + data.getString("step", "");
         if (event.type().equals("model.completed")) {
-            announce(data.getJsonArray("toolCalls").getValuesAs(JsonObject.class), step);
+            sendToolCalls(data.getJsonArray("toolCalls").getValuesAs(JsonObject.class), step);
         } else if (event.type().equals("tool.completed") && !known.contains(step)) {
             JsonValue result = data.getOrDefault("result", JsonValue.NULL);
             exchange.send(object(
@@ -83,26 +84,29 @@ final class AgUiEventWriter implements Consumer<RunEvent> {
                     result instanceof JsonString ? result : result.toString()));
         }
         if (data.containsKey("changes")) {
-            agency.runs().find(event.runId()).ifPresent(this::sendState);
+            access.runs().find(event.runId()).ifPresent(this::sendState);
         }
     }
 
     void finish(Run run) {
         begin();
-        List<Wait> questions = AgentAccess.questions(run);
+        List<Wait> questions = RunOutcomes.answerableWaits(run);
         Optional<String> answer =
-                run.status() == Run.Status.COMPLETED ? Optional.of(run.text()) : agency.cutAnswer(run);
+                run.status() == Run.Status.COMPLETED ? Optional.of(run.text()) : access.truncatedAnswer(run);
         answer.ifPresent(text::finish);
         endMessage();
         if (answer.isEmpty() && questions.isEmpty()) {
             throw new HttpProblem(
-                    409, run.error().map(Run.Problem::code).orElse(AgentAccess.codeOf(run)), AgentAccess.shortfall(run));
+                    409,
+                    run.error().map(Run.Problem::code).orElse(RunOutcomes.statusName(run)),
+                    RunOutcomes.whyNoAnswer(run));
         }
         sendState(run);
         // A front end makes the calls that have no result once a run has succeeded.
-        JsonObject outcome = answer.isPresent() || !AgentAccess.calls(run).isEmpty()
-                ? object("type", "success")
-                : object("type", "interrupt", "interrupts", interrupts(run, questions));
+        JsonObject outcome =
+                answer.isPresent() || !RunOutcomes.clientToolCalls(run).isEmpty()
+                        ? object("type", "success")
+                        : object("type", "interrupt", "interrupts", interrupts(run, questions));
         exchange.endWith(
                 200,
                 object(
@@ -120,7 +124,7 @@ final class AgUiEventWriter implements Consumer<RunEvent> {
 
     private List<JsonObject> interrupts(Run run, List<Wait> questions) {
         Map<String, String> stepOfWait = new HashMap<>();
-        agency.events(run.id())
+        access.events(run.id())
                 .filter(event -> event.type().equals("wait.opened"))
                 .forEach(event -> stepOfWait.put(
                         event.data().getString("id"), event.data().getString("step")));
@@ -135,7 +139,7 @@ final class AgUiEventWriter implements Consumer<RunEvent> {
                 .toList();
     }
 
-    private void announce(List<JsonObject> calls, String step) {
+    private void sendToolCalls(List<JsonObject> calls, String step) {
         if (calls.isEmpty()) {
             return;
         }
@@ -163,7 +167,7 @@ final class AgUiEventWriter implements Consumer<RunEvent> {
         }
     }
 
-    private void say(String piece, boolean begins) {
+    private void sendText(String piece, boolean begins) {
         if (begins || openMessage == null) {
             endMessage();
             openMessage = UUID.randomUUID().toString();

@@ -9,14 +9,15 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.http.input.MediaParts;
 import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.input.MediaParts;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
-import dev.mortise.http.protocol.ClientToolCalls;
 import dev.mortise.http.protocol.ChatHistory;
-import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.ClientToolCalls;
+import dev.mortise.http.protocol.IdempotencyKeys;
 import dev.mortise.http.protocol.Protocol;
+import dev.mortise.http.protocol.ProtocolExchange;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -35,11 +36,11 @@ public class AgUiProtocol implements Protocol {
     }
 
     @Override
-    public void serve(ProtocolExchange exchange, AgentAccess agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         if (exchange.path().size() != 1) {
             throw HttpProblem.noSuchRoute();
         }
-        AgentDefinition agent = agency.agent(exchange.path().get(0));
+        AgentDefinition agent = access.agent(exchange.path().get(0));
         JsonFields input = JsonFields.ofBody(exchange.body())
                 .only(
                         "threadId",
@@ -54,45 +55,49 @@ public class AgUiProtocol implements Protocol {
                         "resume");
 
         var events = new AgUiEventWriter(
-                exchange, agency, input.text("threadId"), input.text("runId"), agency.speaksForItself(agent));
-        exchange.when(
+                exchange, access, input.text("threadId"), input.text("runId"), access.canStreamAnswer(agent));
+        exchange.whenDone(
                 input.each("resume").isEmpty()
-                        ? converse(input, agent, exchange, agency, events)
-                        : resume(input, agent, agency, events),
+                        ? continueThread(input, agent, exchange, access, events)
+                        : resume(input, agent, access, events),
                 events::finish);
     }
 
     @Override
-    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
+    public void sendError(ProtocolExchange exchange, HttpProblem problem) {
         if (exchange.isStreaming()) {
             exchange.endWith(200, object("type", "RUN_ERROR", "message", problem.detail(), "code", problem.code()));
         } else {
-            exchange.answer(
-                    problem.status(), HttpProblem.MEDIA_TYPE, problem.toJson().toString());
+            exchange.answer(problem);
         }
     }
 
-    private static CompletableFuture<Run> converse(
-            JsonFields input, AgentDefinition agent, ProtocolExchange exchange, AgentAccess agency, AgUiEventWriter events) {
+    private static CompletableFuture<Run> continueThread(
+            JsonFields input,
+            AgentDefinition agent,
+            ProtocolExchange exchange,
+            AgentAccess access,
+            AgUiEventWriter events) {
         ChatHistory history = ChatHistory.read(input, "toolCalls", "toolCallId", AgUiProtocol::media);
-        var thread = new FrontEndToolCalls(agency, agent.name(), input.text("threadId"));
+        var thread = new FrontEndToolCalls(access, agent.name(), input.text("threadId"));
         return thread.resume(history.results(), events).orElseGet(() -> {
             RunRequest request = request(input, history, agent, exchange);
-            thread.abandonAllBut(request.idempotencyKey().orElseThrow());
-            return agency.start(request, events);
+            thread.cancelWaitingRunUnless(request.idempotencyKey().orElseThrow());
+            return access.start(request, events);
         });
     }
 
-    private static RunRequest request(JsonFields input, ChatHistory history, AgentDefinition agent, ProtocolExchange exchange) {
+    private static RunRequest request(
+            JsonFields input, ChatHistory history, AgentDefinition agent, ProtocolExchange exchange) {
         Stream<String> context =
                 input.each("context").stream().map(item -> item.text("description") + ": " + item.text("value"));
-        RunRequest.Builder request = exchange.runOf(agent.name(), history.input())
+        RunRequest.Builder request = exchange.runRequest(agent.name(), history.input())
                 .sessionId(input.text("threadId"))
                 .history(history.earlier())
                 .tools(input.each("tools").stream().map(ClientToolCalls::read).toList())
                 .instructions(
                         Stream.concat(history.instructions().stream(), context).toList())
-                .idempotencyKey(AgentAccess.key("ag-ui", agent.name(), input.text("threadId"), input.text("runId")));
+                .idempotencyKey(IdempotencyKeys.of("ag-ui", agent.name(), input.text("threadId"), input.text("runId")));
         try {
             return request.state(input.in("state").json()).build();
         } catch (IllegalArgumentException e) {
@@ -100,10 +105,11 @@ public class AgUiProtocol implements Protocol {
         }
     }
 
-    private static CompletableFuture<Run> resume(JsonFields input, AgentDefinition agent, AgentAccess agency, AgUiEventWriter events) {
+    private static CompletableFuture<Run> resume(
+            JsonFields input, AgentDefinition agent, AgentAccess access, AgUiEventWriter events) {
         List<JsonFields> entries = input.each("resume");
         String runId = entries.get(0).text("interruptId").replaceFirst("(?s):.*", "");
-        Run run = agency.runs()
+        Run run = access.runs()
                 .find(runId)
                 .filter(found ->
                         found.agent().equals(agent.name()) && found.sessionId().equals(input.text("threadId")))
@@ -113,21 +119,21 @@ public class AgUiProtocol implements Protocol {
                         () -> Failure.permanent(Failure.NOT_FOUND, "This thread has no run with those interrupts."));
         Map<String, JsonFields> byWait = new LinkedHashMap<>();
         entries.forEach(entry -> byWait.put(entry.text("interruptId").substring(runId.length() + 1), entry));
-        long before = agency.seqBeforeAnswers(runId, byWait.keySet());
-        byWait.forEach((waitId, entry) -> answer(run, waitId, entry, agency));
+        long before = access.seqBeforeAnswers(runId, byWait.keySet());
+        byWait.forEach((waitId, entry) -> answer(run, waitId, entry, access));
         events.begin();
-        return agency.follow(runId, before, events);
+        return access.follow(runId, before, events);
     }
 
     /** A cancelled approval is a denial. A question has no such answer, so cancelling one cancels the run. */
-    private static void answer(Run run, String waitId, JsonFields entry, AgentAccess agency) {
-        boolean approval = agency.events(run.id())
+    private static void answer(Run run, String waitId, JsonFields entry, AgentAccess access) {
+        boolean approval = access.events(run.id())
                 .map(RunEvent::data)
                 .anyMatch(data -> data.getString("id", "").equals(waitId)
                         && data.getString("kind", "").equals(Wait.APPROVAL));
         if (entry.text("status").equals("resolved")) {
             JsonValue payload = entry.value("payload");
-            agency.runs()
+            access.runs()
                     .answer(
                             run.id(),
                             waitId,
@@ -137,9 +143,9 @@ public class AgUiProtocol implements Protocol {
         } else if (!entry.text("status").equals("cancelled")) {
             throw entry.invalid("status", "must be resolved or cancelled");
         } else if (approval) {
-            agency.runs().answer(run.id(), waitId, JsonValue.FALSE);
+            access.runs().answer(run.id(), waitId, JsonValue.FALSE);
         } else {
-            agency.runs().cancel(run.id());
+            access.runs().cancel(run.id());
         }
     }
 

@@ -12,17 +12,17 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The calls that a thread's runs leave to the front end. Each has the id that {@link AgUiEventWriter} gave it: its run's and its step's. */
-record FrontEndToolCalls(AgentAccess agency, String agent, String threadId) {
+record FrontEndToolCalls(AgentAccess access, String agent, String threadId) {
     /** Goes on with the run whose calls these results answer, if they do. */
     Optional<CompletableFuture<Run>> resume(Map<String, String> results, AgUiEventWriter events) {
         Optional<Run> run = results.keySet().stream()
                 .reduce((earlier, later) -> later)
-                .flatMap(callId -> agency.runs().find(callId.replaceFirst("(?s):.*", "")))
+                .flatMap(callId -> access.runs().find(callId.replaceFirst("(?s):.*", "")))
                 .filter(found ->
                         found.agent().equals(agent) && found.sessionId().equals(threadId));
         Map<String, String> byWait = new LinkedHashMap<>();
         run.stream()
-                .flatMap(found -> agency.events(found.id()))
+                .flatMap(found -> access.events(found.id()))
                 .filter(event -> event.type().equals("wait.opened")
                         && event.data().getString("kind").equals(Wait.CALL))
                 .forEach(opened -> {
@@ -31,17 +31,18 @@ record FrontEndToolCalls(AgentAccess agency, String agent, String threadId) {
                         byWait.put(opened.data().getString("id"), results.get(callId));
                     }
                 });
-        events.knows(results.keySet());
-        return run.filter(found -> !byWait.isEmpty()).map(found -> ClientToolCalls.resume(found, byWait, agency, events));
+        events.omitResultsOf(results.keySet());
+        return run.filter(found -> !byWait.isEmpty())
+                .map(found -> ClientToolCalls.resume(found, byWait, access, events));
     }
 
     /** A run that waits for the front end would hold up the thread. The one under this key is the same request, sent again. */
-    void abandonAllBut(String idempotencyKey) {
+    void cancelWaitingRunUnless(String idempotencyKey) {
         var waiting =
-                new RunFilter(Run.Status.WAITING, null, threadId, agency.user().name(), null, null, null);
-        for (Run run : agency.archive().runs(waiting, Page.Request.first(1)).items()) {
-            if (agency.archive().requested(idempotencyKey).isEmpty()) {
-                ClientToolCalls.abandon(run, agency);
+                new RunFilter(Run.Status.WAITING, null, threadId, access.user().name(), null, null, null);
+        for (Run run : access.archive().runs(waiting, Page.Request.first(1)).items()) {
+            if (access.archive().requested(idempotencyKey).isEmpty()) {
+                ClientToolCalls.cancelIfAwaitingResults(run, access);
             }
         }
     }

@@ -6,14 +6,16 @@ import dev.mortise.api.Part;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
-import dev.mortise.http.security.VisibleAgents;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
-import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.IdempotencyKeys;
 import dev.mortise.http.protocol.JsonRpcCall;
 import dev.mortise.http.protocol.Protocol;
+import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.RunOutcomes;
 import dev.mortise.http.security.AllowedOrigins;
+import dev.mortise.http.security.VisibleAgents;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
@@ -52,12 +54,12 @@ public class McpProtocol implements Protocol {
     }
 
     @Override
-    public void screen(ProtocolExchange exchange) {
-        origins.refuseRebinding(exchange.header("Host").orElse(""), exchange.header("Origin"));
+    public void checkBeforeAuthentication(ProtocolExchange exchange) {
+        origins.rejectDnsRebinding(exchange.header("Host").orElse(""), exchange.header("Origin"));
     }
 
     @Override
-    public void serve(ProtocolExchange exchange, AgentAccess agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         if (!exchange.path().isEmpty()) {
             throw HttpProblem.noSuchRoute();
         }
@@ -66,15 +68,15 @@ public class McpProtocol implements Protocol {
                     "That MCP-Protocol-Version is not supported. These are: " + String.join(", ", VERSIONS) + ".");
         }
         if (exchange.method().equals("GET")) {
-            announceChanges(exchange, agency);
+            announceChanges(exchange, access);
             return;
         }
         JsonRpcCall call = JsonRpcCall.read(exchange);
         if (!call.wantsAnswer()) {
             if (call.method().equals("notifications/cancelled")) {
-                agency.archive()
+                access.archive()
                         .requested(keyOf(call, call.params().value("requestId")))
-                        .ifPresent(run -> agency.runs().cancel(run.id()));
+                        .ifPresent(run -> access.runs().cancel(run.id()));
             }
             exchange.answer(202, "", "");
             return;
@@ -82,21 +84,21 @@ public class McpProtocol implements Protocol {
         switch (call.method()) {
             case "initialize" -> initialize(call);
             case "ping" -> call.answer(object());
-            case "tools/list" -> call.answer(object("tools", tools(agency)));
-            case "tools/call" -> callTool(call, agency);
+            case "tools/list" -> call.answer(object("tools", tools(access)));
+            case "tools/call" -> callTool(call, access);
             default -> throw call.unknownMethod();
         }
     }
 
     @Override
-    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
+    public void sendError(ProtocolExchange exchange, HttpProblem problem) {
         String challenge = problem.headers().get("WWW-Authenticate");
         if (challenge != null) {
             metadata.challenge(exchange)
                     .ifPresent(more -> exchange.setHeader(
                             "WWW-Authenticate", challenge + (challenge.contains("=") ? ", " : " ") + more));
         }
-        JsonRpcCall.refuse(exchange, problem);
+        JsonRpcCall.sendError(exchange, problem);
     }
 
     private static void initialize(JsonRpcCall call) {
@@ -111,35 +113,35 @@ public class McpProtocol implements Protocol {
                 "serverInfo", object("name", "Mortise", "version", "1")));
     }
 
-    private static List<JsonObject> tools(AgentAccess agency) {
-        return agency.agents().stream()
-                .map(agent ->
-                        object("name", agent.name(), "description", VisibleAgents.description(agent), "inputSchema", SCHEMA))
+    private static List<JsonObject> tools(AgentAccess access) {
+        return access.agents().stream()
+                .map(agent -> object(
+                        "name", agent.name(), "description", VisibleAgents.description(agent), "inputSchema", SCHEMA))
                 .toList();
     }
 
-    private static void announceChanges(ProtocolExchange exchange, AgentAccess agency) {
-        var known = new AtomicInteger(tools(agency).hashCode());
+    private static void announceChanges(ProtocolExchange exchange, AgentAccess access) {
+        var known = new AtomicInteger(tools(access).hashCode());
         exchange.beginStream();
-        exchange.everyBeat(() -> {
-            int now = tools(agency).hashCode();
+        exchange.onEachHeartbeat(() -> {
+            int now = tools(access).hashCode();
             if (known.getAndSet(now) != now) {
                 exchange.send(JsonRpcCall.notification("notifications/tools/list_changed", object()));
             }
         });
     }
 
-    private static void callTool(JsonRpcCall call, AgentAccess agency) {
+    private static void callTool(JsonRpcCall call, AgentAccess access) {
         ProtocolExchange exchange = call.exchange();
-        String agent = agency.agent(call.params().text("name")).name();
+        String agent = access.agent(call.params().text("name")).name();
         JsonObject arguments = call.params().in("arguments").json();
         if (arguments.size() != 1 || arguments.getString(ARGUMENT, "").isBlank()) {
             call.answer(result("Give one argument, '" + ARGUMENT + "', with text in it.", true));
             return;
         }
         JsonFields meta = call.params().in("_meta");
-        RunRequest.Builder request = exchange.runOf(agent, List.of(Part.text(arguments.getString(ARGUMENT))))
-                .idempotencyKey(keyOf(call, call.id()) + AgentAccess.key(agent, arguments));
+        RunRequest.Builder request = exchange.runRequest(agent, List.of(Part.text(arguments.getString(ARGUMENT))))
+                .idempotencyKey(keyOf(call, call.id()) + IdempotencyKeys.of(agent, arguments));
         meta.optionalText("traceparent").ifPresent(request::traceparent);
         boolean streams = exchange.header("Accept").orElse("").contains("text/event-stream");
         var progress = new AtomicInteger();
@@ -159,12 +161,12 @@ public class McpProtocol implements Protocol {
                                         message))));
             }
         };
-        exchange.when(
-                agency.start(request.build(), report),
+        exchange.whenDone(
+                access.start(request.build(), report),
                 run -> call.answer(
                         run.status() == Run.Status.COMPLETED
                                 ? result(run.text(), false)
-                                : result(AgentAccess.shortfall(run), true)));
+                                : result(RunOutcomes.whyNoAnswer(run), true)));
     }
 
     private static Optional<String> progressIn(RunEvent event) {
@@ -178,7 +180,7 @@ public class McpProtocol implements Protocol {
 
     /** Clients without a session cannot be told apart, so no request of theirs is taken for another. */
     private static String keyOf(JsonRpcCall call, JsonValue requestId) {
-        return AgentAccess.key(
+        return IdempotencyKeys.of(
                 "mcp",
                 call.exchange()
                         .header(SESSION)

@@ -5,8 +5,8 @@ import static dev.mortise.http.output.JsonObjects.object;
 import dev.mortise.api.Settings;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
-import dev.mortise.http.protocol.ProtocolExchange;
 import dev.mortise.http.protocol.Protocol;
+import dev.mortise.http.protocol.ProtocolExchange;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.List;
@@ -27,22 +27,23 @@ public class ProtectedResourceMetadata implements Protocol {
 
     /** What the challenge of a 401 from {@code /mcp} adds. */
     Optional<String> challenge(ProtocolExchange exchange) {
-        return issuer().map(issuer -> "resource_metadata=\"" + exchange.base(settings) + ROOT.substring(1) + "/mcp\"");
+        return issuer().map(
+                        issuer -> "resource_metadata=\"" + exchange.baseUrl(settings) + ROOT.substring(1) + "/mcp\"");
     }
 
     @Override
-    public boolean serveOpenly(ProtocolExchange exchange) {
+    public boolean serveWithoutToken(ProtocolExchange exchange) {
         exchange.requireMethod("GET");
         String issuer = issuer().filter(
                         any -> exchange.path().isEmpty() || exchange.path().equals(List.of("mcp")))
-                .orElseThrow(() ->
-                        HttpProblem.of(404, "There is metadata only for /mcp, and only once mp.jwt.verify.issuer is set."));
+                .orElseThrow(() -> HttpProblem.of(
+                        404, "There is metadata only for /mcp, and only once mp.jwt.verify.issuer is set."));
         List<String> scopes = settings.list("mortise.http.oauth-scopes");
         exchange.answer(
                 200,
                 object(
                         "resource",
-                        exchange.base(settings) + String.join("/", exchange.path()),
+                        exchange.baseUrl(settings) + String.join("/", exchange.path()),
                         "resource_name",
                         "Mortise",
                         "authorization_servers",
@@ -55,13 +56,8 @@ public class ProtectedResourceMetadata implements Protocol {
     }
 
     @Override
-    public void serve(ProtocolExchange exchange, AgentAccess agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         throw HttpProblem.noSuchRoute();
-    }
-
-    @Override
-    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
-        exchange.answer(problem.status(), HttpProblem.MEDIA_TYPE, problem.toJson().toString());
     }
 
     private Optional<String> issuer() {

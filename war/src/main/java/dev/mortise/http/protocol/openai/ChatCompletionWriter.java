@@ -12,6 +12,7 @@ import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
 import dev.mortise.http.protocol.AnswerTextExtractor;
 import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.RunOutcomes;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.time.Instant;
@@ -28,23 +29,23 @@ final class ChatCompletionWriter implements Consumer<RunEvent> {
     private final boolean streams;
     private final boolean withUsage;
     private final boolean oneCallAtATime;
-    private final AgentAccess agency;
+    private final AgentAccess access;
     private final AnswerTextExtractor text;
     private final long created = Instant.now().getEpochSecond();
     private String runId = "";
-    private boolean spoken;
+    private boolean hasSentText;
     private Usage used = Usage.NONE;
 
-    ChatCompletionWriter(ProtocolExchange exchange, JsonFields request, AgentAccess agency, boolean live) {
-        this.agency = agency;
+    ChatCompletionWriter(ProtocolExchange exchange, JsonFields request, AgentAccess access, boolean live) {
+        this.access = access;
         oneCallAtATime = !request.optionalFlag("parallel_tool_calls").orElse(true);
         this.exchange = exchange;
         model = request.text("model");
         streams = request.optionalFlag("stream").orElse(false);
         withUsage = request.in("stream_options").optionalFlag("include_usage").orElse(false);
         text = new AnswerTextExtractor(live, (piece, begins) -> {
-            sendDelta(object("content", begins && spoken ? "\n\n" + piece : piece), JsonValue.NULL);
-            spoken = true;
+            sendDelta(object("content", begins && hasSentText ? "\n\n" + piece : piece), JsonValue.NULL);
+            hasSentText = true;
         });
     }
 
@@ -72,22 +73,22 @@ final class ChatCompletionWriter implements Consumer<RunEvent> {
     }
 
     void finish(Run run) {
-        List<Wait> calls = AgentAccess.calls(run);
+        List<Wait> calls = RunOutcomes.clientToolCalls(run);
         if (run.status() == Run.Status.COMPLETED) {
             answer(run.text(), List.of(), "stop");
         } else if (!calls.isEmpty()) {
             answer("", oneCallAtATime ? calls.subList(0, 1) : calls, "tool_calls");
         } else if (!run.status().hasEnded()) {
-            answer(AgentAccess.shortfall(run), List.of(), "stop");
+            answer(RunOutcomes.whyNoAnswer(run), List.of(), "stop");
         } else {
-            answer(agency.cutAnswer(run).orElseThrow(() -> failureOf(run)), List.of(), "length");
+            answer(access.truncatedAnswer(run).orElseThrow(() -> failureOf(run)), List.of(), "length");
         }
     }
 
     /** Some client or other tries again after every status but 400, and that would be a new run. */
     private static HttpProblem failureOf(Run run) {
-        int status = AgentAccess.hasStartedTools(run) ? 400 : run.status() == Run.Status.FAILED ? 502 : 409;
-        return new HttpProblem(status, "run_" + AgentAccess.codeOf(run), AgentAccess.shortfall(run));
+        int status = RunOutcomes.hasStartedTools(run) ? 400 : run.status() == Run.Status.FAILED ? 502 : 409;
+        return new HttpProblem(status, "run_" + RunOutcomes.statusName(run), RunOutcomes.whyNoAnswer(run));
     }
 
     private void answer(String content, List<Wait> waits, String finishReason) {

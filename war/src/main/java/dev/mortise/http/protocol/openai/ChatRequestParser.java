@@ -6,11 +6,11 @@ import dev.mortise.api.ModelOptions;
 import dev.mortise.api.Part;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.http.input.MediaParts;
 import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.input.MediaParts;
 import dev.mortise.http.problem.HttpProblem;
-import dev.mortise.http.protocol.ClientToolCalls;
 import dev.mortise.http.protocol.ChatHistory;
+import dev.mortise.http.protocol.ClientToolCalls;
 import dev.mortise.http.protocol.ProtocolExchange;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonValue;
@@ -46,7 +46,7 @@ final class ChatRequestParser {
                     "seed|top_k|top_a|min_p|typical_p|tfs_z|mirostat(_eta|_tau)?|repeat_last_n|(frequency|presence|repeat|repetition)_penalty"));
 
     /** Front ends send these whether or not they want anything of them. */
-    private static final Map<String, String> ASKING_NOTHING = Map.of(
+    private static final Map<String, String> NO_OP_VALUES = Map.of(
             "n",
             "1",
             "logprobs",
@@ -70,7 +70,7 @@ final class ChatRequestParser {
             if (!READ.contains(name)
                     && !HINTS.matcher(name).matches()
                     && body.has(name)
-                    && !value.toString().matches(ASKING_NOTHING.getOrDefault(name, ""))) {
+                    && !value.toString().matches(NO_OP_VALUES.getOrDefault(name, ""))) {
                 throw new HttpProblem(
                         400,
                         "unsupported_parameter",
@@ -82,7 +82,7 @@ final class ChatRequestParser {
     }
 
     static RunRequest.Builder request(JsonFields body, ChatHistory history, ProtocolExchange exchange) {
-        return exchange.runOf(body.text("model"), history.input())
+        return exchange.runRequest(body.text("model"), history.input())
                 .instructions(history.instructions())
                 .tools(tools(body))
                 .options(options(body));

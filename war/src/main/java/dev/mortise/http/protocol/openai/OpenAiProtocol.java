@@ -10,8 +10,9 @@ import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
 import dev.mortise.http.protocol.ChatHistory;
-import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.IdempotencyKeys;
 import dev.mortise.http.protocol.Protocol;
+import dev.mortise.http.protocol.ProtocolExchange;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -30,7 +31,7 @@ public class OpenAiProtocol implements Protocol {
     private static final Pattern FIELD = Pattern.compile("^The field '([^']+)'");
 
     /** Longer than the official clients go on retrying. */
-    private static final Duration RETRIES_WITHIN = Duration.ofMinutes(35);
+    private static final Duration RETRY_WINDOW = Duration.ofMinutes(35);
 
     @Override
     public String root() {
@@ -38,21 +39,21 @@ public class OpenAiProtocol implements Protocol {
     }
 
     @Override
-    public void serve(ProtocolExchange exchange, AgentAccess agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         List<String> path = exchange.path();
         if (path.equals(List.of("chat", "completions"))) {
-            complete(JsonFields.ofBody(exchange.body()), exchange, agency);
+            complete(JsonFields.ofBody(exchange.body()), exchange, access);
         } else if (path.indexOf("models") == 0 && path.size() <= 2) {
             exchange.requireMethod("GET");
             exchange.answer(
                     200,
                     path.size() == 2
-                            ? model(agency.agent(path.get(1)))
+                            ? model(access.agent(path.get(1)))
                             : object(
                                     "object",
                                     "list",
                                     "data",
-                                    agency.agents().stream()
+                                    access.agents().stream()
                                             .map(OpenAiProtocol::model)
                                             .toList()));
         } else {
@@ -65,7 +66,7 @@ public class OpenAiProtocol implements Protocol {
     }
 
     @Override
-    public void refuse(ProtocolExchange exchange, HttpProblem problem) {
+    public void sendError(ProtocolExchange exchange, HttpProblem problem) {
         String type = switch (problem.status()) {
             case 401 -> "authentication_error";
             case 403 -> "permission_error";
@@ -90,36 +91,40 @@ public class OpenAiProtocol implements Protocol {
                                 code)));
     }
 
-    private static void complete(JsonFields body, ProtocolExchange exchange, AgentAccess agency) {
+    private static void complete(JsonFields body, ProtocolExchange exchange, AgentAccess access) {
         ChatHistory history = ChatRequestParser.read(body);
         RunRequest.Builder request = ChatRequestParser.request(body, history, exchange);
-        AgentDefinition agent = agency.agent(body.text("model"));
-        var completion = new ChatCompletionWriter(exchange, body, agency, agency.speaksForItself(agent));
-        var continuation = new ToolCallContinuation(history, agency, agent.name());
-        exchange.when(
+        AgentDefinition agent = access.agent(body.text("model"));
+        var completion = new ChatCompletionWriter(exchange, body, access, access.canStreamAnswer(agent));
+        var continuation = new ToolCallContinuation(history, access, agent.name());
+        exchange.whenDone(
                 continuation
                         .resume(completion)
                         .orElseGet(() ->
-                                start(request.history(continuation.earlier()), body, exchange, agency, completion)),
+                                start(request.history(continuation.earlier()), body, exchange, access, completion)),
                 completion::finish);
     }
 
     private static CompletableFuture<Run> start(
-            RunRequest.Builder request, JsonFields body, ProtocolExchange exchange, AgentAccess agency, ChatCompletionWriter completion) {
-        String digest = AgentAccess.key("openai", body.json());
+            RunRequest.Builder request,
+            JsonFields body,
+            ProtocolExchange exchange,
+            AgentAccess access,
+            ChatCompletionWriter completion) {
+        String digest = IdempotencyKeys.of("openai", body.json());
         Optional<String> given = exchange.header("Idempotency-Key");
         // A client that lost its connection tries again with no key. It does count its tries, so its run can be found.
         Optional<Run> earlier = exchange.header("x-stainless-retry-count")
                 .filter(count -> !count.equals("0") && given.isEmpty())
-                .flatMap(count -> agency.archive().requested(digest))
-                .filter(run -> run.createdAt().isAfter(Instant.now().minus(RETRIES_WITHIN)));
+                .flatMap(count -> access.archive().requested(digest))
+                .filter(run -> run.createdAt().isAfter(Instant.now().minus(RETRY_WINDOW)));
         String key = given.orElseGet(() -> "%s%012x%016x"
                 .formatted(
                         digest,
                         System.currentTimeMillis(),
                         ThreadLocalRandom.current().nextLong()));
-        return earlier.map(run -> agency.follow(run.id(), 0, completion))
-                .orElseGet(() -> agency.start(request.idempotencyKey(key).build(), completion));
+        return earlier.map(run -> access.follow(run.id(), 0, completion))
+                .orElseGet(() -> access.start(request.idempotencyKey(key).build(), completion));
     }
 
     private static JsonObject model(AgentDefinition agent) {

@@ -10,8 +10,8 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.Wait;
 import dev.mortise.http.protocol.AgentAccess;
-import dev.mortise.http.protocol.ClientToolCalls;
 import dev.mortise.http.protocol.ChatHistory;
+import dev.mortise.http.protocol.ClientToolCalls;
 import jakarta.json.JsonObject;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Finds the run that a conversation's calls came from, since the client knows nothing of what the agent's own tools did in it. */
-record ToolCallContinuation(ChatHistory history, AgentAccess agency, String agent) {
+record ToolCallContinuation(ChatHistory history, AgentAccess access, String agent) {
     /** Goes on with the run whose calls the conversation ends by answering, if it does. */
     Optional<CompletableFuture<Run>> resume(Consumer<RunEvent> listener) {
         return history.results().keySet().stream()
@@ -36,13 +36,14 @@ record ToolCallContinuation(ChatHistory history, AgentAccess agency, String agen
                                     .filter(call -> call.runId().equals(last.runId()))
                                     .ifPresent(call -> byWait.put(call.waitId(), result)));
                     Run run = find(last)
-                            .orElseThrow(() -> ClientToolCalls.tooLate("It has been erased, or is another agent's."));
-                    return ClientToolCalls.resume(run, byWait, agency, listener);
+                            .orElseThrow(
+                                    () -> ClientToolCalls.callExpired("It has been erased, or is another agent's."));
+                    return ClientToolCalls.resume(run, byWait, access, listener);
                 });
     }
 
     /**
-     * The conversation for a new run. If the user has spoken while a run waited for the client, that run is given up, and its own
+     * The conversation for a new run. If the user has hasSentText while a run waited for the client, that run is given up, and its own
      * calls are put in before the client's, so that the model does not make them again.
      */
     List<Message> earlier() {
@@ -53,7 +54,8 @@ record ToolCallContinuation(ChatHistory history, AgentAccess agency, String agen
                     .findFirst()
                     .flatMap(this::find);
             if (run.isPresent()) {
-                if (ClientToolCalls.abandon(run.get(), agency) || run.get().status() != Run.Status.COMPLETED) {
+                if (ClientToolCalls.cancelIfAwaitingResults(run.get(), access)
+                        || run.get().status() != Run.Status.COMPLETED) {
                     earlier.addAll(i, ownCalls(run.get()));
                 }
                 break;
@@ -65,7 +67,7 @@ record ToolCallContinuation(ChatHistory history, AgentAccess agency, String agen
     private List<Message> ownCalls(Run run) {
         Map<String, JsonObject> arguments = new HashMap<>();
         List<Message> made = new ArrayList<>();
-        agency.events(run.id()).forEach(event -> {
+        access.events(run.id()).forEach(event -> {
             JsonObject data = event.data();
             String step = data.getString("step", "");
             if (event.type().equals("tool.started")) {
@@ -91,6 +93,6 @@ record ToolCallContinuation(ChatHistory history, AgentAccess agency, String agen
     }
 
     private Optional<Run> find(ToolCallId call) {
-        return agency.runs().find(call.runId()).filter(run -> run.agent().equals(agent));
+        return access.runs().find(call.runId()).filter(run -> run.agent().equals(agent));
     }
 }

@@ -1,0 +1,87 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.api.RunEvent;
+import dev.mortise.api.Runs;
+import dev.mortise.core.journal.Page;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.input.RunRequestParser;
+import dev.mortise.http.output.EventStreams;
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.output.JsonViews;
+import dev.mortise.http.security.CurrentUser;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import jakarta.ws.rs.sse.Sse;
+import jakarta.ws.rs.sse.SseEventSink;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a run's events, in pages or as a stream. */
+@Path("/runs")
+@ApplicationScoped
+public class RunEventRoutes {
+    @Inject
+    Runs allRuns;
+
+    @Inject
+    CurrentUser caller;
+
+    @Inject
+    EventStreams streams;
+
+    @POST
+    @Produces(MediaType.SERVER_SENT_EVENTS)
+    public void startAndStream(
+            JsonFields body,
+            @Context HttpHeaders headers,
+            @Context UriInfo uri,
+            @Context SseEventSink sink,
+            @Context Sse sse) {
+        QueryParameters.of(uri, "wait");
+        streams.serve(sink, sse, listener -> runs().stream(RunRequestParser.of(body, headers), listener));
+    }
+
+    @GET
+    @Path("/{id}/events")
+    @Produces(MediaType.APPLICATION_JSON)
+    public Response events(@PathParam("id") String id, @Context UriInfo uri) {
+        QueryParameters query = QueryParameters.of(uri, "after", "limit");
+        int limit = query.limitOr(QueryParameters.MAX_PAGE_SIZE);
+        List<RunEvent> events = runs().events(id, query.after(null), limit + 1);
+        Optional<String> next = events.size() > limit
+                ? Optional.of(String.valueOf(events.get(limit - 1).seq()))
+                : Optional.empty();
+        return JsonResponses.page(
+                "events", new Page<>(events.stream().limit(limit).toList(), next), JsonViews::event);
+    }
+
+    @GET
+    @Path("/{id}/events")
+    @Produces(MediaType.SERVER_SENT_EVENTS)
+    public void follow(
+            @PathParam("id") String id,
+            @HeaderParam(HttpHeaders.LAST_EVENT_ID_HEADER) @Nullable String lastEventId,
+            @Context UriInfo uri,
+            @Context SseEventSink sink,
+            @Context Sse sse) {
+        long after = QueryParameters.of(uri, "after").after(lastEventId);
+        streams.serve(sink, sse, listener -> runs().follow(id, after, listener));
+    }
+
+    private Runs runs() {
+        return allRuns.as(caller.user());
+    }
+}
