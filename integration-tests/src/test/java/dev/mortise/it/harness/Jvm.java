@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -54,9 +55,18 @@ public record Jvm(long pid) {
         return first(LOADERS, histogram());
     }
 
+    /** The stack of each platform thread. */
+    public List<String> stacks() {
+        return List.of(jcmd("Thread.print").split("\n\n"));
+    }
+
     private String histogram() {
+        return jcmd("GC.class_histogram");
+    }
+
+    private String jcmd(String diagnostic) {
         Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-        var command = new ProcessBuilder(jcmd.toString(), Long.toString(pid), "GC.class_histogram");
+        var command = new ProcessBuilder(jcmd.toString(), Long.toString(pid), diagnostic);
         return Io.get(() -> new String(
                 command.redirectErrorStream(true).start().getInputStream().readAllBytes(), UTF_8));
     }

@@ -45,6 +45,17 @@ class StreamsIT {
     }
 
     @Test
+    void aStreamTellsProxiesNeitherToKeepItNorToHoldItBack() {
+        Answer stream =
+                ADMIN.with("Accept", "text/event-stream").get(path(ADMIN.run("desk", script(say("Hi.")))) + "/events");
+
+        assertThat(stream.header("Content-Type")).startsWith("text/event-stream");
+        assertThat(Stream.of("Cache-Control", "X-Content-Type-Options", "X-Accel-Buffering")
+                        .map(stream::header))
+                .containsExactly("no-store", "nosniff", "no");
+    }
+
+    @Test
     void aStreamResumesAfterTheLastEventSeen() {
         JsonObject run = ADMIN.run("desk", script(call("desk_echo", "{\"text\":\"a\"}"), say("Done.")));
         List<Event> all = stored(run);

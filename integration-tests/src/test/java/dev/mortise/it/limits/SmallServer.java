@@ -10,19 +10,29 @@ import dev.mortise.scripted.ScriptedServer;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 
-/** A server with default limits, a heap of 512 MB and the {@link Stretch}, which must never run out of memory. */
+/** A server with default limits, a small heap and the {@link Stretch}, which must never run out of memory. */
 final class SmallServer implements AutoCloseable {
     static final int MIB = 1 << 20;
 
     final ScriptedServer model = ScriptedServer.start();
-    final Server server = new Server("limits")
-            .environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError -XX:TieredStopAtLevel=1")
-            .settings(model.settings("main"))
-            .setting("mortise.default-model", "main")
-            .setting("mortise.model.main.retry.max-retries", "0")
-            .module(ModuleJar.named("stretch").classes(Stretch.class))
-            .start();
-    final Client api = server.client();
+    final Server server;
+    final Client api;
+
+    SmallServer() {
+        this("limits", 512);
+    }
+
+    SmallServer(String name, int heapMebibytes) {
+        server = new Server(name)
+                .environment(
+                        "JVM_ARGS", "-Xmx" + heapMebibytes + "m -XX:+ExitOnOutOfMemoryError -XX:TieredStopAtLevel=1")
+                .settings(model.settings("main"))
+                .setting("mortise.default-model", "main")
+                .setting("mortise.model.main.retry.max-retries", "0")
+                .module(ModuleJar.named("stretch").classes(Stretch.class))
+                .start();
+        api = server.client();
+    }
 
     JsonObject run(Reply... replies) {
         return api.run("stretch", model.script(replies).input());

@@ -11,6 +11,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Named;
 import jakarta.json.Json;
+import java.util.concurrent.locks.LockSupport;
 
 /** Agents that go as far as they are told. */
 @ApplicationScoped
@@ -41,6 +42,24 @@ public class Stretch {
                 : ModelResponse.calling(ToolCall.of(
                         request.tools().get(0).name(),
                         Json.createObjectBuilder().add("input", "Go on.").build()));
+    }
+
+    /** Streams more than a socket's buffers hold, in pieces so small and slow that each is sent alone. */
+    @Produces
+    @Named("trickling")
+    Model trickling() {
+        return (request, context) -> {
+            for (int i = 0; i < 1_500; i++) {
+                context.emitText("x".repeat(4_000));
+                LockSupport.parkNanos(1_000_000);
+            }
+            return ModelResponse.of("Trickled.");
+        };
+    }
+
+    @Produces
+    Agent trickle() {
+        return Agent.named("trickle").model("trickling").build();
     }
 
     @Produces

@@ -4,18 +4,14 @@ import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
 import jakarta.ws.rs.core.HttpHeaders;
-import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.ext.Provider;
 
-/** Tells browsers and proxies to neither keep answers, guess their type, nor hold a stream back. */
+/** Tells browsers and proxies to neither keep responses nor guess their type. */
 @Provider
 public final class ResponseHeadersFilter implements ContainerResponseFilter {
     @Override
     public void filter(ContainerRequestContext request, ContainerResponseContext response) {
         response.getHeaders().putSingle(HttpHeaders.CACHE_CONTROL, "no-store");
         response.getHeaders().putSingle("X-Content-Type-Options", "nosniff");
-        if (MediaType.SERVER_SENT_EVENTS.equals(request.getHeaderString(HttpHeaders.ACCEPT))) {
-            response.getHeaders().putSingle("X-Accel-Buffering", "no");
-        }
     }
 }

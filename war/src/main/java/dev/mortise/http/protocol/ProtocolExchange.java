@@ -9,11 +9,10 @@ import dev.mortise.api.RunRequest;
 import dev.mortise.api.Settings;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.problem.HttpProblem;
-import dev.mortise.http.stream.NonBlockingOutput;
+import dev.mortise.http.stream.AsyncResponseWriter;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -25,29 +24,17 @@ import java.util.stream.Stream;
 /** One request and its answer, which is a JSON document or a stream of events. Read the request before answering. */
 public final class ProtocolExchange {
     private final HttpServletRequest request;
-    private final HttpServletResponse response;
+    private final AsyncResponseWriter response;
     private final JsonBodyParser json;
-    private final Heartbeats heartbeats;
     private final Protocol protocol;
-    private final NonBlockingOutput outbox;
-    private volatile boolean streaming;
     private volatile boolean bodyRead;
     private volatile JsonValue callId = JsonValue.NULL;
 
-    ProtocolExchange(
-            HttpServletRequest request,
-            HttpServletResponse response,
-            JsonBodyParser json,
-            Heartbeats heartbeats,
-            Protocol protocol) {
+    ProtocolExchange(HttpServletRequest request, AsyncResponseWriter response, JsonBodyParser json, Protocol protocol) {
         this.request = request;
         this.response = response;
         this.json = json;
-        this.heartbeats = heartbeats;
         this.protocol = protocol;
-        outbox = new NonBlockingOutput(request.startAsync()).open();
-        response.setHeader("Cache-Control", "no-store");
-        response.setHeader("X-Content-Type-Options", "nosniff");
     }
 
     public String method() {
@@ -111,9 +98,7 @@ public final class ProtocolExchange {
     }
 
     public void setHeader(String name, String value) {
-        if (!streaming) {
-            response.setHeader(name, value);
-        }
+        response.setHeader(name, value);
     }
 
     public void answer(int status, JsonObject body) {
@@ -121,16 +106,12 @@ public final class ProtocolExchange {
     }
 
     public void answer(int status, String type, String body) {
-        response.setStatus(status);
         if (!bodyRead && method().equals("POST") && request.getProtocol().equals("HTTP/1.1")) {
-            // A server may drop a connection whose body is left unread, and the client must not send its next request
-            // there.
+            // A server may drop a connection whose body is left unread, and the client must not send its next
+            // request there.
             response.setHeader("Connection", "close");
         }
-        if (!body.isEmpty()) {
-            response.setContentType(type);
-        }
-        outbox.write(body, true);
+        response.answer(status, type, body);
     }
 
     public void answer(HttpProblem problem) {
@@ -138,33 +119,26 @@ public final class ProtocolExchange {
     }
 
     public boolean isStreaming() {
-        return streaming;
+        return response.isStreaming();
     }
 
     /** Begins the stream, unless it has begun. */
     public void beginStream() {
-        if (!streaming) {
-            response.setContentType("text/event-stream");
-            response.setHeader("X-Accel-Buffering", "no");
-            streaming = true;
-            outbox.write(": open\n\n", false);
-            onEachHeartbeat(() -> outbox.writeIfIdle(":\n\n"));
-        }
+        response.beginStream();
     }
 
     /** @param data on one line */
     public void send(Object data) {
-        beginStream();
-        outbox.write("data: " + data + "\n\n", false);
+        response.send(data);
     }
 
     public void end() {
-        outbox.write("", true);
+        response.end();
     }
 
     /** Ends a stream with this event, or else answers with it. */
     public void endWith(int status, JsonObject last) {
-        if (streaming) {
+        if (isStreaming()) {
             send(last);
             end();
         } else {
@@ -172,21 +146,22 @@ public final class ProtocolExchange {
         }
     }
 
-    public void onEachHeartbeat(Runnable beat) {
-        heartbeats.keep(beat, outbox.closed());
+    /** @param task must not block */
+    public void onEachHeartbeat(Runnable task) {
+        response.onEachHeartbeat(task);
     }
 
-    /** Goes on once the run has settled. If the client leaves first, the run is followed no further, and goes on alone. */
-    public void whenDone(CompletableFuture<Run> settled, Consumer<Run> then) {
-        var unused = outbox.closed().thenRun(() -> settled.cancel(false));
-        unused = settled.thenAccept(then).exceptionally(thrown -> {
+    /** Goes on once following the run has ended. If the client leaves first, the run is followed no further, and goes on alone. */
+    public void whenDone(CompletableFuture<Run> outcome, Consumer<Run> then) {
+        var unused = response.closed().thenRun(() -> outcome.cancel(false));
+        unused = outcome.thenAccept(then).exceptionally(thrown -> {
             fail(thrown);
             return null;
         });
     }
 
     void fail(Throwable thrown) {
-        if (!outbox.closed().isDone()) {
+        if (!response.closed().isDone()) {
             HttpProblem problem = HttpProblem.from(thrown);
             problem.headers().forEach(this::setHeader);
             protocol.sendError(this, problem);

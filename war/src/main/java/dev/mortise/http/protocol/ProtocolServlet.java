@@ -4,6 +4,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.engine.Engine;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.stream.ResponseStreams;
 import dev.mortise.modules.Modules;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
@@ -27,7 +28,7 @@ public class ProtocolServlet extends HttpServlet {
     transient JsonBodyParser json;
 
     @Inject
-    transient Heartbeats heartbeats;
+    transient ResponseStreams streams;
 
     @Inject
     transient Engine engine;
@@ -41,7 +42,7 @@ public class ProtocolServlet extends HttpServlet {
                 .filter(each -> each.root().equals(request.getServletPath()))
                 .findFirst()
                 .orElseThrow();
-        var exchange = new ProtocolExchange(request, response, json, heartbeats, protocol);
+        var exchange = new ProtocolExchange(request, streams.open(request), json, protocol);
         try {
             protocol.checkBeforeAuthentication(exchange);
             if (!protocol.serveWithoutToken(exchange)) {

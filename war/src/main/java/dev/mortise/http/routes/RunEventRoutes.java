@@ -1,35 +1,40 @@
 package dev.mortise.http.routes;
 
 import dev.mortise.api.RunEvent;
+import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.core.journal.Page;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.input.RunRequestParser;
-import dev.mortise.http.output.EventStreams;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
+import dev.mortise.http.stream.ResponseStreams;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import jakarta.ws.rs.sse.Sse;
-import jakarta.ws.rs.sse.SseEventSink;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Serves a run's events, in pages or as a stream. */
+/**
+ * Serves a run's events, in pages or as a stream. Jakarta REST's own streams block a thread while a client does not read, so a
+ * route that streams suspends its response and hands it to {@link ResponseStreams}.
+ */
 @Path("/runs")
 @ApplicationScoped
 public class RunEventRoutes {
@@ -40,7 +45,7 @@ public class RunEventRoutes {
     CurrentUser caller;
 
     @Inject
-    EventStreams streams;
+    ResponseStreams streams;
 
     @POST
     @Produces(MediaType.SERVER_SENT_EVENTS)
@@ -48,10 +53,11 @@ public class RunEventRoutes {
             JsonFields body,
             @Context HttpHeaders headers,
             @Context UriInfo uri,
-            @Context SseEventSink sink,
-            @Context Sse sse) {
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse suspended) {
         QueryParameters.of(uri, "wait");
-        streams.serve(sink, sse, listener -> runs().stream(RunRequestParser.of(body, headers), listener));
+        RunRequest run = RunRequestParser.of(body, headers);
+        streams.openRunEvents(request, runs()).start(run);
     }
 
     @GET
@@ -75,10 +81,10 @@ public class RunEventRoutes {
             @PathParam("id") String id,
             @HeaderParam(HttpHeaders.LAST_EVENT_ID_HEADER) @Nullable String lastEventId,
             @Context UriInfo uri,
-            @Context SseEventSink sink,
-            @Context Sse sse) {
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse suspended) {
         long after = QueryParameters.of(uri, "after").after(lastEventId);
-        streams.serve(sink, sse, listener -> runs().follow(id, after, listener));
+        streams.openRunEvents(request, runs()).follow(id, after);
     }
 
     private Runs runs() {

@@ -1,167 +1,185 @@
 package dev.mortise.http.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a response with no thread of its own. A reader that falls too far behind is cut off. */
-public final class NonBlockingOutput implements WriteListener, AsyncListener {
-    private static final int MOST_BYTES_BEHIND = 16 << 20;
-    private static final int PIECE = 16 << 10;
+/**
+ * Queues a response's body, and passes it to the container as fast as the client reads. Any thread may call it, and none waits:
+ * one at a time writes on behalf of all, and holds no lock while it calls the container.
+ */
+final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBudget.Holder {
+    static final int MAX_BACKLOG_BYTES = 16 << 20;
+
+    private static final Logger LOG = Logger.getLogger(NonBlockingOutput.class.getName());
 
     private final AsyncContext context;
-    private final Deque<ByteBuffer> queue = new ArrayDeque<>();
+    private final OutputBudget budget;
+    private final OutputQueue queue;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    private final Lock lock = new ReentrantLock();
+    private final AtomicReference<@Nullable Runnable> onDrained = new AtomicReference<>();
+    private final AtomicInteger drainRequests = new AtomicInteger();
+    private volatile boolean writable;
+    private volatile boolean disconnected;
+    private volatile boolean completed;
+
+    // Only the draining thread touches these.
     private @Nullable ServletOutputStream out;
-    private boolean listening;
-    private long behind;
-    private int flushesOwed;
-    private boolean flushed;
-    private boolean ending;
+    private boolean needsFlush;
 
-    public NonBlockingOutput(AsyncContext context) {
+    NonBlockingOutput(AsyncContext context, OutputBudget budget) {
         this.context = context;
-    }
-
-    public NonBlockingOutput open() {
+        this.budget = budget;
+        queue = new OutputQueue(budget, this);
         context.setTimeout(0);
         context.addListener(this);
-        return this;
     }
 
-    /** Completes when the response has ended, or its reader has gone. */
-    public CompletableFuture<Boolean> closed() {
+    /** Completes when the response has ended, or its client has gone or been cut off. */
+    CompletableFuture<Boolean> closed() {
         return closed;
     }
 
-    /** Writes only if nothing else is being or waiting to be written, so that it never queues behind a stalled reader. */
-    public void writeIfIdle(String text) {
-        if (lock.tryLock()) {
-            try {
-                if (queue.isEmpty() && flushesOwed == 0) {
-                    write(text, false);
-                }
-            } finally {
-                lock.unlock();
-            }
-        }
+    /** The bytes that wait for the client. */
+    long backlog() {
+        return queue.bytes();
     }
 
-    public void write(String text, boolean last) {
-        locked(() -> {
-            if (behind > MOST_BYTES_BEHIND) {
-                throw new IOException("The reader has stalled");
-            }
-            byte[] bytes = text.getBytes(UTF_8);
-            if (!ending) {
-                queue.add(ByteBuffer.wrap(bytes));
-                behind += bytes.length;
-                ending = last;
-            }
-            if (listening) {
-                drain();
-            } else {
-                listening = true;
-                context.getResponse().getOutputStream().setWriteListener(this);
-            }
-        });
+    /** The first call commits the status and the headers. */
+    void write(String text) {
+        if (backlog() > MAX_BACKLOG_BYTES) {
+            LOG.info(
+                    "Closing the response to a client that is more than " + (MAX_BACKLOG_BYTES >> 20) + " MiB behind.");
+            cutOff();
+            return;
+        }
+        queue.add(text);
+        drain();
+        budget.enforce();
+    }
+
+    /** Ends the response once all has been sent. */
+    void end() {
+        queue.end();
+        drain();
+    }
+
+    /** Runs the action, which must not block, once the backlog has been sent. It never runs if the response ends first. */
+    void whenDrained(Runnable action) {
+        onDrained.set(action);
+        drain();
+    }
+
+    /** The response is completed only once the container is ready, since Liberty would block until then. */
+    @Override
+    public void cutOff() {
+        queue.discard();
+        closed.complete(true);
+        drain();
     }
 
     @Override
     public void onWritePossible() {
-        locked(() -> {
-            out = context.getResponse().getOutputStream();
-            drain();
-        });
+        writable = true;
+        drain();
     }
 
     @Override
-    public void onError(Throwable gone) {
-        locked(this::close);
+    public void onError(Throwable cause) {
+        disconnect();
     }
 
     @Override
-    public void onError(AsyncEvent gone) {
-        locked(this::close);
+    public void onError(AsyncEvent event) {
+        disconnect();
     }
 
     @Override
-    public void onTimeout(AsyncEvent never) {
-        locked(this::close);
+    public void onTimeout(AsyncEvent event) {
+        disconnect();
     }
 
     @Override
     public void onComplete(AsyncEvent event) {
-        locked(() -> closed.complete(true));
+        completed = true;
+        cutOff();
     }
 
     @Override
     public void onStartAsync(AsyncEvent event) {}
 
-    private void drain() throws IOException {
-        ServletOutputStream stream = out;
-        while (stream != null && stream.isReady()) {
-            ByteBuffer next = queue.peek();
-            if (next != null && !next.hasRemaining()) {
-                queue.remove();
-            } else if (next != null) {
-                int length = Math.min(PIECE, next.remaining());
-                stream.write(next.array(), next.arrayOffset() + next.position(), length);
-                next.position(next.position() + length);
-                behind -= length;
-                // Liberty ignores a response's first flush.
-                flushesOwed = flushed ? 1 : 2;
-            } else if (flushesOwed > 0) {
-                flushesOwed--;
-                flushed = true;
+    private void disconnect() {
+        disconnected = true;
+        cutOff();
+    }
+
+    private void drain() {
+        if (drainRequests.getAndIncrement() > 0) {
+            return;
+        }
+        for (int requests = 1; requests > 0; requests = drainRequests.addAndGet(-requests)) {
+            try {
+                if (disconnected) {
+                    complete();
+                } else if (!completed) {
+                    writeWhileReady();
+                }
+            } catch (IOException | RuntimeException e) {
+                LOG.log(Level.FINE, "A response could not be written", e);
+                disconnect();
+            }
+        }
+    }
+
+    private void writeWhileReady() throws IOException {
+        ServletOutputStream stream = stream();
+        while (writable && stream.isReady()) {
+            byte[] chunk = queue.poll();
+            if (chunk != null) {
+                stream.write(chunk, 0, chunk.length);
+                needsFlush = true;
+            } else if (needsFlush) {
+                needsFlush = false;
                 stream.flush();
+            } else if (queue.isExhausted()) {
+                complete();
+                return;
             } else {
-                if (ending) {
-                    close();
+                Runnable action = onDrained.getAndSet(null);
+                if (action != null) {
+                    action.run();
                 }
                 return;
             }
         }
     }
 
-    private void close() {
-        queue.clear();
-        if (closed.complete(true)) {
-            try {
-                context.complete();
-            } catch (IllegalStateException alreadyEnded) {
-                // The container has ended it, for a reader who has gone.
-            }
+    private ServletOutputStream stream() throws IOException {
+        if (out == null) {
+            // Liberty's flush blocks even in non-blocking mode, but it sends a full buffer without blocking. With a
+            // buffer of one
+            // byte, every write fills it and the flush has nothing left to send.
+            context.getResponse().setBufferSize(1);
+            out = context.getResponse().getOutputStream();
+            out.setWriteListener(this);
         }
+        return out;
     }
 
-    private interface Work {
-        void run() throws IOException;
-    }
-
-    private void locked(Work work) {
-        lock.lock();
-        try {
-            if (!closed.isDone()) {
-                work.run();
-            }
-        } catch (IOException | IllegalStateException gone) {
-            close();
-        } finally {
-            lock.unlock();
+    private void complete() {
+        if (!completed) {
+            completed = true;
+            closed.complete(true);
+            context.complete();
         }
     }
 }
