@@ -32,7 +32,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves a run's events, in pages or as a stream. Jakarta REST's own streams block a thread while a client does not read, so a
+ * Serves a run's events, in pages or as a stream. Jakarta REST's own streams block their producer while a client does not read, so a
  * route that streams suspends its response and hands it to {@link ResponseStreams}.
  */
 @Path("/runs")

@@ -4,6 +4,7 @@ import dev.mortise.http.problem.HttpProblem;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -15,10 +16,10 @@ public final class AsyncResponseWriter {
     private final Lock beginning = new ReentrantLock();
     private volatile boolean streaming;
 
-    AsyncResponseWriter(AsyncContext context, OutputBudget budget, Heartbeat heartbeat) {
+    AsyncResponseWriter(AsyncContext context, OutputBudget budget, Executor writers, Heartbeat heartbeat) {
         this.heartbeat = heartbeat;
         response = (HttpServletResponse) context.getResponse();
-        output = new NonBlockingOutput(context, budget);
+        output = new NonBlockingOutput(context, budget, writers);
         response.setHeader("Cache-Control", "no-store");
         response.setHeader("X-Content-Type-Options", "nosniff");
     }

@@ -7,6 +7,7 @@ import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Level;
@@ -14,16 +15,21 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Queues a response's body, and passes it to the container as fast as the client reads. Any thread may call it, and none waits:
- * one at a time writes on behalf of all, and holds no lock while it calls the container.
+ * Queues a response's body, and passes it to the container as fast as the client reads. Any thread may call it, and none waits.
+ *
+ * <p>One task at a time calls the container, on a thread of the executor, and ends when the container is not ready. Liberty is
+ * always ready and then blocks, in spite of the Servlet specification, so there a stalled client keeps that thread until the write
+ * times out.
  */
 final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBudget.Holder {
-    static final int MAX_BACKLOG_BYTES = 16 << 20;
+    /** Twice the largest reply of a model, which a protocol may send in pieces and then whole. */
+    static final int MAX_BACKLOG_BYTES = 32 << 20;
 
     private static final Logger LOG = Logger.getLogger(NonBlockingOutput.class.getName());
 
     private final AsyncContext context;
     private final OutputBudget budget;
+    private final Executor writers;
     private final OutputQueue queue;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
     private final AtomicReference<@Nullable Runnable> onDrained = new AtomicReference<>();
@@ -32,11 +38,13 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
     private volatile boolean disconnected;
     private volatile boolean completed;
 
-    // Only the draining thread touches these.
+    // Only the draining task touches these.
     private @Nullable ServletOutputStream out;
-    private boolean needsFlush;
+    private int flushesOwed;
+    private boolean hasFlushed;
 
-    NonBlockingOutput(AsyncContext context, OutputBudget budget) {
+    NonBlockingOutput(AsyncContext context, OutputBudget budget, Executor writers) {
+        this.writers = writers;
         this.context = context;
         this.budget = budget;
         queue = new OutputQueue(budget, this);
@@ -79,7 +87,6 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
         drain();
     }
 
-    /** The response is completed only once the container is ready, since Liberty would block until then. */
     @Override
     public void cutOff() {
         queue.discard();
@@ -123,9 +130,12 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
     }
 
     private void drain() {
-        if (drainRequests.getAndIncrement() > 0) {
-            return;
+        if (drainRequests.getAndIncrement() == 0) {
+            writers.execute(this::drainUntilNoMoreRequests);
         }
+    }
+
+    private void drainUntilNoMoreRequests() {
         for (int requests = 1; requests > 0; requests = drainRequests.addAndGet(-requests)) {
             try {
                 if (disconnected) {
@@ -146,9 +156,11 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
             byte[] chunk = queue.poll();
             if (chunk != null) {
                 stream.write(chunk, 0, chunk.length);
-                needsFlush = true;
-            } else if (needsFlush) {
-                needsFlush = false;
+                // Liberty ignores a response's first flush.
+                flushesOwed = hasFlushed ? 1 : 2;
+            } else if (flushesOwed > 0) {
+                flushesOwed--;
+                hasFlushed = true;
                 stream.flush();
             } else if (queue.isExhausted()) {
                 complete();
@@ -165,10 +177,6 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
 
     private ServletOutputStream stream() throws IOException {
         if (out == null) {
-            // Liberty's flush blocks even in non-blocking mode, but it sends a full buffer without blocking. With a
-            // buffer of one
-            // byte, every write fills it and the flush has nothing left to send.
-            context.getResponse().setBufferSize(1);
             out = context.getResponse().getOutputStream();
             out.setWriteListener(this);
         }

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bytes that wait for one client, in chunks, each counted against the budget until it is taken. */
 final class OutputQueue {
-    /** The size of one of Liberty's own buffers. */
-    private static final int CHUNK_BYTES = 8 << 10;
+    private static final int CHUNK_BYTES = 16 << 10;
 
     private final OutputBudget budget;
     private final OutputBudget.Holder holder;

@@ -11,13 +11,14 @@ import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Opens non-blocking responses, and owns what they share: the heartbeat, the budget of bytes and the readers of the store. */
+/** Opens non-blocking responses, and owns what they share: the heartbeat, the budget of bytes, and threads. */
 @ApplicationScoped
 public class ResponseStreams {
     /** Each holds a page of a run's events, so their number bounds the memory that catching up takes. */
@@ -27,6 +28,7 @@ public class ResponseStreams {
     private final Heartbeat heartbeat = new Heartbeat();
     private @Nullable Future<?> beating;
     private @Nullable ExecutorService storeReaders;
+    private @Nullable ExecutorService writers;
 
     @Resource
     @Nullable
@@ -39,7 +41,10 @@ public class ResponseStreams {
     /** Takes the response over from the servlet, or from a Jakarta REST route that has suspended it. */
     public AsyncResponseWriter open(HttpServletRequest request) {
         return new AsyncResponseWriter(
-                request.isAsyncStarted() ? request.getAsyncContext() : request.startAsync(), budget, heartbeat);
+                request.isAsyncStarted() ? request.getAsyncContext() : request.startAsync(),
+                budget,
+                requireNonNull(writers),
+                heartbeat);
     }
 
     /** @param runs the caller's view */
@@ -58,6 +63,7 @@ public class ResponseStreams {
                 requireNonNull(threads));
         pool.allowCoreThreadTimeOut(true);
         storeReaders = pool;
+        writers = Executors.newCachedThreadPool(threads);
         beating = requireNonNull(timer)
                 .scheduleWithFixedDelay(
                         heartbeat::beat, Heartbeat.PERIOD_SECONDS, Heartbeat.PERIOD_SECONDS, TimeUnit.SECONDS);
@@ -67,5 +73,6 @@ public class ResponseStreams {
     void stop() {
         requireNonNull(beating).cancel(false);
         requireNonNull(storeReaders).shutdown();
+        requireNonNull(writers).shutdown();
     }
 }

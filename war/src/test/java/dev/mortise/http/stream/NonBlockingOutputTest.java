@@ -9,7 +9,7 @@ class NonBlockingOutputTest {
 
     private final OutputBudget budget = new OutputBudget(4 << 20);
     private final FakeConnection client = new FakeConnection();
-    private final NonBlockingOutput output = new NonBlockingOutput(client.context, budget);
+    private final NonBlockingOutput output = new NonBlockingOutput(client.context, budget, Runnable::run);
 
     @Test
     void aResponseEndsOnlyOnceTheClientHasHadAllOfIt() {
@@ -78,6 +78,6 @@ class NonBlockingOutputTest {
     }
 
     private NonBlockingOutput another() {
-        return new NonBlockingOutput(new FakeConnection().context, budget);
+        return new NonBlockingOutput(new FakeConnection().context, budget, Runnable::run);
     }
 }
