@@ -22,7 +22,7 @@
     <wildfly.version>39.0.1.Final</wildfly.version>
     <wildfly.test>
       RunsIT, StreamsIT, BadRequestsIT, UsersIT, *AccessIT, RequestSpansIT, ProtocolsIT, AgentsIT, AbilitiesIT,
-      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT, SqliteCrashIT
+      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT, SqliteCrashIT, StalledReadersIT
     </wildfly.test>
     <skipWildFly>${skipITs}</skipWildFly>
   </properties>
