@@ -25,8 +25,10 @@ public interface Run {
             return this != QUEUED && this != RUNNING && this != WAITING;
         }
 
-/** Whether nothing happens until somebody acts or time passes: the run has ended, or it waits. */
-public boolean isSettled() { return hasEnded() || this == WAITING; }
+        /** Whether nothing happens until somebody acts or time passes: the run has ended, or it waits. */
+        public boolean isSettled() {
+            return hasEnded() || this == WAITING;
+        }
     }
 
     /** Why a run ended without completing. */

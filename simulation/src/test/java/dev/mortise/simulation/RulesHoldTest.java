@@ -1,6 +1,6 @@
 package dev.mortise.simulation;
-import dev.mortise.core.rig.Deployment;
 
+import dev.mortise.core.rig.Deployment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Level;
@@ -43,7 +43,12 @@ class RulesHoldTest {
     @ParameterizedTest
     @MethodSource("someSeeds")
     void everyRuleHoldsWhateverUsersDoAndWhateverFails(long seed) {
-        new Simulation(seed, folder, seed >= FIRST_AWKWARD && seed % 2 == 0, seed % 3 == 2 ? Deployment.CLUSTER : Deployment.SERVER).play();
+        new Simulation(
+                        seed,
+                        folder,
+                        seed >= FIRST_AWKWARD && seed % 2 == 0,
+                        seed % 3 == 2 ? Deployment.CLUSTER : Deployment.SERVER)
+                .play();
     }
 
     @Tag("long")

@@ -1,6 +1,6 @@
 package dev.mortise.simulation;
-import dev.mortise.core.rig.Deployment;
 
+import dev.mortise.core.rig.Deployment;
 import dev.mortise.simulation.application.Agents;
 import dev.mortise.simulation.application.Application;
 import dev.mortise.simulation.rules.Rules;

@@ -1,11 +1,12 @@
 package dev.mortise.cdi;
-import dev.mortise.core.service.ModuleAdmin;
-import java.io.InputStream;
+
 import dev.mortise.api.User;
+import dev.mortise.core.service.ModuleAdmin;
 import dev.mortise.modules.ModuleStatus;
-import java.util.List;
 import dev.mortise.modules.Modules;
 import jakarta.json.JsonObject;
+import java.io.InputStream;
+import java.util.List;
 
 /** Gives the core's service for admins the module host, which the core does not know. */
 record AdministeredModules(Modules modules) implements ModuleAdmin.Host {

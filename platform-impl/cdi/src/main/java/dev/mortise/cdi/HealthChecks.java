@@ -1,8 +1,7 @@
 package dev.mortise.cdi;
-import dev.mortise.core.store.StoreHealth;
 
 import dev.mortise.core.Engine;
-import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.StoreHealth;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import java.lang.management.ManagementFactory;

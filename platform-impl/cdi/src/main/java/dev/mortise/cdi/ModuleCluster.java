@@ -1,9 +1,8 @@
 package dev.mortise.cdi;
-import dev.mortise.core.dispatch.local.LocalDispatcher;
 
 import dev.mortise.api.Settings;
-import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Extension;
+import dev.mortise.core.dispatch.local.LocalDispatcher;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.modules.Modules;
 import dev.mortise.spi.DistributedScheduler;
@@ -24,7 +23,8 @@ record ModuleCluster(String schedulerName, Modules modules, Settings settings) i
     }
 
     @Override
-    public DistributedScheduler startScheduler(Node node) { DistributedScheduler found = modules.get().contributions().stream()
+    public DistributedScheduler startScheduler(Node node) {
+        DistributedScheduler found = modules.get().contributions().stream()
                 .flatMap(contribution -> contribution.extensions().stream())
                 .filter(bean -> bean.name().equals(schedulerName))
                 .flatMap(bean -> bean.as(DistributedScheduler.class).stream())
@@ -32,8 +32,8 @@ record ModuleCluster(String schedulerName, Modules modules, Settings settings) i
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("mortise.scheduler is '" + schedulerName
                         + "', which no active module provides. The distribution has embedded, temporal and dapr."));
- found.start(settings, node);
- return found;
+        found.start(settings, node);
+        return found;
     }
 
     @Override

@@ -1,7 +1,4 @@
 package dev.mortise.cdi;
-import dev.mortise.core.service.ModuleAdmin;
-import dev.mortise.core.store.StoreHealth;
-import dev.mortise.core.store.Store;
 
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
@@ -13,8 +10,9 @@ import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.schedule.ThreadScheduler;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.table.StorageTable;
+import dev.mortise.core.service.ModuleAdmin;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.store.StoreHealth;
 import dev.mortise.core.telemetry.LogIds;
 import dev.mortise.core.telemetry.Telemetry;
 import dev.mortise.discovery.Definitions;
@@ -68,8 +66,8 @@ class Platform {
         parts.put(Executor.class, executor);
 
         Store store = own(Stores.open(settings, home));
- parts.put(StoreHealth.class, store.health());
- parts.put(Storage.class, store.moduleData().storageOf(Origin.APPLICATION));
+        parts.put(StoreHealth.class, store.health());
+        parts.put(Storage.class, store.moduleData().storageOf(Origin.APPLICATION));
 
         Discovery discovery = container.getExtension(Discovery.class);
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), boundary);
@@ -81,8 +79,10 @@ class Platform {
         boolean content = settings.flag("otel.instrumentation.genai.capture-message-content")
                 .orElse(false);
         own(new LogIds());
-        Optional<Cluster> cluster = ModuleCluster.schedulerIn(settings).map(name -> new ModuleCluster(name, modules, settings));
-        var engine = new Engine(store,
+        Optional<Cluster> cluster =
+                ModuleCluster.schedulerIn(settings).map(name -> new ModuleCluster(name, modules, settings));
+        var engine = new Engine(
+                store,
                 modules,
                 settings,
                 scheduler,
@@ -100,7 +100,9 @@ class Platform {
         started.push(engine::stop);
         parts.put(Engine.class, engine);
 
-        modules.start(new HostServices(store.modules(), store.moduleData(),
+        modules.start(new HostServices(
+                store.modules(),
+                store.moduleData(),
                 engine.runs(),
                 openTelemetry.getTracer("dev.mortise.modules"),
                 executor,

@@ -1,6 +1,4 @@
 package dev.mortise.cdi;
-import dev.mortise.core.service.ModuleAdmin;
-import dev.mortise.core.service.Services;
 
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
@@ -8,8 +6,9 @@ import dev.mortise.api.Storage;
 import dev.mortise.cdi.config.ConfigSettings;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.core.Engine;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.modules.Modules;
+import dev.mortise.core.service.ModuleAdmin;
+import dev.mortise.core.service.Services;
+import dev.mortise.core.service.data.DataFolder;
 import io.opentelemetry.api.OpenTelemetry;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
@@ -60,7 +59,18 @@ class Producers {
         return task -> platform.part(Executor.class).execute(task);
     }
 
-    @Produces Services services(Platform platform) { return platform.part(Engine.class).services(); }
+    @Produces
+    DataFolder dataFolder(Home home) {
+        return new DataFolder(home.data());
+    }
 
-@Produces ModuleAdmin moduleAdmin(Platform platform) { return platform.part(ModuleAdmin.class); }
+    @Produces
+    Services services(Platform platform) {
+        return platform.part(Engine.class).services();
+    }
+
+    @Produces
+    ModuleAdmin moduleAdmin(Platform platform) {
+        return platform.part(ModuleAdmin.class);
+    }
 }

@@ -1,10 +1,9 @@
 package dev.mortise.cdi;
-import dev.mortise.core.store.jdbc.JdbcStore;
-import dev.mortise.core.store.Store;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
-import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.store.jdbc.JdbcStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,17 +17,20 @@ import javax.sql.DataSource;
 final class Stores {
     private static final String KEY = "mortise.store.url";
     private static final String NATIVE_FOLDER = "org.sqlite.tmpdir";
-    private static final String CHOICES = "a jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql: URL or the JNDI name of a data source, or be left out for SQLite in the home";
+    private static final String CHOICES =
+            "a jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql: URL or the JNDI name of a data source, or be left out for SQLite in the home";
 
     private Stores() {}
 
     static Store open(Settings settings, Home home) {
-  boolean shared = ModuleCluster.schedulerIn(settings).isPresent();
-  if (shared && settings.get(KEY).isEmpty()) {
-    throw new IllegalArgumentException("mortise.scheduler is not embedded, so " + KEY + " must name a PostgreSQL, MariaDB or MySQL database that all nodes share. 'mortise copy-store' moves a SQLite store there.");
-  }
-  return settings.get(KEY).map(url -> at(url, shared)).orElseGet(() -> inHome(home));
-}
+        boolean shared = ModuleCluster.schedulerIn(settings).isPresent();
+        if (shared && settings.get(KEY).isEmpty()) {
+            throw new IllegalArgumentException(
+                    "mortise.scheduler is not embedded, so " + KEY
+                            + " must name a PostgreSQL, MariaDB or MySQL database that all nodes share. 'mortise copy-store' moves a SQLite store there.");
+        }
+        return settings.get(KEY).map(url -> at(url, shared)).orElseGet(() -> inHome(home));
+    }
 
     /** The driver unpacks its native library, and a killed server leaves that behind. Here the next start removes it. */
     private static Store inHome(Home home) {
@@ -54,7 +56,9 @@ final class Stores {
     }
 
     @SuppressWarnings("BanJNDI") // The name is the operator's, and can have no remote scheme.
-    private static Store at(String url, boolean shared) { if (url.matches("(?s)jdbc:(postgresql|mariadb|mysql):.*")) { return JdbcStore.at(url, shared);
+    private static Store at(String url, boolean shared) {
+        if (url.matches("(?s)jdbc:(postgresql|mariadb|mysql):.*")) {
+            return JdbcStore.at(url, shared);
         }
         if (!url.matches("(java:)?[\\w./-]+")) {
             throw new IllegalArgumentException(KEY + " must be " + CHOICES + ".");

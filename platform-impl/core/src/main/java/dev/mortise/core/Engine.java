@@ -1,67 +1,77 @@
 package dev.mortise.core;
-import dev.mortise.core.dispatch.workflow.Cluster;
-import java.util.function.Consumer;
-import dev.mortise.core.engine.SessionHistories;
-import dev.mortise.core.policy.GuardStatus;
-import dev.mortise.core.catalog.Catalog;
-import dev.mortise.core.service.RunControl;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.core.service.UserRuns;
-import dev.mortise.core.engine.RunCoordinator;
-import dev.mortise.core.service.WaitAnswers;
-import dev.mortise.core.engine.CommitPlanner;
-import dev.mortise.core.service.RunReader;
-import dev.mortise.core.engine.RemoteRunWatcher;
-import dev.mortise.core.engine.AdmissionControl;
-import dev.mortise.core.engine.ModulePins;
-import dev.mortise.api.Settings;
-import dev.mortise.core.dispatch.local.LocalDispatcher;
-import dev.mortise.core.engine.maintenance.Retention;
-import dev.mortise.core.engine.Claim;
-import dev.mortise.core.service.RunStarter;
-import dev.mortise.api.Runs;
-import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
-import dev.mortise.core.engine.events.EngineGauges;
+
 import dev.mortise.api.Failure;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.engine.maintenance.Maintenance;
-import dev.mortise.core.engine.events.RemoteSubscribers;
 import dev.mortise.api.RunEvent;
-import dev.mortise.core.engine.ChildRuns;
-import dev.mortise.core.store.Commit;
-import dev.mortise.core.engine.WaitResolver;
-import java.util.Set;
-import dev.mortise.core.schedule.Scheduler;
-import dev.mortise.core.engine.events.RunObserver;
-import java.util.Map;
-import dev.mortise.core.engine.events.ObserverNotifier;
-import dev.mortise.core.engine.RunCommitter;
-import java.time.Duration;
-import java.time.InstantSource;
-import dev.mortise.core.engine.Dispatcher;
-import dev.mortise.core.engine.RunRepository;
+import dev.mortise.api.Runs;
+import dev.mortise.api.Settings;
+import dev.mortise.api.User;
+import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.dispatch.local.LocalDispatcher;
+import dev.mortise.core.dispatch.workflow.Cluster;
+import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
+import dev.mortise.core.engine.AdmissionControl;
 import dev.mortise.core.engine.AttemptRunner;
 import dev.mortise.core.engine.Backlog;
-import java.util.function.BooleanSupplier;
-import java.util.HashSet;
-import dev.mortise.core.schedule.BackgroundTasks;
-import dev.mortise.core.engine.maintenance.Recovery;
-import dev.mortise.core.step.StepRunner;
-import dev.mortise.core.service.NewRuns;
+import dev.mortise.core.engine.ChildRuns;
+import dev.mortise.core.engine.Claim;
+import dev.mortise.core.engine.CommitPlanner;
+import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.engine.ModulePins;
+import dev.mortise.core.engine.RemoteRunWatcher;
+import dev.mortise.core.engine.RunCommitter;
+import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.engine.SessionHistories;
 import dev.mortise.core.engine.SessionQueue;
-import dev.mortise.api.User;
-import dev.mortise.core.store.Store;
+import dev.mortise.core.engine.WaitResolver;
+import dev.mortise.core.engine.events.EngineGauges;
+import dev.mortise.core.engine.events.ObserverNotifier;
+import dev.mortise.core.engine.events.RemoteSubscribers;
+import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.engine.events.RunSubscriptions;
+import dev.mortise.core.engine.maintenance.Maintenance;
+import dev.mortise.core.engine.maintenance.Recovery;
+import dev.mortise.core.engine.maintenance.Retention;
+import dev.mortise.core.policy.GuardStatus;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.service.NewRuns;
+import dev.mortise.core.service.RunControl;
+import dev.mortise.core.service.RunReader;
+import dev.mortise.core.service.RunStarter;
 import dev.mortise.core.service.Services;
+import dev.mortise.core.service.UserRuns;
+import dev.mortise.core.service.WaitAnswers;
+import dev.mortise.core.step.StepRunner;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.Store;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The run engine, put together. Start it once the catalog holds the modules that are present. */
 public final class Engine {
     /** The configuration keys that the engine and its scheduler read, other than models' and policies'. */
     public static final Set<String> KEYS = Set.of(
-            "mortise.default-model", "mortise.store.retention", "mortise.threads", "mortise.shutdown-grace", "mortise.limits.rounds", "mortise.limits.turns",
-            "mortise.limits.delegation-depth", "mortise.limits.calls-per-round", "mortise.limits.tool-result", "mortise.limits.caller-tool", "mortise.limits.backlog");
+            "mortise.default-model",
+            "mortise.store.retention",
+            "mortise.threads",
+            "mortise.shutdown-grace",
+            "mortise.limits.rounds",
+            "mortise.limits.turns",
+            "mortise.limits.delegation-depth",
+            "mortise.limits.calls-per-round",
+            "mortise.limits.tool-result",
+            "mortise.limits.caller-tool",
+            "mortise.limits.backlog");
 
     private static final User SYSTEM = User.of("system", User.ADMIN);
 
@@ -85,7 +95,14 @@ public final class Engine {
      * @param cluster present if, and only if, the store is shared
      * @throws IllegalArgumentException that names a setting whose value is wrong
      */
-    public Engine(Store store, Supplier<Catalog> catalog, Settings settings, Scheduler scheduler, Optional<Cluster> cluster, RunObserver observer, InstantSource clock) {
+    public Engine(
+            Store store,
+            Supplier<Catalog> catalog,
+            Settings settings,
+            Scheduler scheduler,
+            Optional<Cluster> cluster,
+            RunObserver observer,
+            InstantSource clock) {
         this.store = store;
         this.scheduler = scheduler;
         this.clock = clock;
@@ -102,7 +119,8 @@ public final class Engine {
         dispatcher = cluster.isPresent()
                 ? new WorkflowDispatcher(cluster.get(), store, admission, scheduler, background, clock)
                 : new LocalDispatcher(store, scheduler, background);
-        var planner = new CommitPlanner(steps, admission, new SessionHistories(store.sessions()), subscriptions, scheduler.executor(), clock);
+        var planner = new CommitPlanner(
+                steps, admission, new SessionHistories(store.sessions()), subscriptions, scheduler.executor(), clock);
         committer = new RunCommitter(repository, planner, subscriptions, store.changes());
         coordinator = new RunCoordinator(committer, planner, repository, dispatcher, clock);
 
@@ -113,8 +131,16 @@ public final class Engine {
         var recovery = new Recovery(store.health(), committer, coordinator, dispatcher, sessions, waits, background);
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
-        maintenance = new Maintenance(recovery, remoteRuns, new Retention(store.eraser(), settings, clock), scheduler, clock);
-        List.<Consumer<Commit>>of(notifier::committed, sessions::committed, waits::committed, children::committed, maintenance::committed, remoteRuns::committed, subscriptions::committed)
+        maintenance =
+                new Maintenance(recovery, remoteRuns, new Retention(store.eraser(), settings, clock), scheduler, clock);
+        List.<Consumer<Commit>>of(
+                        notifier::committed,
+                        sessions::committed,
+                        waits::committed,
+                        children::committed,
+                        maintenance::committed,
+                        remoteRuns::committed,
+                        subscriptions::committed)
                 .forEach(committer::onCommit);
 
         // What callers use.
@@ -127,7 +153,7 @@ public final class Engine {
                 starter,
                 new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
                 new WaitAnswers(coordinator, waits, store, clock));
-        services = new Services(runs, store, children, catalog, steps);
+        services = new Services(runs, store, children, catalog, steps, settings);
 
         var attempts = new AttemptRunner(coordinator, steps, admission, children, starter);
         committer.onClaim(claim -> scheduler.submit(() -> attempts.run(claim)));
@@ -158,7 +184,8 @@ public final class Engine {
         scheduler.drain(patience);
         List<Claim> unfinished = coordinator.claims();
         committer.abandon();
-        subscriptions.close(Failure.retryable(Failure.UNAVAILABLE, "The server is stopping. The run goes on when it is back."));
+        subscriptions.close(
+                Failure.retryable(Failure.UNAVAILABLE, "The server is stopping. The run goes on when it is back."));
         dispatcher.stop(unfinished);
         if (!patience.isZero()) {
             notifier.stop();
@@ -203,6 +230,8 @@ public final class Engine {
     }
 
     private Map<String, String> breakerStates() {
-        return steps.guards().stream().collect(Collectors.toMap(guard -> guard.target().toString(), GuardStatus::breakerState, (old, newer) -> newer));
+        return steps.guards().stream()
+                .collect(Collectors.toMap(
+                        guard -> guard.target().toString(), GuardStatus::breakerState, (old, newer) -> newer));
     }
 }

@@ -1,19 +1,19 @@
 package dev.mortise.core;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import com.tngtech.archunit.core.domain.JavaClass;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Model;
 import dev.mortise.api.RequestProcessor;
@@ -38,18 +38,18 @@ class ArchitectureTest {
             .importPackages("dev.mortise.core");
 
     /** The package {@code service.data} holds plain values, which any may import. */
-static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
-   Map.entry("json", List.of()),
-   Map.entry("machine", List.of("json")),
-   Map.entry("catalog", List.of()),
-   Map.entry("policy", List.of()),
-   Map.entry("schedule", List.of()),
-   Map.entry("store", List.of("json", "machine")),
-   Map.entry("step", List.of("json", "machine", "catalog", "policy")),
-   Map.entry("engine", List.of("json", "machine", "catalog", "schedule", "store", "step")),
-   Map.entry("dispatch", List.of("json", "machine", "schedule", "store", "engine")),
-   Map.entry("service", List.of("json", "machine", "catalog", "policy", "store", "step", "engine")),
-   Map.entry("telemetry", List.of("json", "machine", "engine")));
+    static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
+            Map.entry("json", List.of()),
+            Map.entry("machine", List.of("json")),
+            Map.entry("catalog", List.of()),
+            Map.entry("policy", List.of()),
+            Map.entry("schedule", List.of()),
+            Map.entry("store", List.of("json", "machine")),
+            Map.entry("step", List.of("json", "machine", "catalog", "policy")),
+            Map.entry("engine", List.of("json", "machine", "catalog", "schedule", "store", "step")),
+            Map.entry("dispatch", List.of("json", "machine", "schedule", "store", "engine")),
+            Map.entry("service", List.of("json", "machine", "catalog", "policy", "store", "step", "engine")),
+            Map.entry("telemetry", List.of("json", "machine", "engine")));
 
     static String[] packages(Stream<String> names) {
         return names.map(name -> "dev.mortise.core." + name + "..").toArray(String[]::new);
@@ -57,33 +57,68 @@ static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
 
     @Test
     void eachPackageImportsOnlyWhatItMay() {
-        classes().that().doNotBelongToAnyOf(Engine.class).and().doNotHaveSimpleName("package-info").should().resideInAnyPackage(packages(MAY_IMPORT.keySet().stream())).check(CORE);
- MAY_IMPORT.forEach((name, allowed) -> noClasses().that().resideInAnyPackage(packages(Stream.of(name))).should()
-     .dependOnClassesThat(resideInAnyPackage(packages(MAY_IMPORT.keySet().stream().filter(other -> !other.equals(name) && !allowed.contains(other))))
-         .and(resideOutsideOfPackage("..service.data")).or(belongToAnyOf(Engine.class)))
-     .check(CORE));
- classes().that().resideInAPackage("..service.data").should().onlyDependOnClassesThat(resideOutsideOfPackage("dev.mortise.core..").or(resideInAPackage("..service.data"))).check(CORE);
-}
+        classes()
+                .that()
+                .doNotBelongToAnyOf(Engine.class)
+                .and()
+                .doNotHaveSimpleName("package-info")
+                .should()
+                .resideInAnyPackage(packages(MAY_IMPORT.keySet().stream()))
+                .check(CORE);
+        MAY_IMPORT.forEach((name, allowed) -> noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of(name)))
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(packages(MAY_IMPORT.keySet().stream()
+                                .filter(other -> !other.equals(name) && !allowed.contains(other))))
+                        .and(resideOutsideOfPackage("..service.data"))
+                        .or(belongToAnyOf(Engine.class)))
+                .check(CORE));
+        classes()
+                .that()
+                .resideInAPackage("..service.data")
+                .should()
+                .onlyDependOnClassesThat(
+                        resideOutsideOfPackage("dev.mortise.core..").or(resideInAPackage("..service.data")))
+                .check(CORE);
+    }
 
-@Test
-void sqlAndTheStoredFormatLieOnlyBehindTheStoresPorts() {
-  noClasses().that().resideOutsideOfPackages("..store.jdbc..", "..store.codec").should().dependOnClassesThat()
-      .resideInAnyPackage("java.sql..", "javax.sql..", "..store.jdbc..", "..store.codec").check(CORE);
-  noClasses().that().resideOutsideOfPackages("..jdbc.dialect", "..jdbc.feed").should().dependOnClassesThat()
-      .resideInAnyPackage("org.sqlite..", "org.postgresql..", "org.mariadb..").check(CORE);
-}
+    @Test
+    void sqlAndTheStoredFormatLieOnlyBehindTheStoresPorts() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..store.jdbc..", "..store.codec")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "javax.sql..", "..store.jdbc..", "..store.codec")
+                .check(CORE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..jdbc.dialect", "..jdbc.feed")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.sqlite..", "org.postgresql..", "org.mariadb..")
+                .check(CORE);
+    }
 
-@Test
-void noClassesOfTheEngineItsDispatchersItsServicesOrItsStoreFormACycle() {
-  var topLevelClasses = new SliceAssignment() {
-     @Override public SliceIdentifier getIdentifierOf(JavaClass type) {
-        return type.getName().matches("dev.mortise.core.(engine|dispatch|schedule|service|store)\\..*") ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", "")) : SliceIdentifier.ignore();
-     }
-     @Override public String getDescription() { return "top-level classes"; }
-  };
+    @Test
+    void noClassesOfTheEngineItsDispatchersItsServicesOrItsStoreFormACycle() {
+        var topLevelClasses = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return type.getName().matches("dev.mortise.core.(engine|dispatch|schedule|service|store)\\..*")
+                        ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                        : SliceIdentifier.ignore();
+            }
 
-  slices().assignedFrom(topLevelClasses).should().beFreeOfCycles().check(CORE);
-}
+            @Override
+            public String getDescription() {
+                return "top-level classes";
+            }
+        };
+
+        slices().assignedFrom(topLevelClasses).should().beFreeOfCycles().check(CORE);
+    }
 
     @Test
     void theCoreKnowsNoContainer() {

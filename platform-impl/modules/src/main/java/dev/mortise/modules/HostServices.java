@@ -1,9 +1,8 @@
 package dev.mortise.modules;
-import dev.mortise.core.store.ModuleData;
-import dev.mortise.core.store.ModuleStore;
 
 import dev.mortise.api.Runs;
-import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.ModuleData;
+import dev.mortise.core.store.ModuleStore;
 import io.opentelemetry.api.trace.Tracer;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -18,7 +17,8 @@ import java.util.function.ToLongFunction;
  * @param pinnedRuns how many runs are pinned to the version with an id
  */
 public record HostServices(
-        ModuleStore store, ModuleData moduleData,
+        ModuleStore store,
+        ModuleData moduleData,
         Runs runs,
         Tracer tracer,
         Executor executor,

@@ -1,7 +1,6 @@
 package dev.mortise.modules;
 
 import dev.mortise.api.Settings;
-import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.UnusableModule;
 import java.util.concurrent.ExecutionException;

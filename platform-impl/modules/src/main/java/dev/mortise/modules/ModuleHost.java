@@ -1,5 +1,4 @@
 package dev.mortise.modules;
-import dev.mortise.core.service.data.ModuleRefused;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -7,7 +6,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.InvalidDefinitions;
 import dev.mortise.core.catalog.Spelling;
-import dev.mortise.core.store.ModuleStore;
+import dev.mortise.core.service.data.ModuleRefused;
 import dev.mortise.modules.activation.CandidateSelection;
 import dev.mortise.modules.activation.HostSnapshot;
 import dev.mortise.modules.activation.ModuleActivator;

@@ -101,7 +101,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      * @throws ModuleRefused having changed nothing
      */
     public ModuleStatus install(InputStream jar, User user) {
-        
+
         try (ArchiveCache.Received received = host().receive(jar)) {
             ModuleStatus status = awaitInstall(received, user);
             LOG.info(() -> user + " installed the module " + status.name() + " " + status.version() + ".");
@@ -117,7 +117,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      * @throws Failure if there is no such module, or it cannot go
      */
     public void remove(String name, User user) {
-        
+
         change(running -> {
             running.remove(name, user);
             return name;
@@ -280,6 +280,4 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
         }
         return running;
     }
-
-    
 }

@@ -1,11 +1,9 @@
 package dev.mortise.modules;
-import dev.mortise.core.store.jdbc.JdbcStore;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mortise.core.store.ModuleStore;
-import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.JdbcStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -53,9 +51,7 @@ class ClusterTest {
         long revision = sound.opened.modules().revision();
         lacking.restart();
         awaitOnlyTheLackingNodeSuspended();
-        assertThat(sound.opened.modules().revision())
-                .as("the nodes agree")
-                .isEqualTo(revision);
+        assertThat(sound.opened.modules().revision()).as("the nodes agree").isEqualTo(revision);
 
         sound.modules.remove("guard", TestHost.ADMIN);
         TestHost.eventually(() -> assertThat(lacking.modules.get().suspension()).isEmpty());

@@ -192,7 +192,8 @@ class FailedStartTest {
                 .get(0);
         String old = new String(stored, UTF_8).replaceFirst(",\"lastActive\":.*", "}");
         assertThat(old.length()).isLessThan(stored.length);
-        host.database().write(sql -> sql.update("UPDATE mortise_modules SET contents = ?", (Object) old.getBytes(UTF_8)));
+        host.database()
+                .write(sql -> sql.update("UPDATE mortise_modules SET contents = ?", (Object) old.getBytes(UTF_8)));
     }
 
     private void assertSuspended() {

@@ -1,7 +1,4 @@
 package dev.mortise.modules;
-import dev.mortise.core.store.jdbc.JdbcStore;
-import dev.mortise.core.store.Store;
-import dev.mortise.core.service.data.ModuleRefused;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -16,6 +13,9 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.catalog.types.Mapping;
+import dev.mortise.core.service.data.ModuleRefused;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.core.store.jdbc.sql.Database;
 import io.opentelemetry.api.OpenTelemetry;
 import jakarta.json.JsonString;
@@ -73,7 +73,9 @@ final class TestHost implements AfterEachCallback {
                 Runs.class.getClassLoader(),
                 new Class<?>[] {Runs.class},
                 (proxy, method, arguments) -> Optional.empty());
-        modules.start(new HostServices(opened.modules(), opened.moduleData(),
+        modules.start(new HostServices(
+                opened.modules(),
+                opened.moduleData(),
                 noRuns,
                 OpenTelemetry.noop().getTracer("test"),
                 executor,
@@ -189,5 +191,7 @@ final class TestHost implements AfterEachCallback {
         }
     }
 
-Database database() { return ((JdbcStore) opened).health(); }
+    Database database() {
+        return ((JdbcStore) opened).health();
+    }
 }

@@ -3,10 +3,8 @@ package dev.mortise.modules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mortise.api.User;
 import dev.mortise.core.catalog.Boundary;
 import dev.mortise.core.catalog.Catalog;
-import java.io.ByteArrayInputStream;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,8 +40,9 @@ class UpgradeTest {
         host.pinned.clear();
         host.awaitStates("shop 2.0.0 active");
         TestHost.awaitCollected(loader);
-        assertThat(host.database().<List<String>>read(
-                        sql -> sql.list("SELECT DISTINCT hash FROM mortise_jars", row -> row.getString(1))))
+        assertThat(host.database()
+                        .<List<String>>read(
+                                sql -> sql.list("SELECT DISTINCT hash FROM mortise_jars", row -> row.getString(1))))
                 .hasSize(1);
     }
 
@@ -114,16 +113,6 @@ class UpgradeTest {
         host.modules.remove("shop", TestHost.ADMIN);
         host.restart();
         assertThat(host.states()).isEmpty();
-    }
-
-    @Test
-    void onlyAnAdminChangesModules() {
-        host.start();
-        User user = User.of("ann", "mortise-user");
-
-        assertThatThrownBy(() -> host.modules.install(new ByteArrayInputStream(new byte[0]), user))
-                .hasMessageContaining(User.ADMIN);
-        assertThatThrownBy(() -> host.modules.remove("shop", user)).hasMessageContaining(User.ADMIN);
     }
 
     @Test

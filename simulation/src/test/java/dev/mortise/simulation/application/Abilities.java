@@ -8,7 +8,6 @@ import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.rig.Definitions;
-import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.simulation.world.KnownRun;
 import dev.mortise.simulation.world.World;
 import java.lang.reflect.Constructor;

@@ -1,10 +1,9 @@
 package dev.mortise.simulation.world;
 
 import dev.mortise.api.Failure;
-import dev.mortise.core.schedule.Scheduler;
 import dev.mortise.core.rig.Rig;
+import dev.mortise.core.schedule.Scheduler;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -139,8 +138,6 @@ public final class InterleavingScheduler implements Scheduler {
             }
         };
     }
-
-    
 
     @Override
     public void submit(Runnable attempt) {

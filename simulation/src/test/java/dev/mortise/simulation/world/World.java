@@ -1,11 +1,11 @@
 package dev.mortise.simulation.world;
-import dev.mortise.core.rig.Deployment;
-import dev.mortise.core.service.Erasure;
 
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.User;
+import dev.mortise.core.rig.Deployment;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.service.Erasure;
 import dev.mortise.core.service.RunQueries;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,7 +39,7 @@ public final class World implements AutoCloseable {
         trail = new Trail(seed);
         people = new People(dice);
         rig = new Rig(() -> new TestStore(deployment, folder));
- rig.store().countBookkeeping();
+        rig.store().countBookkeeping();
         rig.scheduler = settings -> {
             scheduler = new InterleavingScheduler(this);
             return scheduler;
@@ -97,15 +97,20 @@ public final class World implements AutoCloseable {
     }
 
     public User signIn(Person person) {
-        person.user =
-                rig.services().users().signIn(User.of(person.name, person.roles), "issuer", Optional.of(person.subject));
+        person.user = rig.services()
+                .users()
+                .signIn(User.of(person.name, person.roles), "issuer", Optional.of(person.subject));
         return person.user;
     }
 
     /** For the token that the person last signed in with. */
-public RunQueries queries(Person person) { return rig.services().queries(person.user); }
+    public RunQueries queries(Person person) {
+        return rig.services().queries(person.user);
+    }
 
-public Erasure erasure(Person person) { return rig.services().erasure(person.user); }
+    public Erasure erasure(Person person) {
+        return rig.services().erasure(person.user);
+    }
 
     public List<RunEvent> events(KnownRun run) {
         return rig.events(run.latest());

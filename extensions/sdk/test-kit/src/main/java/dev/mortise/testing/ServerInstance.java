@@ -1,6 +1,4 @@
 package dev.mortise.testing;
-import dev.mortise.core.store.jdbc.JdbcStore;
-import dev.mortise.core.store.Store;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
@@ -15,8 +13,8 @@ import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.schedule.ThreadScheduler;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.table.StorageTable;
+import dev.mortise.core.store.Store;
+import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.discovery.Definitions;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Tracer;
@@ -59,7 +57,7 @@ final class ServerInstance {
         Settings settings = settings(setup.settings(), folder);
         var scheduler = new ThreadScheduler(settings);
         Store store = JdbcStore.inFolder(folder);
-stops.push(store::close);
+        stops.push(store::close);
         try {
             engine = new Engine(
                     store, catalog::get, settings, scheduler, Optional.empty(), RunObserver.NONE, setup.clock());

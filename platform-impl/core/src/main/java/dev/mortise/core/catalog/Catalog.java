@@ -83,6 +83,10 @@ public final class Catalog {
         return agents.values();
     }
 
+    public Optional<AgentDefinition> find(String name) {
+        return Optional.ofNullable(agents.get(name));
+    }
+
     /** @throws Failure if new runs can use no such agent */
     public AgentDefinition agent(String name) {
         AgentDefinition agent = agents.get(name);

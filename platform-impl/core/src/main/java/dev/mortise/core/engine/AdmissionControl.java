@@ -1,11 +1,10 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.store.StoreHealth;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.StoreHealth;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -1,22 +1,23 @@
 package dev.mortise.core.engine;
-import java.util.function.Consumer;
-import java.util.concurrent.locks.LockSupport;
-import java.util.logging.Level;
-import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.machine.RunState;
-import java.util.List;
-import dev.mortise.core.machine.fact.Fact;
-import java.util.concurrent.CancellationException;
+
 import dev.mortise.api.Failure;
-import java.util.function.Supplier;
-import dev.mortise.core.step.AttemptJournal;
-import java.util.logging.Logger;
-import java.time.Duration;
+import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.StepProgress;
-import dev.mortise.core.step.StepAttempt;
 import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.fact.WaitRequest;
+import dev.mortise.core.step.AttemptJournal;
+import dev.mortise.core.step.StepAttempt;
 import dev.mortise.core.step.StepRunner;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Sees a claimed attempt through: waits until it may run, runs it, and commits what it gives, however long that takes. */
 public final class AttemptRunner {
@@ -34,7 +35,12 @@ public final class AttemptRunner {
         String start(RunState source, String input, WaitRequest delay);
     }
 
-    public AttemptRunner(RunCoordinator coordinator, StepRunner steps, AdmissionControl admission, ChildRuns children, Continuations continuations) {
+    public AttemptRunner(
+            RunCoordinator coordinator,
+            StepRunner steps,
+            AdmissionControl admission,
+            ChildRuns children,
+            Continuations continuations) {
         this.coordinator = coordinator;
         this.steps = steps;
         this.admission = admission;
@@ -49,7 +55,11 @@ public final class AttemptRunner {
         } catch (CancellationException e) {
             LOG.log(Level.FINE, "An attempt was given up", e);
         } catch (RuntimeException e) {
-            LOG.log(Level.SEVERE, e, () -> "Run " + id.runId() + " stopped at step " + id.step() + ", and goes on from there at the next start");
+            LOG.log(
+                    Level.SEVERE,
+                    e,
+                    () -> "Run " + id.runId() + " stopped at step " + id.step()
+                            + ", and goes on from there at the next start");
         } finally {
             coordinator.release(claim);
         }

@@ -1,8 +1,9 @@
 package dev.mortise.core.engine;
-import java.time.Duration;
+
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
 import dev.mortise.core.schedule.Scheduler;
+import java.time.Duration;
 
 /** The accepted runs that have yet to start, wherever they wait. */
 public final class Backlog {
@@ -13,7 +14,12 @@ public final class Backlog {
     private final int limit;
 
     /** @throws IllegalArgumentException if {@code mortise.limits.backlog} is wrong */
-    public Backlog(SessionQueue sessions, Dispatcher dispatcher, Scheduler scheduler, AdmissionControl admission, Settings settings) {
+    public Backlog(
+            SessionQueue sessions,
+            Dispatcher dispatcher,
+            Scheduler scheduler,
+            AdmissionControl admission,
+            Settings settings) {
         this.sessions = sessions;
         this.dispatcher = dispatcher;
         this.scheduler = scheduler;
@@ -29,7 +35,10 @@ public final class Backlog {
     public void requireRoom() {
         admission.requireOpen();
         if (size() >= limit) {
-            throw Failure.retryable(Failure.OVERLOADED, limit + " runs are waiting to start, which is the limit (mortise.limits.backlog).").retryAfter(Duration.ofSeconds(1));
+            throw Failure.retryable(
+                            Failure.OVERLOADED,
+                            limit + " runs are waiting to start, which is the limit (mortise.limits.backlog).")
+                    .retryAfter(Duration.ofSeconds(1));
         }
     }
 }

@@ -1,9 +1,10 @@
 package dev.mortise.core.engine;
-import java.util.concurrent.CompletableFuture;
-import dev.mortise.core.step.AbortSignal;
-import dev.mortise.core.machine.frame.Step;
+
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.step.AbortSignal;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 
 /** An attempt that this server has claimed, from the commit of the claim until the attempt has ended here. */
 public final class Claim {

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+
 import dev.mortise.core.machine.RunState;
 
 /** Which of the steps that a commit leaves pending it claims for this server. */

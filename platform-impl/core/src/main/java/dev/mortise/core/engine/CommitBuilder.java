@@ -1,22 +1,24 @@
 package dev.mortise.core.engine;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.core.machine.FrameUsage;
-import dev.mortise.core.store.CommitEffect;
-import java.util.List;
-import dev.mortise.core.store.IdempotentRequest;
-import java.time.temporal.ChronoUnit;
-import dev.mortise.core.store.Commit;
-import org.jspecify.annotations.Nullable;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.JournalEntry;
-import java.util.Map;
 import dev.mortise.core.machine.frame.Step;
-import java.util.LinkedHashMap;
-import dev.mortise.core.machine.RunState;
+import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.CommitCondition;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.IdempotentRequest;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import dev.mortise.core.machine.fact.Ending;
-import static java.util.Objects.requireNonNull;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The facts of one commit while they are gathered. Each is folded as it comes. */
 public final class CommitBuilder {
@@ -69,7 +71,9 @@ public final class CommitBuilder {
     /** Gives each wait whose time has come its fallback answer. */
     public void closeExpiredWaits() {
         state().waits().values().stream()
-                .filter(wait -> wait.expiresAt().filter(expiry -> !expiry.truncatedTo(ChronoUnit.MICROS).isAfter(time)).isPresent())
+                .filter(wait -> wait.expiresAt()
+                        .filter(expiry -> !expiry.truncatedTo(ChronoUnit.MICROS).isAfter(time))
+                        .isPresent())
                 .forEach(wait -> add(new Fact.WaitClosed(wait.id(), wait.pause().fallback(), null, false)));
     }
 
@@ -107,7 +111,14 @@ public final class CommitBuilder {
     }
 
     Commit build() {
-        return new Commit(before, state(), List.copyOf(entries), List.copyOf(closedFrames), request, List.copyOf(conditions), List.copyOf(effects));
+        return new Commit(
+                before,
+                state(),
+                List.copyOf(entries),
+                List.copyOf(closedFrames),
+                request,
+                List.copyOf(conditions),
+                List.copyOf(effects));
     }
 
     void markStored() {

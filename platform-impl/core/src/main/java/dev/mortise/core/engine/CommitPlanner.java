@@ -1,12 +1,13 @@
 package dev.mortise.core.engine;
+
 import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.step.AbortSignal;
-import dev.mortise.core.machine.fact.Fact;
-import java.util.concurrent.Executor;
-import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.step.AbortSignal;
+import dev.mortise.core.step.StepRunner;
 import java.time.InstantSource;
+import java.util.concurrent.Executor;
 
 /** Takes a commit as far as it can go without extension code, and claims attempts at the steps that are then pending. */
 public final class CommitPlanner {
@@ -15,7 +16,13 @@ public final class CommitPlanner {
     private final RunView.Factory views;
     private final Executor executor;
 
-    public CommitPlanner(StepRunner steps, AdmissionControl admission, SessionHistories histories, RunSubscriptions subscriptions, Executor executor, InstantSource clock) {
+    public CommitPlanner(
+            StepRunner steps,
+            AdmissionControl admission,
+            SessionHistories histories,
+            RunSubscriptions subscriptions,
+            Executor executor,
+            InstantSource clock) {
         this.steps = steps;
         this.admission = admission;
         this.views = new RunView.Factory(histories, subscriptions, clock);
@@ -30,7 +37,8 @@ public final class CommitPlanner {
 
     /** The attempt at a step that a stored commit has claimed. */
     Claim claimOf(Step step, CommitBuilder commit, LiveRun live) {
-        return new Claim(step, commit.state(), commit.time(), views.of(live.cache, commit.state()), new AbortSignal(executor));
+        return new Claim(
+                step, commit.state(), commit.time(), views.of(live.cache, commit.state()), new AbortSignal(executor));
     }
 
     /** Goes through the pending steps, claiming, until it meets one that needs no extension code. Tells whether it did. */
@@ -42,7 +50,9 @@ public final class CommitPlanner {
             }
             boolean ours = rule.claims(step.id(), state);
             // Another node may be at work on it, or be the only one that has the run's modules.
-            if (!ours && (AttemptId.latest(state, step.id()).isOpenIn(state) || !admission.missingModules(state).isEmpty())) {
+            if (!ours
+                    && (AttemptId.latest(state, step.id()).isOpenIn(state)
+                            || !admission.missingModules(state).isEmpty())) {
                 continue;
             }
             StepRunner.Opening opening = steps.open(step, state, views.of(live.cache, state));

@@ -1,10 +1,11 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.store.CommitEffect;
-import dev.mortise.core.schedule.PeriodicTask;
+
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.schedule.PeriodicTask;
+import dev.mortise.core.store.CommitEffect;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides which server runs a pending step, and when. It is all that differs between one server and a cluster, bar the store's change feed. */
 public interface Dispatcher {

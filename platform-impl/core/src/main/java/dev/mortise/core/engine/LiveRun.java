@@ -1,11 +1,13 @@
 package dev.mortise.core.engine;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mortise.core.machine.RunState;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.mortise.core.machine.RunState;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A run while it is in memory. What is neither volatile nor concurrent is guarded by its lock. */
 final class LiveRun {
@@ -17,7 +19,8 @@ final class LiveRun {
     final Map<String, Claim> claims = new ConcurrentHashMap<>(2);
 
     /** An attempt's commit that the store failed to take. Nothing else is committed before it. */
-    @Nullable CommitBuilder unsaved;
+    @Nullable
+    CommitBuilder unsaved;
 
     /** Any other commit that the store failed at. Its caller was told so, but it may have been made all the same. */
     volatile @Nullable CommitBuilder inDoubt;

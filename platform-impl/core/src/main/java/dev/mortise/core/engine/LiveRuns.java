@@ -1,13 +1,14 @@
 package dev.mortise.core.engine;
-import dev.mortise.api.Run;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+
 import com.github.benmanes.caffeine.cache.Cache;
-import dev.mortise.core.machine.RunState;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mortise.api.Run;
+import dev.mortise.core.machine.RunState;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** The runs in memory. One stays only while an attempt at it is under way, so a run that waits costs no heap. */
@@ -17,7 +18,11 @@ final class LiveRuns {
     private final Map<String, LiveRun> runs = new ConcurrentHashMap<>();
 
     /** A run can leave memory between two of its steps, and the next may well come back here. */
-    private final Cache<String, RunState> betweenSteps = Caffeine.newBuilder().executor(Runnable::run).maximumSize(RECENT).expireAfterWrite(Duration.ofMinutes(1)).build();
+    private final Cache<String, RunState> betweenSteps = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(RECENT)
+            .expireAfterWrite(Duration.ofMinutes(1))
+            .build();
 
     /** Does something to a run that nothing else is done to meanwhile. */
     <T> T locked(String runId, Function<LiveRun, T> action) {

@@ -1,10 +1,11 @@
 package dev.mortise.core.engine;
+
 import dev.mortise.core.store.RunIndex;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 
 /** Says which module versions runs still need. No version can be unloaded between a run's look at the catalog and its first commit. */
 public final class ModulePins {

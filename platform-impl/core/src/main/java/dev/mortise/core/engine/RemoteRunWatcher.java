@@ -1,18 +1,19 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.engine.events.RunSubscriptions;
+
+import dev.mortise.core.engine.events.EngineEvent;
 import dev.mortise.core.engine.events.RemoteSubscribers;
-import java.util.Objects;
-import dev.mortise.core.store.Commit;
-import java.util.HashSet;
-import dev.mortise.core.store.Store;
-import java.util.Set;
-import java.util.Map;
+import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.schedule.BackgroundTasks;
 import dev.mortise.core.store.ChangeFeed;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.Store;
 import jakarta.json.JsonValue;
-import dev.mortise.core.engine.events.EngineEvent;
-import java.util.List;
 import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /**
  * Keeps this server's subscribers and attempts up to date with what other nodes do to their runs. Notices make that quick, and a
@@ -29,7 +30,13 @@ public final class RemoteRunWatcher {
     private final InstantSource clock;
     private Map<String, Long> lastVersions = Map.of();
 
-    public RemoteRunWatcher(Store store, Worker worker, RunSubscriptions subscriptions, RemoteSubscribers remote, BackgroundTasks background, InstantSource clock) {
+    public RemoteRunWatcher(
+            Store store,
+            Worker worker,
+            RunSubscriptions subscriptions,
+            RemoteSubscribers remote,
+            BackgroundTasks background,
+            InstantSource clock) {
         this.store = store;
         this.worker = worker;
         this.subscriptions = subscriptions;
@@ -51,7 +58,9 @@ public final class RemoteRunWatcher {
                     background.now(() -> worker.state(runId));
                 }
             }
-            default -> subscriptions.liveHere(new EngineEvent(runId, 0, notice.type(), clock.instant(), notice.data()), notice.seq());
+            default ->
+                subscriptions.liveHere(
+                        new EngineEvent(runId, 0, notice.type(), clock.instant(), notice.data()), notice.seq());
         }
     }
 
@@ -64,9 +73,12 @@ public final class RemoteRunWatcher {
         worker.claims().forEach(claim -> runs.add(claim.id().runId()));
         Map<String, Long> versions = store.journal().versions(runs);
         // A run that the store lacks is yet to begin, or has been erased. An attempt at it here shows the latter.
- runs.removeIf(runId -> Objects.equals(versions.get(runId), lastVersions.get(runId)) && (versions.containsKey(runId) || !worker.isWorkingOn(runId)));
+        runs.removeIf(runId -> Objects.equals(versions.get(runId), lastVersions.get(runId))
+                && (versions.containsKey(runId) || !worker.isWorkingOn(runId)));
         background.each(List.copyOf(runs), worker::state);
-        runs.stream().filter(runId -> !versions.containsKey(runId) && lastVersions.containsKey(runId)).forEach(erased -> subscriptions.close(erased, RunRepository.noSuchRun(erased)));
+        runs.stream()
+                .filter(runId -> !versions.containsKey(runId) && lastVersions.containsKey(runId))
+                .forEach(erased -> subscriptions.close(erased, RunRepository.noSuchRun(erased)));
         lastVersions = versions;
     }
 }

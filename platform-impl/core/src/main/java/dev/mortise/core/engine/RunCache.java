@@ -1,9 +1,10 @@
 package dev.mortise.core.engine;
-import org.jspecify.annotations.Nullable;
+
+import dev.mortise.api.Message;
+import dev.mortise.core.machine.RunState;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.api.Message;
+import org.jspecify.annotations.Nullable;
 
 /** What a run's steps share while it is in memory. Any thread may read it. */
 final class RunCache {

@@ -1,19 +1,21 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.store.Journal;
-import java.util.function.Function;
-import dev.mortise.core.store.Commit;
-import java.util.function.Consumer;
-import dev.mortise.core.machine.fact.JournalEntry;
-import dev.mortise.core.schedule.BackgroundTasks;
-import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.store.ChangeFeed;
-import dev.mortise.core.machine.RunState;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.api.Failure;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Failure;
+import dev.mortise.core.engine.events.RunSubscriptions;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.store.ChangeFeed;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.Journal;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Keeps the runs in memory in step with the store. It appends commits, reads those that other servers made, and finds out what became
@@ -28,7 +30,8 @@ public final class RunCommitter {
     private final RunSubscriptions subscriptions;
     private final ChangeFeed feed;
 
-    public RunCommitter(RunRepository repository, CommitPlanner planner, RunSubscriptions subscriptions, ChangeFeed feed) {
+    public RunCommitter(
+            RunRepository repository, CommitPlanner planner, RunSubscriptions subscriptions, ChangeFeed feed) {
         this.repository = repository;
         this.planner = planner;
         this.subscriptions = subscriptions;
@@ -52,12 +55,13 @@ public final class RunCommitter {
 
     /** Aborts every attempt, and journals nothing: the next start finds them as a crash would have left them. */
     public void abandon() {
-        runs.all().forEach(inMemory -> runs.locked(inMemory.id, live -> {
-            live.abort(claim -> true);
-            live.unsaved = null;
-            live.inDoubt = null;
-            return true;
-        }));
+        runs.all()
+                .forEach(inMemory -> runs.locked(inMemory.id, live -> {
+                    live.abort(claim -> true);
+                    live.unsaved = null;
+                    live.inDoubt = null;
+                    return true;
+                }));
     }
 
     LiveRuns runs() {
@@ -66,7 +70,9 @@ public final class RunCommitter {
 
     /** The run's state, if this server is sure of it without asking the store. */
     Optional<RunState> knownState(String runId) {
-        return runs.peek(runId).filter(live -> live.inDoubt == null && !feed.hasOtherWriters()).map(live -> live.cache.state);
+        return runs.peek(runId)
+                .filter(live -> live.inDoubt == null && !feed.hasOtherWriters())
+                .map(live -> live.cache.state);
     }
 
     /** Does something under the run's lock, once it is up to date and has nothing unsaved; again if a commit proves stale. */
@@ -125,8 +131,8 @@ public final class RunCommitter {
         builder.markStored();
         live.unsaved = null;
         live.cache.state = commit.after(); // what the listeners set going must find it
-commitListeners.forEach(listener -> listener.accept(commit));
- advanced(live, commit.after(), commit.entries());
+        commitListeners.forEach(listener -> listener.accept(commit));
+        advanced(live, commit.after(), commit.entries());
         for (Step step : commit.after().ending().isEmpty() ? builder.claimed().values() : List.<Step>of()) {
             Claim claim = planner.claimOf(step, builder, live);
             live.claims.put(step.id(), claim);

@@ -1,16 +1,17 @@
 package dev.mortise.core.engine;
+
+import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.store.RunSummary;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import dev.mortise.core.machine.fact.Fact;
 import org.jspecify.annotations.Nullable;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.store.RunSummary;
-import java.util.concurrent.CancellationException;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.api.Failure;
-import java.time.InstantSource;
 
 /**
  * The way in for every change to a run: from a request, a timer, an attempt or the dispatcher. Each becomes one commit, which the
@@ -23,7 +24,12 @@ public final class RunCoordinator implements Worker {
     private final Dispatcher dispatcher;
     private final InstantSource clock;
 
-    public RunCoordinator(RunCommitter committer, CommitPlanner planner, RunRepository repository, Dispatcher dispatcher, InstantSource clock) {
+    public RunCoordinator(
+            RunCommitter committer,
+            CommitPlanner planner,
+            RunRepository repository,
+            Dispatcher dispatcher,
+            InstantSource clock) {
         this.committer = committer;
         this.planner = planner;
         this.repository = repository;
@@ -33,7 +39,10 @@ public final class RunCoordinator implements Worker {
 
     /** The run as of its last commit. */
     public Optional<Run> find(String runId) {
-        return committer.knownState(runId).<Run>map(RunSummary::of).or(() -> repository.summary(runId).map(this::upToDate));
+        return committer
+                .knownState(runId)
+                .<Run>map(RunSummary::of)
+                .or(() -> repository.summary(runId).map(this::upToDate));
     }
 
     /** A stored summary is rewritten only when the status or the waits change, so that of a running run is behind. */
@@ -77,11 +86,20 @@ public final class RunCoordinator implements Worker {
         return committer.runs().peek(runId).map(live -> live.claims.get(step));
     }
 
-    @Override public boolean isWorkingOn(String runId) { return committer.runs().peek(runId).filter(live -> !live.claims.isEmpty()).isPresent(); }
+    @Override
+    public boolean isWorkingOn(String runId) {
+        return committer
+                .runs()
+                .peek(runId)
+                .filter(live -> !live.claims.isEmpty())
+                .isPresent();
+    }
 
-@Override
+    @Override
     public List<Claim> claims() {
-        return committer.runs().all().stream().flatMap(live -> live.claims.values().stream()).toList();
+        return committer.runs().all().stream()
+                .flatMap(live -> live.claims.values().stream())
+                .toList();
     }
 
     /**
@@ -101,7 +119,8 @@ public final class RunCoordinator implements Worker {
                 throw new CancellationException("The attempt is closed or superseded");
             }
             condition.accept(live.state());
-            CommitBuilder commit = plan(live, empty -> empty.addAll(facts), dispatcher.claimsAtOnce(true) ? ClaimRule.ALL : ClaimRule.NONE);
+            CommitBuilder commit = plan(
+                    live, empty -> empty.addAll(facts), dispatcher.claimsAtOnce(true) ? ClaimRule.ALL : ClaimRule.NONE);
             tried.set(commit);
             try {
                 committer.save(live, commit);
@@ -138,7 +157,9 @@ public final class RunCoordinator implements Worker {
         change.accept(commit);
         planner.complete(commit, live, rule);
         for (String step : commit.claimed().keySet()) {
-            dispatcher.effectsOfClaim(AttemptId.latest(commit.state(), step), commit.time()).forEach(commit::with);
+            dispatcher
+                    .effectsOfClaim(AttemptId.latest(commit.state(), step), commit.time())
+                    .forEach(commit::with);
         }
         return commit;
     }

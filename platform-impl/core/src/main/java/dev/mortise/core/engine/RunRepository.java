@@ -1,19 +1,20 @@
 package dev.mortise.core.engine;
-import dev.mortise.api.Run;
-import dev.mortise.core.machine.fact.JournalEntry;
-import java.util.logging.Level;
-import dev.mortise.core.machine.RunState;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.core.store.Store;
+
 import dev.mortise.api.Failure;
-import java.util.function.Supplier;
-import java.util.logging.Logger;
-import dev.mortise.core.store.Commit;
-import org.jspecify.annotations.Nullable;
+import dev.mortise.api.Run;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.engine.events.StoredEntries;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.Store;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Loads runs from the store, and appends their commits. */
 public final class RunRepository implements StoredEntries {
@@ -58,14 +59,18 @@ public final class RunRepository implements StoredEntries {
     Loaded load(String runId, @Nullable RunState known) {
         try {
             // The last known fact is read too, to tell a run that has not moved from one that has been erased.
-            List<JournalEntry> entries = store.journal().entries(runId, known == null ? 0 : known.seq() - 1, Integer.MAX_VALUE);
+            List<JournalEntry> entries =
+                    store.journal().entries(runId, known == null ? 0 : known.seq() - 1, Integer.MAX_VALUE);
             if (entries.isEmpty()) {
                 throw noSuchRun(runId);
             }
             return known == null ? fold(entries) : fold(known, entries.subList(1, entries.size()));
         } catch (IllegalArgumentException damaged) {
             if (store.runs().markUnreadable(runId, String.valueOf(damaged.getMessage()), clock.instant())) {
-                LOG.log(Level.SEVERE, damaged, () -> "Run " + runId + " cannot be read, and now shows as failed: " + damaged.getMessage());
+                LOG.log(
+                        Level.SEVERE,
+                        damaged,
+                        () -> "Run " + runId + " cannot be read, and now shows as failed: " + damaged.getMessage());
             }
             throw unreadable(runId, damaged);
         }
@@ -103,6 +108,7 @@ public final class RunRepository implements StoredEntries {
     }
 
     private static Failure unreadable(String runId, IllegalArgumentException why) {
-        return Failure.permanent(Failure.CONFLICT, "Run " + runId + " cannot be read: " + why.getMessage() + ".").causedBy(why);
+        return Failure.permanent(Failure.CONFLICT, "Run " + runId + " cannot be read: " + why.getMessage() + ".")
+                .causedBy(why);
     }
 }

@@ -1,19 +1,21 @@
 package dev.mortise.core.engine;
-import jakarta.json.JsonObject;
-import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.store.SessionId;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.core.machine.fact.CallerOverrides;
-import java.util.Map;
-import dev.mortise.core.machine.RunState;
-import jakarta.json.JsonValue;
-import dev.mortise.core.engine.events.EngineEvent;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.core.step.RunAccess;
-import java.time.InstantSource;
-import dev.mortise.api.Message;
+
 import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.Message;
+import dev.mortise.core.engine.events.EngineEvent;
+import dev.mortise.core.engine.events.RunSubscriptions;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.CallerOverrides;
+import dev.mortise.core.step.RunAccess;
+import dev.mortise.core.store.SessionId;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A run as one step sees it. */
 final class RunView implements RunAccess {
@@ -71,18 +73,25 @@ final class RunView implements RunAccess {
 
     @Override
     public void broadcast(String type, JsonObject data) {
-        shared.subscriptions().live(new EngineEvent(state.run().id(), 0, type, shared.clock().instant(), data), requireNonNullElse(cache.state, state).seq());
+        shared.subscriptions()
+                .live(
+                        new EngineEvent(
+                                state.run().id(), 0, type, shared.clock().instant(), data),
+                        requireNonNullElse(cache.state, state).seq());
     }
 
     /** Brings the session's history up to date, and keeps that for the rest of the step. */
     SessionHistories.History loadHistory() {
-        var history = shared.histories().before(SessionId.of(state.run()), state.position().orElseThrow(), cache.history);
+        var history = shared.histories()
+                .before(SessionId.of(state.run()), state.position().orElseThrow(), cache.history);
         cache.history = history;
         ownHistory = history;
         return history;
     }
 
     private SessionHistories.History history() {
-        return Optional.ofNullable(ownHistory).or(() -> Optional.ofNullable(cache.history)).orElseGet(this::loadHistory);
+        return Optional.ofNullable(ownHistory)
+                .or(() -> Optional.ofNullable(cache.history))
+                .orElseGet(this::loadHistory);
     }
 }

@@ -1,17 +1,18 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.SessionStore;
-import java.util.HashMap;
-import jakarta.json.JsonValue;
-import java.util.Optional;
-import java.util.List;
-import java.util.Collections;
-import dev.mortise.core.machine.frame.ImmutableCopies;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.time.Duration;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.mortise.core.machine.frame.ImmutableCopies;
+import dev.mortise.core.store.SessionId;
+import dev.mortise.core.store.SessionStore;
+import jakarta.json.JsonValue;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What sessions' runs have said. It keeps those in use decoded, so that a run reads only what the one before it added. */
 public final class SessionHistories {
@@ -22,7 +23,8 @@ public final class SessionHistories {
     private final Cache<SessionId, History> recent = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(MOST_STORED_BYTES)
-            .<SessionId, History>weigher((session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE))
+            .<SessionId, History>weigher(
+                    (session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE))
             .expireAfterAccess(Duration.ofMinutes(10))
             .build();
 
@@ -51,9 +53,11 @@ public final class SessionHistories {
             return held;
         }
         History known = Optional.ofNullable(recent.getIfPresent(session))
-                .filter(cached -> cached.position() <= position && cached.version().equals(version))
+                .filter(cached ->
+                        cached.position() <= position && cached.version().equals(version))
                 .orElse(EMPTY);
-        var history = new History(position, version, join(known.content(), sessions.between(session, known.position(), position)));
+        var history = new History(
+                position, version, join(known.content(), sessions.between(session, known.position(), position)));
         recent.put(session, history);
         return history;
     }
@@ -62,6 +66,8 @@ public final class SessionHistories {
         Map<String, JsonValue> unclaimed = new HashMap<>(earlier.unclaimed());
         unclaimed.putAll(later.unclaimed());
         return new SessionStore.Stretch(
-                ImmutableCopies.plus(earlier.messages(), later.messages()), Collections.unmodifiableMap(unclaimed), earlier.bytes() + later.bytes());
+                ImmutableCopies.plus(earlier.messages(), later.messages()),
+                Collections.unmodifiableMap(unclaimed),
+                earlier.bytes() + later.bytes());
     }
 }

@@ -1,14 +1,15 @@
 package dev.mortise.core.engine;
-import java.util.OptionalLong;
+
 import dev.mortise.api.Run;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.Commit;
-import org.jspecify.annotations.Nullable;
+import dev.mortise.core.machine.RunState;
 import dev.mortise.core.schedule.BackgroundTasks;
 import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.machine.RunState;
-import java.util.concurrent.atomic.AtomicLong;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Lets one run at a time into a session, in order of arrival. */
 public final class SessionQueue {
@@ -22,7 +23,7 @@ public final class SessionQueue {
     /** How many more the store had when it was last asked. */
     private volatile long queuedElsewhere;
 
-private OptionalLong lastMeasured = OptionalLong.empty();
+    private OptionalLong lastMeasured = OptionalLong.empty();
 
     public SessionQueue(Store store, RunCoordinator coordinator, BackgroundTasks background) {
         this.store = store;
@@ -36,21 +37,23 @@ private OptionalLong lastMeasured = OptionalLong.empty();
     }
 
     /** A count is off by the commits under way. Of the last two, this trusts the one that changes less, so a wrong one alone does no harm. */
-public synchronized void recount() {
-  long here = queuedHere.get();
-  long measured = store.runs().count(RunFilter.of(Run.Status.QUEUED)) - here;
-  long before = lastMeasured.orElse(measured);
-  queuedElsewhere = Math.abs(before - queuedElsewhere) < Math.abs(measured - queuedElsewhere) ? before : measured;
-  lastMeasured = OptionalLong.of(measured);
-}
+    public synchronized void recount() {
+        long here = queuedHere.get();
+        long measured = store.runs().count(RunFilter.of(Run.Status.QUEUED)) - here;
+        long before = lastMeasured.orElse(measured);
+        queuedElsewhere = Math.abs(before - queuedElsewhere) < Math.abs(measured - queuedElsewhere) ? before : measured;
+        lastMeasured = OptionalLong.of(measured);
+    }
 
     /** Lets in the session's oldest run that has not ended, unless it is in already. */
     public void admitNext(SessionId session) {
-        store.sessions().nextQueued(session).ifPresent(runId -> coordinator.change(runId, commit -> {
-            if (isQueued(commit.state())) {
-                commit.add(store.sessions().nextPosition(session));
-            }
-        }));
+        store.sessions()
+                .nextQueued(session)
+                .ifPresent(runId -> coordinator.change(runId, commit -> {
+                    if (isQueued(commit.state())) {
+                        commit.add(store.sessions().nextPosition(session));
+                    }
+                }));
     }
 
     /** Does so wherever a crash, or a run that cannot be read, has kept it from being done. */

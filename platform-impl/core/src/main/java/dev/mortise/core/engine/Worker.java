@@ -1,8 +1,9 @@
 package dev.mortise.core.engine;
-import java.util.function.Consumer;
+
 import dev.mortise.core.machine.RunState;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** This server, as a {@link Dispatcher} sees it. */
 public interface Worker {
@@ -22,6 +23,6 @@ public interface Worker {
 
     boolean isWorkingOn(String runId);
 
-/** All that this server is working on. */
+    /** All that this server is working on. */
     List<Claim> claims();
 }

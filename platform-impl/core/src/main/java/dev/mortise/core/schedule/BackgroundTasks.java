@@ -1,14 +1,15 @@
 package dev.mortise.core.schedule;
+
+import dev.mortise.api.Failure;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.logging.Logger;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.concurrent.Executor;
 import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.List;
-import dev.mortise.api.Failure;
 
 /** Runs work that no caller waits for. Work that the store fails is dropped, and recovery makes up for it. */
 public final class BackgroundTasks {

@@ -1,13 +1,14 @@
 package dev.mortise.core.schedule;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.logging.Logger;
-import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.logging.Level;
-import java.time.Duration;
+
 import dev.mortise.api.Failure;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Work that is done again and again. Each such task keeps its own time, so one that hangs holds up no other. */
 public final class PeriodicTask {
@@ -42,13 +43,19 @@ public final class PeriodicTask {
     /** Sets the task going, or brings its next run forward. */
     public void runWithin(Duration delay) {
         var wanted = new NextRun(System.nanoTime() + delay.toNanos());
-        if (wanted.equals(next.updateAndGet(planned -> planned == null || wanted.nanoTime() - planned.nanoTime() < 0 ? wanted : planned))) {
+        if (wanted.equals(next.updateAndGet(
+                planned -> planned == null || wanted.nanoTime() - planned.nanoTime() < 0 ? wanted : planned))) {
             scheduler.after(delay, () -> runIf(() -> next.compareAndSet(wanted, null)));
         }
     }
 
     /** Runs it on this thread, in place of its next run. */
-public void runNow() { runIf(() -> { next.set(null); return true; }); }
+    public void runNow() {
+        runIf(() -> {
+            next.set(null);
+            return true;
+        });
+    }
 
     private void runIf(BooleanSupplier due) {
         running.lock();
@@ -65,7 +72,10 @@ public void runNow() { runIf(() -> { next.set(null); return true; }); }
         try {
             return work.get();
         } catch (RuntimeException | Error e) {
-            LOG.log(e instanceof Failure ? Level.FINE : Level.SEVERE, e, () -> "The task '" + name + "' failed, and will be tried again");
+            LOG.log(
+                    e instanceof Failure ? Level.FINE : Level.SEVERE,
+                    e,
+                    () -> "The task '" + name + "' failed, and will be tried again");
             return AFTER_A_FAILURE;
         }
     }

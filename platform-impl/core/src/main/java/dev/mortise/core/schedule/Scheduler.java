@@ -1,4 +1,5 @@
 package dev.mortise.core.schedule;
+
 import java.time.Duration;
 import java.util.concurrent.Executor;
 

@@ -1,11 +1,12 @@
 package dev.mortise.core.schedule;
-import java.util.concurrent.Executor;
+
 import dev.mortise.api.Settings;
-import java.util.concurrent.TimeUnit;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** The scheduler of a real server. Its threads get the context class loader of the thread that makes it. */
 public final class ThreadScheduler implements Scheduler {
@@ -15,13 +16,17 @@ public final class ThreadScheduler implements Scheduler {
     private static final long HEAP_A_STEP = 192 << 10;
 
     private final EngineThreads threads = new EngineThreads();
-    private final ScheduledExecutorService timer = new ScheduledThreadPoolExecutor(1, threads::platformThread, new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledExecutorService timer =
+            new ScheduledThreadPoolExecutor(1, threads::platformThread, new ThreadPoolExecutor.DiscardPolicy());
     private final BoundedExecutor attempts;
 
     /** @throws IllegalArgumentException if {@code mortise.threads} is wrong */
     public ThreadScheduler(Settings settings) {
-        long fitting = Math.min(Runtime.getRuntime().maxMemory() / HEAP_A_STEP, threads.areVirtual() ? Integer.MAX_VALUE : PLATFORM_THREADS);
-        attempts = new BoundedExecutor(threads, settings.integer("mortise.threads", 1).orElse((int) fitting));
+        long fitting = Math.min(
+                Runtime.getRuntime().maxMemory() / HEAP_A_STEP,
+                threads.areVirtual() ? Integer.MAX_VALUE : PLATFORM_THREADS);
+        attempts = new BoundedExecutor(
+                threads, settings.integer("mortise.threads", 1).orElse((int) fitting));
     }
 
     @Override

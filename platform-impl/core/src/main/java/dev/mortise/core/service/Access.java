@@ -1,16 +1,17 @@
 package dev.mortise.core.service;
-import dev.mortise.core.machine.OpenWait;
-import dev.mortise.core.engine.RunRepository;
-import dev.mortise.core.catalog.AgentDefinition;
+
 import dev.mortise.api.Failure;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeSet;
+import dev.mortise.api.User;
+import dev.mortise.core.catalog.AgentDefinition;
+import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.FramePosition;
 import java.util.Set;
-import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.api.User;
+import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Who may see and do what. Who may answer a wait is in {@link OpenWait#isFor}, since signals and lists need it too. */
 final class Access {
@@ -62,10 +63,14 @@ final class Access {
         } else if (!sees(user, run.user().id())) {
             throw RunRepository.noSuchRun(run.id());
         }
-        throw wait == null ? Failure.permanent(Failure.NOT_FOUND, "Run " + run.id() + " has no wait '" + waitId + "'.") : needsRole(wait.roles(), "answer this");
+        throw wait == null
+                ? Failure.permanent(Failure.NOT_FOUND, "Run " + run.id() + " has no wait '" + waitId + "'.")
+                : needsRole(wait.roles(), "answer this");
     }
 
     private static Failure needsRole(Set<String> roles, String action) {
-        return Failure.permanent(Failure.FORBIDDEN, "Only someone with one of the roles " + new TreeSet<>(roles) + " may " + action + ".");
+        return Failure.permanent(
+                Failure.FORBIDDEN,
+                "Only someone with one of the roles " + new TreeSet<>(roles) + " may " + action + ".");
     }
 }

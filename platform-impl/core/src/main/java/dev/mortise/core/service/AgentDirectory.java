@@ -1,16 +1,17 @@
 package dev.mortise.core.service;
-import jakarta.json.JsonObject;
-import java.util.stream.Stream;
-import dev.mortise.core.catalog.Spelling;
-import dev.mortise.core.service.data.AgentSummary;
-import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.core.policy.GuardStatus;
-import dev.mortise.core.catalog.Catalog;
-import dev.mortise.core.step.StepRunner;
-import dev.mortise.api.User;
-import dev.mortise.core.catalog.HookPoint;
-import java.util.List;
+
 import dev.mortise.api.Failure;
+import dev.mortise.api.User;
+import dev.mortise.core.catalog.AgentDefinition;
+import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.catalog.HookPoint;
+import dev.mortise.core.catalog.Spelling;
+import dev.mortise.core.policy.GuardStatus;
+import dev.mortise.core.service.data.AgentSummary;
+import dev.mortise.core.step.StepRunner;
+import jakarta.json.JsonObject;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The agents that one user may run. An admin sees all of them, what each is made of, and the guards of models and tools. */
 public final class AgentDirectory {
@@ -26,12 +27,12 @@ public final class AgentDirectory {
 
     /** In alphabetical order. */
     public List<AgentSummary> list() {
-        return visible().map(this::summaryOf).toList();
+        return visible().map(agent -> summaryOf(agent, catalog)).toList();
     }
 
     /** @throws Failure if the user sees no such agent */
     public AgentSummary get(String name) {
-        return summaryOf(require(name));
+        return summaryOf(require(name), catalog);
     }
 
     /** What a list of agents shows of one. */
@@ -54,14 +55,25 @@ public final class AgentDirectory {
     }
 
     private AgentDefinition require(String name) {
-        return visible().filter(agent -> agent.name().equals(name)).findFirst().orElseThrow(() -> Failure.permanent(
-                Failure.NOT_FOUND, "There is no agent '" + name + "'." + Spelling.hint(name, visible().map(AgentDefinition::name).toList())));
+        return catalog.find(name)
+                .filter(agent -> Access.sees(user, agent))
+                .orElseThrow(() -> Failure.permanent(
+                        Failure.NOT_FOUND,
+                        "There is no agent '" + name + "'."
+                                + Spelling.hint(
+                                        name,
+                                        visible().map(AgentDefinition::name).toList())));
     }
 
-    private AgentSummary summaryOf(AgentDefinition agent) {
+    static AgentSummary summaryOf(AgentDefinition agent, Catalog catalog) {
         boolean ownWords = !agent.isNetwork()
                 && agent.agent().output().isEmpty()
-                && Stream.of(agent.extensions(), catalog.globals()).allMatch(tier -> tier.hooksAt(HookPoint.AFTER_AGENT).isEmpty());
-        return new AgentSummary(agent.name(), agent.agent().description(), agent.origin().version(), ownWords);
+                && Stream.of(agent.extensions(), catalog.globals())
+                        .allMatch(tier -> tier.hooksAt(HookPoint.AFTER_AGENT).isEmpty());
+        String description = agent.agent().description().isBlank()
+                ? "The agent " + agent.name()
+                : agent.agent().description();
+        return new AgentSummary(
+                agent.name(), description, agent.origin().name(), agent.origin().version(), ownWords);
     }
 }

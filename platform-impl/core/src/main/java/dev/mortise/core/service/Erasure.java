@@ -1,11 +1,12 @@
 package dev.mortise.core.service;
+
 import dev.mortise.api.Run;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.service.data.UserName;
-import dev.mortise.core.engine.ChildRuns;
-import org.jspecify.annotations.Nullable;
 import dev.mortise.api.User;
+import dev.mortise.core.engine.ChildRuns;
+import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
+import org.jspecify.annotations.Nullable;
 
 /** Erases what one user may see. Where an owner can be named, leaving it out means the user. */
 public final class Erasure {

@@ -1,5 +1,4 @@
 package dev.mortise.core.service;
-import dev.mortise.core.store.CommitEffect;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
@@ -13,8 +12,8 @@ import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.FramePosition;
 import dev.mortise.core.machine.frame.StepIds;
+import dev.mortise.core.store.CommitEffect;
 import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.jdbc.table.SessionTable;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,12 +1,13 @@
 package dev.mortise.core.service;
-import dev.mortise.core.service.data.ModuleChange;
-import java.io.InputStream;
-import dev.mortise.core.service.data.Page;
+
 import dev.mortise.api.User;
-import java.util.function.Supplier;
-import java.util.List;
+import dev.mortise.core.service.data.ModuleChange;
+import dev.mortise.core.service.data.Page;
 import dev.mortise.core.store.ModuleStore;
 import jakarta.json.JsonObject;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Lists, installs and removes modules. Installing one runs its code, so all of it is for admins. */
 public final class ModuleAdmin {

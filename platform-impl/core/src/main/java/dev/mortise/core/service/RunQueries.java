@@ -1,20 +1,21 @@
 package dev.mortise.core.service;
+
+import dev.mortise.api.Message;
 import dev.mortise.api.Run;
+import dev.mortise.api.User;
+import dev.mortise.api.Wait;
+import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.machine.Identifiers;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.store.Store;
 import jakarta.json.JsonObject;
 import java.util.Objects;
-import java.util.stream.Stream;
-import dev.mortise.core.service.data.UserName;
-import dev.mortise.core.service.data.Page;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.core.machine.Identifiers;
-import dev.mortise.api.Wait;
-import dev.mortise.core.service.data.SessionSummary;
-import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.api.User;
 import java.util.Optional;
-import dev.mortise.api.Message;
-import dev.mortise.core.engine.RunCoordinator;
-import dev.mortise.core.store.Store;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists what one user may see. Where an owner can be named, leaving it out means the user. */
 public final class RunQueries {
@@ -32,10 +33,13 @@ public final class RunQueries {
 
     /** Newest first. An admin who names no user gets everybody's. */
     public Page<Run> runs(RunFilter filter, Page.Request page) {
-        return narrowed(filter).map(own -> store.runs().list(own, page)).orElseGet(Page::empty).map(stored -> {
-            Run latest = coordinator.upToDate(stored);
-            return latest.status() == stored.status() ? latest : stored; // or it might not fit the filter
-        });
+        return narrowed(filter)
+                .map(own -> store.runs().list(own, page))
+                .orElseGet(Page::empty)
+                .map(stored -> {
+                    Run latest = coordinator.upToDate(stored);
+                    return latest.status() == stored.status() ? latest : stored; // or it might not fit the filter
+                });
     }
 
     public long count(RunFilter filter) {
@@ -56,7 +60,9 @@ public final class RunQueries {
     public Page<SessionSummary> sessions(@Nullable UserName owner, Page.Request page) {
         return owner == null && Access.isAdmin(user)
                 ? store.sessions().list(null, page)
-                : users.idOf(owner, user).map(id -> store.sessions().list(id, page)).orElseGet(Page::empty);
+                : users.idOf(owner, user)
+                        .map(id -> store.sessions().list(id, page))
+                        .orElseGet(Page::empty);
     }
 
     /** What the session's ended runs said, oldest first. The page's limit counts runs. */
@@ -71,10 +77,13 @@ public final class RunQueries {
 
     /** The filter as the store takes it; empty if it asks for runs that the user may not see. */
     private Optional<RunFilter> narrowed(RunFilter filter) {
-        Stream.of(filter.agent(), filter.sessionId(), filter.user(), filter.module()).filter(Objects::nonNull).forEach(value -> Identifiers.check("A filter", value));
+        Stream.of(filter.agent(), filter.sessionId(), filter.user(), filter.module())
+                .filter(Objects::nonNull)
+                .forEach(value -> Identifiers.check("A filter", value));
         if (filter.user() == null && Access.isAdmin(user)) {
             return Optional.of(filter);
         }
-        return users.idOf(filter.user() == null ? null : new UserName(filter.user(), filter.subject()), user).map(filter::ofUser);
+        return users.idOf(filter.user() == null ? null : new UserName(filter.user(), filter.subject()), user)
+                .map(filter::ofUser);
     }
 }

@@ -1,29 +1,33 @@
 package dev.mortise.core.service;
+
+import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
-import java.util.function.Consumer;
+import dev.mortise.api.RunEvent;
+import dev.mortise.api.User;
+import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.engine.events.EventSubscription;
 import dev.mortise.core.engine.events.RunEventMapper;
+import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.machine.fact.JournalEntry;
-import java.util.Optional;
-import java.util.List;
 import java.util.ArrayList;
-import dev.mortise.core.engine.RunCoordinator;
-import java.util.concurrent.Executor;
-import dev.mortise.api.Failure;
-import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.api.RunEvent;
-import dev.mortise.core.engine.events.EventSubscription;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import dev.mortise.core.engine.RunRepository;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import dev.mortise.api.User;
 
 /** Finds, awaits and follows the runs that a user may see. To the user, no other run exists. */
-public record RunReader(RunCoordinator coordinator, RunRepository repository, RunSubscriptions subscriptions, Executor executor) {
+public record RunReader(
+        RunCoordinator coordinator, RunRepository repository, RunSubscriptions subscriptions, Executor executor) {
     private static final int COMMITS_A_READ = 256;
 
     Optional<Run> find(User user, String runId) {
-        return Identifiers.isValid(runId) ? coordinator.find(runId).filter(run -> Access.sees(user, run.userId())) : Optional.empty();
+        return Identifiers.isValid(runId)
+                ? coordinator.find(runId).filter(run -> Access.sees(user, run.userId()))
+                : Optional.empty();
     }
 
     Run require(User user, String runId) {
@@ -60,7 +64,8 @@ public record RunReader(RunCoordinator coordinator, RunRepository repository, Ru
         return events.stream().limit(limit).toList();
     }
 
-    CompletableFuture<Run> follow(User user, String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
+    CompletableFuture<Run> follow(
+            User user, String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
         require(user, runId);
         EventSubscription subscription = subscribe(user, runId, afterSeq, listener, stopsAt);
         subscription.catchUp();
@@ -68,14 +73,17 @@ public record RunReader(RunCoordinator coordinator, RunRepository repository, Ru
     }
 
     /** Only for a run that the user is known to see, or is about to start. */
-    EventSubscription subscribe(User user, String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
-        var subscription = new EventSubscription(runId, afterSeq, listener, stopsAt, repository, () -> require(user, runId), executor);
+    EventSubscription subscribe(
+            User user, String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
+        var subscription = new EventSubscription(
+                runId, afterSeq, listener, stopsAt, repository, () -> require(user, runId), executor);
         subscriptions.watch(runId, subscription, subscription.done());
         return subscription;
     }
 
     /** Completes a future off the run's thread, since whoever waits on it may block. */
-    private record SettlementWatcher(CompletableFuture<Run> done, Executor executor) implements RunSubscriptions.Watcher {
+    private record SettlementWatcher(CompletableFuture<Run> done, Executor executor)
+            implements RunSubscriptions.Watcher {
         @Override
         public void committed(List<JournalEntry> entries, Optional<Run> settled) {
             settled.ifPresent(run -> executor.execute(() -> done.complete(run)));

@@ -1,37 +1,41 @@
 package dev.mortise.core.service;
-import dev.mortise.api.Run;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.machine.RunState;
-import jakarta.json.JsonValue;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.core.engine.RunCoordinator;
-import dev.mortise.api.RunRequest;
-import dev.mortise.core.machine.fact.Fact;
-import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.machine.frame.StepIds;
+
 import dev.mortise.api.Failure;
-import java.util.function.Supplier;
-import dev.mortise.core.store.IdempotentRequest;
-import java.util.function.BiConsumer;
-import dev.mortise.core.machine.fact.CallerOverrides;
-import java.util.Map;
 import dev.mortise.api.Message;
-import dev.mortise.core.machine.fact.WaitRequest;
+import dev.mortise.api.Run;
+import dev.mortise.api.RunRequest;
+import dev.mortise.api.User;
 import dev.mortise.core.engine.AttemptRunner;
 import dev.mortise.core.engine.Backlog;
-import dev.mortise.core.store.CommitCondition;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.SessionQueue;
-import dev.mortise.api.User;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.CallerOverrides;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.fact.WaitRequest;
+import dev.mortise.core.machine.frame.StepIds;
+import dev.mortise.core.store.CommitCondition;
+import dev.mortise.core.store.IdempotentRequest;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
+import jakarta.json.JsonValue;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** Accepts the runs that are asked for, and those that continue another. */
-public record RunStarter(NewRuns newRuns, RunCoordinator coordinator, SessionQueue sessions, Backlog backlog, Store store) implements AttemptRunner.Continuations {
+public record RunStarter(
+        NewRuns newRuns, RunCoordinator coordinator, SessionQueue sessions, Backlog backlog, Store store)
+        implements AttemptRunner.Continuations {
     /** @return the new run, or the earlier one that was asked for under the same idempotency key */
     Run start(User user, RunRequest request, String runId) {
         RunRequestChecks.check(user, request);
-        Optional<IdempotentRequest> keyed = request.idempotencyKey().map(key -> new IdempotentRequest(key, RunRequestChecks.digest(request)));
+        Optional<IdempotentRequest> keyed =
+                request.idempotencyKey().map(key -> new IdempotentRequest(key, RunRequestChecks.digest(request)));
         return once(user, keyed, () -> startNew(user, request, runId, keyed));
     }
 
@@ -40,11 +44,17 @@ public record RunStarter(NewRuns newRuns, RunCoordinator coordinator, SessionQue
     public String start(RunState source, String input, WaitRequest delay) {
         User user = source.run().user();
         var asked = new IdempotentRequest("continues " + source.run().id(), "");
-        BiConsumer<RunHeader, CommitBuilder> opening = (run, commit) -> commit.add(new Fact.RunStarted(run, Message.user(input), JsonValue.EMPTY_JSON_OBJECT))
-                .add(new Fact.SessionJoined(0, source.values().lasting()))
-                .add(new Fact.WaitOpened(StepIds.INPUT, delay))
-                .requestedAs(asked);
-        return once(user, Optional.of(asked), () -> newRuns.begin(NewRuns.Header.alone(user, source.run().agent()), opening)).id();
+        BiConsumer<RunHeader, CommitBuilder> opening =
+                (run, commit) -> commit.add(new Fact.RunStarted(run, Message.user(input), JsonValue.EMPTY_JSON_OBJECT))
+                        .add(new Fact.SessionJoined(0, source.values().lasting()))
+                        .add(new Fact.WaitOpened(StepIds.INPUT, delay))
+                        .requestedAs(asked);
+        return once(
+                        user,
+                        Optional.of(asked),
+                        () -> newRuns.begin(
+                                NewRuns.Header.alone(user, source.run().agent()), opening))
+                .id();
     }
 
     /** Of two equal requests at once, the second is refused for its key or for its busy session, and then finds the first. */
@@ -63,7 +73,13 @@ public record RunStarter(NewRuns newRuns, RunCoordinator coordinator, SessionQue
         backlog.requireRoom();
         CallerOverrides overrides = RunRequestChecks.overrides(user, request);
         var session = new SessionId(user.id(), request.sessionId().orElse(runId));
-        var header = new NewRuns.Header(user, request.agent(), runId, session.id(), request.traceparent().orElse(null), request.parent().orElse(null));
+        var header = new NewRuns.Header(
+                user,
+                request.agent(),
+                runId,
+                session.id(),
+                request.traceparent().orElse(null),
+                request.parent().orElse(null));
         Run accepted = newRuns.begin(header, (run, commit) -> {
             commit.add(new Fact.RunStarted(run, request.input(), request.state()));
             if (!overrides.equals(CallerOverrides.NONE)) {
@@ -104,7 +120,10 @@ public record RunStarter(NewRuns newRuns, RunCoordinator coordinator, SessionQue
     private Optional<Run> earlier(User user, IdempotentRequest asked) {
         return store.runs().requested(user.id(), asked.key()).flatMap(earlier -> {
             if (!earlier.digest().equals(asked.digest())) {
-                throw Failure.permanent(Failure.KEY_REUSED, "This idempotency key was used for a different request, which started run " + earlier.runId() + ".");
+                throw Failure.permanent(
+                        Failure.KEY_REUSED,
+                        "This idempotency key was used for a different request, which started run " + earlier.runId()
+                                + ".");
             }
             return coordinator.find(earlier.runId());
         });

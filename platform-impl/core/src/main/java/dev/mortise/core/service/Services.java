@@ -1,11 +1,15 @@
 package dev.mortise.core.service;
-import dev.mortise.core.engine.ChildRuns;
-import java.util.function.Supplier;
-import dev.mortise.core.catalog.Catalog;
-import dev.mortise.core.step.StepRunner;
+
 import dev.mortise.api.Runs;
+import dev.mortise.api.Settings;
 import dev.mortise.api.User;
+import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.engine.ChildRuns;
+import dev.mortise.core.service.data.AgentSummary;
+import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Store;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Where a caller begins: each method gives one service, as one user has it. It is thread-safe. */
 public final class Services {
@@ -14,9 +18,17 @@ public final class Services {
     private final ChildRuns children;
     private final Supplier<Catalog> catalog;
     private final StepRunner steps;
+    private final Settings settings;
     private final UserDirectory users;
 
-    public Services(UserRuns runs, Store store, ChildRuns children, Supplier<Catalog> catalog, StepRunner steps) {
+    public Services(
+            UserRuns runs,
+            Store store,
+            ChildRuns children,
+            Supplier<Catalog> catalog,
+            StepRunner steps,
+            Settings settings) {
+        this.settings = settings;
         this.runs = runs;
         this.store = store;
         this.children = children;
@@ -44,5 +56,13 @@ public final class Services {
     /** It holds the agents of this moment. */
     public AgentDirectory agents(User user) {
         return new AgentDirectory(user, catalog.get(), steps);
+    }
+
+    /** What anybody may know without signing in: an agent that {@code mortise.http.public-cards} lists. */
+    public Optional<AgentSummary> publicAgent(String name) {
+        Catalog now = catalog.get();
+        return settings.list("mortise.http.public-cards").contains(name)
+                ? Optional.of(AgentDirectory.summaryOf(now.agent(name), now))
+                : Optional.empty();
     }
 }

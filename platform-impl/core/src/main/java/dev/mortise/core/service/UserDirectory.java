@@ -1,14 +1,15 @@
 package dev.mortise.core.service;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.service.data.UserName;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.core.machine.Identifiers;
-import dev.mortise.api.User;
-import java.util.Optional;
-import java.util.List;
+
 import dev.mortise.api.Failure;
-import dev.mortise.core.store.UserStore;
+import dev.mortise.api.User;
+import dev.mortise.core.machine.Identifiers;
+import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.store.UserStore;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Says who owns what: a person is their issuer and subject, whatever they are called. */
 public final class UserDirectory {
@@ -25,7 +26,8 @@ public final class UserDirectory {
      */
     public User signIn(User named, String issuer, Optional<String> subject) {
         String name = Identifiers.check("A user's name", named.name());
-        String known = subject.map(given -> Identifiers.check("A token's subject", given)).orElse(" " + name);
+        String known = subject.map(given -> Identifiers.check("A token's subject", given))
+                .orElse(" " + name);
         return named.withId(store.users().idOf(new UserStore.Identity(issuer, known, name)));
     }
 
@@ -51,11 +53,17 @@ public final class UserDirectory {
         if (people.size() > 1) {
             throw Failure.permanent(
                     Failure.CONFLICT,
-                    "Several people have had the name '" + name + "'. Say which you mean by adding subject= with one of "
-                            + people.stream().map(person -> subject == null ? person.subject() : person.id()).toList() + ".");
+                    "Several people have had the name '" + name
+                            + "'. Say which you mean by adding subject= with one of "
+                            + people.stream()
+                                    .map(person -> subject == null ? person.subject() : person.id())
+                                    .toList() + ".");
         }
         // A name that nobody has signed in under is an id itself: a bean's user, or an owner from before ids.
-        return people.stream().map(UserStore.Person::id).findFirst().or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
+        return people.stream()
+                .map(UserStore.Person::id)
+                .findFirst()
+                .or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
     }
 
     /** @throws Failure if that owner has no such session, or it is not for the caller to know */
@@ -64,7 +72,8 @@ public final class UserDirectory {
         return (Identifiers.isValid(name) && Identifiers.isValid(id) ? idOf(owner, caller) : Optional.<String>empty())
                 .map(ownerId -> new SessionId(ownerId, id))
                 .filter(session -> store.sessions().version(session).isPresent())
-                .orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "User '" + name + "' has no session '" + id + "'."));
+                .orElseThrow(
+                        () -> Failure.permanent(Failure.NOT_FOUND, "User '" + name + "' has no session '" + id + "'."));
     }
 
     /** The id of a user whose data the caller asks for by name, which is for that user or an admin to do. */
@@ -72,6 +81,8 @@ public final class UserDirectory {
         if (!meant.name().equals(caller.name())) {
             Access.requireAdmin(caller);
         }
-        return idOf(meant, caller).orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "Nobody with that subject has had the name '" + meant.name() + "'."));
+        return idOf(meant, caller)
+                .orElseThrow(() -> Failure.permanent(
+                        Failure.NOT_FOUND, "Nobody with that subject has had the name '" + meant.name() + "'."));
     }
 }

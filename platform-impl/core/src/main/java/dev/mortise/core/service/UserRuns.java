@@ -1,22 +1,24 @@
 package dev.mortise.core.service;
+
 import dev.mortise.api.Run;
-import java.util.concurrent.CompletableFuture;
 import dev.mortise.api.RunEvent;
-import java.util.function.Consumer;
 import dev.mortise.api.RunRequest;
-import java.util.function.Predicate;
 import dev.mortise.api.Runs;
-import jakarta.json.JsonValue;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ExecutionException;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.List;
 import dev.mortise.api.User;
+import jakarta.json.JsonValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** {@link Runs} as one user has them. */
-public record UserRuns(User user, RunReader reader, RunStarter starter, RunControl control, WaitAnswers answers) implements Runs {
+public record UserRuns(User user, RunReader reader, RunStarter starter, RunControl control, WaitAnswers answers)
+        implements Runs {
     @Override
     public Runs as(User other) {
         return new UserRuns(other, reader, starter, control, answers);
@@ -31,7 +33,8 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
     @Override
     public CompletableFuture<Run> stream(RunRequest request, Consumer<RunEvent> listener) {
         String runId = NewRuns.newId();
-        CompletableFuture<Run> done = reader.subscribe(user, runId, 0, listener, waiting -> true).done();
+        CompletableFuture<Run> done =
+                reader.subscribe(user, runId, 0, listener, waiting -> true).done();
         try {
             Run run = starter.start(user, request, runId);
             if (run.id().equals(runId)) {
@@ -73,7 +76,8 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
     }
 
     @Override
-    public CompletableFuture<Run> follow(String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
+    public CompletableFuture<Run> follow(
+            String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
         return reader.follow(user, runId, afterSeq, listener, stopsAt);
     }
 

@@ -1,8 +1,9 @@
 package dev.mortise.core.step;
+
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.WaitRequest;
 import java.util.function.Consumer;
-import dev.mortise.core.machine.fact.Fact;
-import dev.mortise.core.machine.RunState;
 
 /** What an attempt can store before it has an outcome. Each method waits while the store is down. */
 public interface AttemptJournal {

@@ -3,23 +3,16 @@ package dev.mortise.core.step;
 import dev.mortise.api.Message;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.CallerOverrides;
-import dev.mortise.core.machine.fact.Fact;
-import dev.mortise.core.machine.fact.WaitRequest;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.function.Consumer;
 
 /** What a step can learn of its run, and tell those who follow it. */
 public interface RunAccess {
-    
 
     /** The run as this server last saw it. */
     RunState state();
-
-    
 
     /** What the session's earlier runs said. */
     List<Message> sessionHistory();

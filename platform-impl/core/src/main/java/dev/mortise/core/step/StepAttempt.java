@@ -5,4 +5,10 @@ import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.Step;
 
 /** One attempt at a step, with what earlier ones left. */
-public record StepAttempt(RunHeader run, Step step, StepProgress progress, RunAccess runAccess, AttemptJournal journal, AbortSignal abort) {}
+public record StepAttempt(
+        RunHeader run,
+        Step step,
+        StepProgress progress,
+        RunAccess runAccess,
+        AttemptJournal journal,
+        AbortSignal abort) {}

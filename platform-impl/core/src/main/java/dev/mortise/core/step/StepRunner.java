@@ -1,11 +1,11 @@
 package dev.mortise.core.step;
-import dev.mortise.core.machine.RunState;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
@@ -53,7 +53,9 @@ public final class StepRunner {
     private final Set<CatalogsInUse> underWay = ConcurrentHashMap.newKeySet();
 
     /** How a pending step begins. */
-    public sealed interface Opening { List<Fact> facts(); }
+    public sealed interface Opening {
+        List<Fact> facts();
+    }
 
     /** It had no extension code to run, so it has been done, with these facts. */
     public record Done(List<Fact> facts) implements Opening {}
@@ -84,7 +86,13 @@ public final class StepRunner {
 
     /** Calls no extension code. Under a suspended catalog nothing is skipped, since the missing module may have hooks. */
     public Opening open(Step step, RunState run, RunAccess runAccess) {
- var attempt = new StepAttempt(run.run(), step, run.stepStates().progress(step.id()), runAccess, AttemptJournal.UNCLAIMED, new AbortSignal(services.executor()));
+        var attempt = new StepAttempt(
+                run.run(),
+                step,
+                run.stepStates().progress(step.id()),
+                runAccess,
+                AttemptJournal.UNCLAIMED,
+                new AbortSignal(services.executor()));
         Catalog now = catalog.get();
         if (now.suspension().isPresent()) {
             return new NeedsAttempt(List.of());

@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+
 import jakarta.json.JsonObject;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;

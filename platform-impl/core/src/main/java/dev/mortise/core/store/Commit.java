@@ -5,8 +5,6 @@ import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.JournalEntry;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +20,12 @@ public record Commit(
         RunState after,
         List<JournalEntry> entries,
         List<FrameUsage> closedFrames,
-        @Nullable IdempotentRequest request, List<CommitCondition> conditions, List<CommitEffect> effects) {
- public String runId() { return after.run().id(); }
-
+        @Nullable IdempotentRequest request,
+        List<CommitCondition> conditions,
+        List<CommitEffect> effects) {
+    public String runId() {
+        return after.run().id();
+    }
 
     /** The waits that these facts open. */
     public List<OpenWait> openedWaits() {
@@ -60,7 +61,7 @@ public record Commit(
     }
 
     /** Whether the run had ended before these facts, which then retry it. */
-public boolean hadEnded() {
+    public boolean hadEnded() {
         return before != null && before.ending().isPresent();
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+
 import java.time.Instant;
 
 /** What is stored with a commit, though it does not follow from the commit's facts. */

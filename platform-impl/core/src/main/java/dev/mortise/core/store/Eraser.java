@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+
 import java.time.Instant;
 
 /**

@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+
 import dev.mortise.api.Failure;
 
 /** The idempotency key under which a caller asked for something, and a digest of what it asked. */

@@ -1,8 +1,9 @@
 package dev.mortise.core.store;
-import java.util.List;
+
 import dev.mortise.core.machine.fact.JournalEntry;
-import java.util.Set;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Every run's facts. They are the truth about a run, and the store's indexes change in the same transaction as they do. */
 public interface Journal {

@@ -1,6 +1,7 @@
 package dev.mortise.core.store;
-import jakarta.json.JsonObject;
+
 import dev.mortise.api.Storage;
+import jakarta.json.JsonObject;
 
 /** What modules keep through {@link Storage}. */
 public interface ModuleData {

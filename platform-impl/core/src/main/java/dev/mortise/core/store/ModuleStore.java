@@ -1,18 +1,24 @@
 package dev.mortise.core.store;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.Set;
-import dev.mortise.core.service.data.Page;
+
 import dev.mortise.core.service.data.ModuleChange;
+import dev.mortise.core.service.data.Page;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the module host keeps: which JARs were given to it, which versions are loaded, and the JARs by content hash. */
 public interface ModuleStore {
     record Jar(String hash, String name, String version, boolean exports) {}
 
     /** A JAR that the host was given. The names of these records' components are stored. */
-    record Offer(Jar jar, String source, @Nullable String file, boolean spare, @Nullable String servedAs) {}
+    record Offer(
+            Jar jar,
+            String source,
+            @Nullable String file,
+            boolean spare,
+            @Nullable String servedAs) {}
 
     /** @param needs the ids of the versions that it imports from */
     record Version(String id, Jar jar, List<String> needs) {}
@@ -21,7 +27,10 @@ public interface ModuleStore {
     record LastActive(String hash, boolean global) {}
 
     /** @param lastActive by the module's name; absent from a store of format 1 */
-    record Contents(List<Offer> offers, List<Version> versions, @Nullable Map<String, LastActive> lastActive) {}
+    record Contents(
+            List<Offer> offers,
+            List<Version> versions,
+            @Nullable Map<String, LastActive> lastActive) {}
 
     /** @param revision grows with each change, by any node */
     record Stored(long revision, Contents contents) {}

@@ -1,12 +1,13 @@
 package dev.mortise.core.store;
-import java.util.List;
+
 import dev.mortise.api.Run;
-import java.time.Duration;
-import java.util.Optional;
-import dev.mortise.core.service.data.RunFilter;
-import java.time.Instant;
 import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Finds runs without folding their facts. */
 public interface RunIndex {

@@ -8,12 +8,8 @@ import dev.mortise.api.Wait;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.store.codec.Codec;
-import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +31,6 @@ public record RunSummary(
         Instant createdAt,
         Optional<Instant> endedAt)
         implements Run {
-
-    
 
     /**
      * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
@@ -83,9 +77,22 @@ public record RunSummary(
                 endedAt);
     }
 
-
     /** The run without its state and its output, for a store in which they do not fit. */
     public RunSummary withoutValues() {
-        return new RunSummary(id, agent, sessionId, user, userId, status, Optional.empty(), JsonValue.EMPTY_JSON_OBJECT, waits, usage, error, traceId, createdAt, endedAt);
+        return new RunSummary(
+                id,
+                agent,
+                sessionId,
+                user,
+                userId,
+                status,
+                Optional.empty(),
+                JsonValue.EMPTY_JSON_OBJECT,
+                waits,
+                usage,
+                error,
+                traceId,
+                createdAt,
+                endedAt);
     }
 }

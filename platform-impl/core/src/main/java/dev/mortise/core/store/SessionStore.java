@@ -1,13 +1,14 @@
 package dev.mortise.core.store;
-import dev.mortise.core.machine.fact.Fact;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+
 import dev.mortise.api.Message;
-import java.util.Optional;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.SessionSummary;
 import jakarta.json.JsonValue;
-import dev.mortise.core.service.data.Page;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Sessions: what their ended runs said, and which run is next. */
 public interface SessionStore {

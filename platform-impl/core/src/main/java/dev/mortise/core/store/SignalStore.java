@@ -1,9 +1,10 @@
 package dev.mortise.core.store;
+
+import dev.mortise.api.User;
 import jakarta.json.JsonValue;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import dev.mortise.api.User;
-import java.time.Instant;
 
 /** The signals that no question has taken yet. */
 public interface SignalStore {

@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+
 import java.util.Optional;
 
 /** Whether the store works. One statement that fails is no outage. */

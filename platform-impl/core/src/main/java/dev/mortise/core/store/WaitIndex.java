@@ -1,11 +1,12 @@
 package dev.mortise.core.store;
-import java.util.List;
-import java.util.Optional;
+
 import dev.mortise.api.User;
-import java.time.Instant;
-import dev.mortise.core.service.data.Page;
-import java.util.Map;
 import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.service.data.Page;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The open waits of all runs. */
 public interface WaitIndex {

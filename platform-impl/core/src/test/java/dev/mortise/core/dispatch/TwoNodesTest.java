@@ -1,34 +1,36 @@
 package dev.mortise.core.dispatch;
-import java.util.concurrent.CountDownLatch;
-import dev.mortise.core.Engine;
-import dev.mortise.core.rig.TestDatabase;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.mortise.core.rig.Deployment;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.mortise.core.rig.TestStore;
-import dev.mortise.api.Model;
-import dev.mortise.api.ModelResponse;
-import java.util.function.Supplier;
-import dev.mortise.api.Run;
-import dev.mortise.core.rig.Script;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import dev.mortise.core.rig.Rig;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.mortise.core.rig.Rig.eventually;
+import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
-import static dev.mortise.core.rig.Rig.request;
-import static dev.mortise.core.rig.Rig.eventually;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.Parameter;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mortise.api.Model;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Run;
+import dev.mortise.core.Engine;
+import dev.mortise.core.rig.Deployment;
+import dev.mortise.core.rig.Rig;
+import dev.mortise.core.rig.Script;
+import dev.mortise.core.rig.TestDatabase;
+import dev.mortise.core.rig.TestStore;
 import dev.mortise.spi.Plan;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Two nodes on one store, with a distributed scheduler that misbehaves as real ones do. */
 @ParameterizedClass
@@ -50,18 +52,18 @@ class TwoNodesTest {
     Rig node(Supplier<TestStore> store) {
         var rig = new Rig(store);
         rig.opening = TestStore::openWithFeed;
-        rig.module
-                .tool("pay", (label, context) -> {
-                    payments.add(label);
-                    context.onAbort(() -> rig.log.add("aborted"));
-                    release.await();
-                    return "paid";
-                })
-                ;
+        rig.module.tool("pay", (label, context) -> {
+            payments.add(label);
+            context.onAbort(() -> rig.log.add("aborted"));
+            release.await();
+            return "paid";
+        });
         rig.agent().model.then((Model) (request, context) -> {
             List<String> results = Script.results(request.messages());
             String task = context.input().text();
-            return task.equals("count") ? ModelResponse.of("" + request.messages().size()) : results.isEmpty() ? calls(call(task, "order")) : ModelResponse.of(results.get(0));
+            return task.equals("count")
+                    ? ModelResponse.of("" + request.messages().size())
+                    : results.isEmpty() ? calls(call(task, "order")) : ModelResponse.of(results.get(0));
         });
         return rig;
     }
@@ -101,7 +103,9 @@ class TwoNodesTest {
         assertThat(again).isNotDone();
         release.countDown();
 
-        assertThat(again).succeedsWithin(Rig.PATIENCE).satisfies(plan -> assertThat(plan.steps()).doesNotContain(CALL));
+        assertThat(again)
+                .succeedsWithin(Rig.PATIENCE)
+                .satisfies(plan -> assertThat(plan.steps()).doesNotContain(CALL));
         assertThat(second.settled(run).text()).isEqualTo("paid");
         assertThat(payments).hasSize(1);
     }
@@ -112,7 +116,8 @@ class TwoNodesTest {
         Engine stopping = first.engine();
         var stopped = CompletableFuture.runAsync(() -> stopping.stop(Rig.PATIENCE), task -> new Thread(task).start());
         eventually(() -> first.workflows.nodes.size() == 1);
-        Supplier<Long> heldUntil = () -> second.database().read(sql -> sql.number("SELECT max(held_until) FROM mortise_leases"));
+        Supplier<Long> heldUntil =
+                () -> second.database().read(sql -> sql.number("SELECT max(held_until) FROM mortise_leases"));
         long before = heldUntil.get();
         var unused = deliverToSecond(run);
 
@@ -152,12 +157,18 @@ class TwoNodesTest {
     void aSessionTakesItsRunsOneByOneFromBothNodesAndForgetsWhatEitherErases() {
         first.engine();
         join();
-        List<Run> runs = IntStream.range(0, 6).mapToObj(n -> (n % 2 == 0 ? first : second).runs().start(request("count").sessionId("s").build())).toList();
+        List<Run> runs = IntStream.range(0, 6)
+                .mapToObj(n -> (n % 2 == 0 ? first : second)
+                        .runs()
+                        .start(request("count").sessionId("s").build()))
+                .toList();
         assertThat(runs).map(run -> second.settled(run).text()).containsExactly("1", "3", "5", "7", "9", "11");
 
         first.erasure().deleteRun(runs.get(0).id());
 
-        assertThat(Stream.of(first, second, first).map(node -> node.run(request("count").sessionId("s")).text())).containsExactly("11", "13", "15");
+        assertThat(Stream.of(first, second, first)
+                        .map(node -> node.run(request("count").sessionId("s")).text()))
+                .containsExactly("11", "13", "15");
     }
 
     @Test
@@ -168,7 +179,8 @@ class TwoNodesTest {
         Run stuck = first.start("count");
         Run other = first.start("count");
         var never = new CompletableFuture<Boolean>();
-        first.workflows.onWake = runId -> first.log.add(runId.equals(stuck.id()) && first.log.add("hanging") && never.join() ? "late" : "sent");
+        first.workflows.onWake = runId ->
+                first.log.add(runId.equals(stuck.id()) && first.log.add("hanging") && never.join() ? "late" : "sent");
 
         first.pass(Duration.ofSeconds(10));
         eventually(() -> first.log.contains("hanging"));

@@ -1,5 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -12,6 +11,7 @@ import dev.mortise.api.Run;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.User;
 import dev.mortise.core.json.Jsons;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import jakarta.json.JsonObject;
 import java.time.LocalDate;

@@ -1,5 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -19,6 +18,7 @@ import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.rig.Definitions;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
 import dev.mortise.core.service.data.Page;

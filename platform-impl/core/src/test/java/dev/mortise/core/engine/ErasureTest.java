@@ -16,7 +16,6 @@ import dev.mortise.api.User;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.store.jdbc.table.StorageTable;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;

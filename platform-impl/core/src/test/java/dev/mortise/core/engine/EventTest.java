@@ -16,7 +16,6 @@ import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.core.policy.GuardStatus;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
 import jakarta.json.JsonObject;
@@ -38,7 +37,9 @@ class EventTest extends OnRig {
                 .filter(guard -> guard.getString("name").equals(name))
                 .findFirst()
                 .orElseThrow()
-                .getJsonObject("recent").getJsonArray(what).getValuesAs(JsonObject.class);
+                .getJsonObject("recent")
+                .getJsonArray(what)
+                .getValuesAs(JsonObject.class);
     }
 
     @Test
@@ -80,7 +81,9 @@ class EventTest extends OnRig {
 
         assertThat(data(run, "call.retried")).hasSize(2);
         assertThat(rig.events(run).toString()).contains("Declined.").doesNotContain("4111");
-        assertThat(recent("act", "calls")).extracting(call -> call.getBoolean("failed")).containsExactly(true);
+        assertThat(recent("act", "calls"))
+                .extracting(call -> call.getBoolean("failed"))
+                .containsExactly(true);
         assertThat(recent("act", "failures")).hasSize(3).asString().doesNotContain("4111");
     }
 

@@ -78,6 +78,7 @@ class FindingAgainTest extends OnRig {
         assertThat(rig.queries().count(RunFilter.ALL)).isEqualTo(2);
         assertThat(rig.queries().count(new RunFilter(null, null, "s", null, null, null, null)))
                 .isEqualTo(1);
-        assertThat(rig.services().queries(User.of("other")).count(RunFilter.ALL)).isZero();
+        assertThat(rig.services().queries(User.of("other")).count(RunFilter.ALL))
+                .isZero();
     }
 }

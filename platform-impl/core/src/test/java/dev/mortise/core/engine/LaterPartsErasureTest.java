@@ -1,6 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.rig.OnEveryDatabase;
-import dev.mortise.core.machine.RunState;
 
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -11,8 +9,9 @@ import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.ToolSpec;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
-import dev.mortise.core.store.jdbc.table.JournalTable;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -44,6 +43,9 @@ class LaterPartsErasureTest extends OnRig {
     }
 
     private List<Message> storedHistoryOf(Run run) {
-        return RunState.of(rig.opened().journal().entries(run.id(), 0, 999)).overrides().history().orElseThrow();
+        return RunState.of(rig.opened().journal().entries(run.id(), 0, 999))
+                .overrides()
+                .history()
+                .orElseThrow();
     }
 }

@@ -1,7 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.service.data.SessionSummary;
-import dev.mortise.core.rig.OnEveryDatabase;
-import dev.mortise.core.service.data.UserName;
 
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -16,12 +13,12 @@ import dev.mortise.api.Run;
 import dev.mortise.api.Storage;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
-import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.store.jdbc.table.SessionTable;
-import dev.mortise.core.store.jdbc.table.StorageTable;
+import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.service.data.UserName;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +62,8 @@ class OwnershipTest extends OnRig {
         User hired = signIn("hired", "kim");
 
         assertThat(rig.runs().as(hired).find(said.id())).isEmpty();
-        assertThat(rig.services().queries(hired)
+        assertThat(rig.services()
+                        .queries(hired)
                         .runs(RunFilter.ALL.ofUser("kim"), FIRST)
                         .items())
                 .isEmpty();
@@ -99,7 +97,8 @@ class OwnershipTest extends OnRig {
 
         assertThat(rig.runs().as(signIn("first", "kim")).find(stored.id())).isPresent();
         assertThat(rig.runs().as(signIn("second", "kim")).find(stored.id())).isEmpty();
-        assertThat(rig.services().users()
+        assertThat(rig.services()
+                        .users()
                         .signIn(User.of("kim"), "https://other", Optional.of("first"))
                         .id())
                 .isNotEqualTo("kim");

@@ -1,7 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.rig.Deployment;
-import dev.mortise.core.rig.OnEveryDatabase;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.request;
@@ -10,6 +7,7 @@ import static dev.mortise.core.rig.Script.calls;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.mortise.api.Agent;
 import dev.mortise.api.Failure;
@@ -24,6 +22,8 @@ import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.rig.Definitions;
+import dev.mortise.core.rig.Deployment;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import jakarta.json.JsonValue;
@@ -175,7 +175,7 @@ class RecoveryTest extends OnRig {
 
     @Test
     void aSecondServerOnTheStoreIsRefusedAndTheFirstGoesOn() {
- assumeFalse(deployment.equals(Deployment.CLUSTER), "Only tests share a SQLite file");
+        assumeFalse(deployment.equals(Deployment.CLUSTER), "Only tests share a SQLite file");
         rig.agent().model.then("Hi.");
         rig.engine();
 

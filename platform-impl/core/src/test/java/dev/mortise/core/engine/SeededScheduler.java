@@ -1,18 +1,17 @@
 package dev.mortise.core.engine;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
-import dev.mortise.core.schedule.Scheduler;
 
 import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.schedule.Scheduler;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds every attempt until it is told to run one, which it picks by a seed. So a seed fixes the order of commits. */
@@ -25,9 +24,11 @@ final class SeededScheduler implements Scheduler {
         random = new Random(seed);
     }
 
-    boolean hasWork() { return !attempts.isEmpty(); }
+    boolean hasWork() {
+        return !attempts.isEmpty();
+    }
 
-/** Runs one attempt, until it ends or the store dies under it. Returns false if there is none. */
+    /** Runs one attempt, until it ends or the store dies under it. Returns false if there is none. */
     boolean step(TestStore store) {
         if (attempts.isEmpty()) {
             return false;
@@ -38,8 +39,6 @@ final class SeededScheduler implements Scheduler {
         }
         return true;
     }
-
-    
 
     @Override
     public void submit(Runnable attempt) {
@@ -65,8 +64,18 @@ final class SeededScheduler implements Scheduler {
     public void after(Duration delay, Runnable task) {}
 
     /** A call to a model or a tool needs its own thread. Work that its caller joins is done in place, and any other waits its turn. */
-@Override public Executor executor() { return task -> {
-  if (task instanceof FutureTask) { threads.execute(task); } else if (task instanceof CompletableFuture.AsynchronousCompletionTask) { task.run(); } else { attempts.add(task); } }; }
+    @Override
+    public Executor executor() {
+        return task -> {
+            if (task instanceof FutureTask) {
+                threads.execute(task);
+            } else if (task instanceof CompletableFuture.AsynchronousCompletionTask) {
+                task.run();
+            } else {
+                attempts.add(task);
+            }
+        };
+    }
 
     @Override
     public void drain(Duration grace) {}

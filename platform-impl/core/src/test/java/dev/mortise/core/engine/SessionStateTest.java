@@ -1,5 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.json;
 import static dev.mortise.core.rig.Script.call;
@@ -15,6 +14,7 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolSpec;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import java.util.List;

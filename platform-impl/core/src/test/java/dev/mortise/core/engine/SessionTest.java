@@ -1,7 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.service.data.SessionSummary;
-import dev.mortise.core.rig.OnEveryDatabase;
-import dev.mortise.core.service.data.UserName;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -21,13 +18,15 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.store.jdbc.table.SessionTable;
+import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.service.data.UserName;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,10 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.store.Store;
-import dev.mortise.core.rig.Deployment;
-import java.time.Duration;
-import dev.mortise.core.machine.RunState;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,21 +7,25 @@ import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Wait;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.rig.Deployment;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
 import dev.mortise.core.rig.TestStore;
-import dev.mortise.core.store.jdbc.sql.Database;
-import dev.mortise.core.store.jdbc.table.JournalTable;
+import dev.mortise.core.store.Store;
 import jakarta.json.JsonObject;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Crashes random runs at every commit, once with that commit lost and once with it stored but unacknowledged. */
@@ -37,11 +35,17 @@ class SimulationTest {
 
     record Result(Run.Status status, String output, JsonObject state, List<String> history) {}
 
-    static Stream<Arguments> someSeeds() { return Stream.concat(seeds(0, 8, Deployment.SERVER), seeds(0, 4, Deployment.CLUSTER)); }
+    static Stream<Arguments> someSeeds() {
+        return Stream.concat(seeds(0, 8, Deployment.SERVER), seeds(0, 4, Deployment.CLUSTER));
+    }
 
-static Stream<Arguments> manySeeds() { return Stream.concat(seeds(8, 100, Deployment.SERVER), seeds(4, 50, Deployment.CLUSTER)); }
+    static Stream<Arguments> manySeeds() {
+        return Stream.concat(seeds(8, 100, Deployment.SERVER), seeds(4, 50, Deployment.CLUSTER));
+    }
 
-static Stream<Arguments> seeds(int from, int to, Deployment deployment) { return LongStream.range(from, to).mapToObj(seed -> Arguments.of(seed, deployment)); }
+    static Stream<Arguments> seeds(int from, int to, Deployment deployment) {
+        return LongStream.range(from, to).mapToObj(seed -> Arguments.of(seed, deployment));
+    }
 
     @ParameterizedTest
     @MethodSource("someSeeds")
@@ -88,8 +92,8 @@ static Stream<Arguments> seeds(int from, int to, Deployment deployment) { return
         boolean crashed;
 
         World(long seed, Deployment deployment) {
- rig = new Rig(() -> new TestStore(deployment, folder));
- rig.store().countBookkeeping();
+            rig = new Rig(() -> new TestStore(deployment, folder));
+            rig.store().countBookkeeping();
             scenario = new Scenario(seed, rig);
             scenario.define();
             rig.scheduler = settings -> {
@@ -127,17 +131,24 @@ static Stream<Arguments> seeds(int from, int to, Deployment deployment) { return
         }
 
         /** After a node's crash, a run may stand until its lease has lapsed or its wake-up is sent again. */
-void nudge(Run run) {
-  if (run.status() == Run.Status.WAITING) { Wait wait = run.waits().get(0); rig.runs().answer(run.id(), wait.id(), scenario.answerTo(wait)); }
-  else { assertThat(crashed && rig.store().isShared()).as("A run stands still").isTrue(); rig.pass(Duration.ofSeconds(10)); }
-}
+        void nudge(Run run) {
+            if (run.status() == Run.Status.WAITING) {
+                Wait wait = run.waits().get(0);
+                rig.runs().answer(run.id(), wait.id(), scenario.answerTo(wait));
+            } else {
+                assertThat(crashed && rig.store().isShared())
+                        .as("A run stands still")
+                        .isTrue();
+                rig.pass(Duration.ofSeconds(10));
+            }
+        }
 
-void crash(Run run) {
+        void crash(Run run) {
             crashed = true;
             rig.close();
             if (run != null) {
                 try (Store store = rig.store().open()) {
- RunState.of(store.journal().entries(run.id(), 0, Integer.MAX_VALUE))
+                    RunState.of(store.journal().entries(run.id(), 0, Integer.MAX_VALUE))
                             .stepStates()
                             .steps()
                             .forEach((step, progress) -> {

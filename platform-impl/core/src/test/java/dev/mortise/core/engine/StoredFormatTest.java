@@ -1,6 +1,5 @@
 package dev.mortise.core.engine;
 
-import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -68,7 +67,7 @@ class StoredFormatTest extends OnRig {
 
     @Test
     void everyRunInItIsReadAndGoesOn() throws IOException {
-        
+
         Files.copy(FIXTURE, folder.resolve("mortise.db"), StandardCopyOption.REPLACE_EXISTING);
 
         List<Run> runs =
@@ -82,6 +81,4 @@ class StoredFormatTest extends OnRig {
         assertThat(rig.settled(runs.get(1)).text()).contains("outcome is unknown");
         assertThat(rig.settled(runs.get(0)).state()).isEqualTo(json("{'refunded':'订单'}"));
     }
-
-    
 }

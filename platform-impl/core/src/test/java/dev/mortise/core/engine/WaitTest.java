@@ -1,5 +1,4 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.rig.OnEveryDatabase;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -25,6 +24,7 @@ import dev.mortise.api.Verdict;
 import dev.mortise.api.Wait;
 import dev.mortise.core.engine.events.RunJson;
 import dev.mortise.core.json.Jsons;
+import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.service.data.Page;
 import jakarta.json.JsonValue;
@@ -158,7 +158,8 @@ class WaitTest extends OnRig {
                 () -> rig.runs().as(User.of("eve", "Supervisor", "super")).answer(run.id(), wait, JsonValue.TRUE),
                 Failure.NOT_FOUND);
         assertThat(Stream.of(ADA, User.of("eve", "Supervisor", "super"), BOSS)
-                        .map(user -> rig.services().queries(user)
+                        .map(user -> rig.services()
+                                .queries(user)
                                 .waits(Page.Request.first(9))
                                 .items()
                                 .size()))

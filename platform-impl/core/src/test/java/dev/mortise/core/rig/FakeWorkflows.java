@@ -1,24 +1,25 @@
 package dev.mortise.core.rig;
-import java.util.Queue;
+
+import dev.mortise.api.Settings;
+import dev.mortise.core.dispatch.workflow.Cluster;
+import dev.mortise.spi.DistributedScheduler;
+import dev.mortise.spi.Node;
+import dev.mortise.spi.Plan;
 import java.util.Collections;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
-import dev.mortise.api.Settings;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import dev.mortise.spi.Plan;
-import dev.mortise.spi.Node;
-import dev.mortise.spi.DistributedScheduler;
-import dev.mortise.core.dispatch.workflow.Cluster;
+import java.util.stream.Stream;
 
 /** A distributed scheduler in memory, which gives activities to its nodes in turn. Like a real one, it outlives them. */
 public final class FakeWorkflows implements Cluster {
@@ -58,7 +59,12 @@ public final class FakeWorkflows implements Cluster {
             /** Nodes ask this every second, which makes it the time to try failed activities again. */
             @Override
             public Optional<String> problem() {
-                Stream.generate(failed::poll).limit(failed.size()).filter(Objects::nonNull).distinct().toList().forEach(runId -> follow(runId, next -> next.plan(runId)));
+                Stream.generate(failed::poll)
+                        .limit(failed.size())
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList()
+                        .forEach(runId -> follow(runId, next -> next.plan(runId)));
                 return Optional.empty();
             }
 
@@ -78,19 +84,22 @@ public final class FakeWorkflows implements Cluster {
             failed.add(runId);
             return;
         }
-        var unused = activity.apply(present.get(turn.getAndIncrement() % present.size())).whenComplete((plan, failure) -> {
-            if (failure != null) {
-                failed.add(runId);
-            } else if (plan.ended()) {
-                unended.remove(runId);
-            } else {
-                plan.steps().forEach(step -> follow(runId, next -> perform(next, runId, step)));
-            }
-        });
+        var unused = activity.apply(present.get(turn.getAndIncrement() % present.size()))
+                .whenComplete((plan, failure) -> {
+                    if (failure != null) {
+                        failed.add(runId);
+                    } else if (plan.ended()) {
+                        unended.remove(runId);
+                    } else {
+                        plan.steps().forEach(step -> follow(runId, next -> perform(next, runId, step)));
+                    }
+                });
     }
 
     private CompletableFuture<Plan> perform(Node node, String runId, String step) {
         List<String> key = List.of(runId, step);
-        return running.add(key) ? node.perform(runId, step).whenComplete((plan, failure) -> running.remove(key)) : new CompletableFuture<>();
+        return running.add(key)
+                ? node.perform(runId, step).whenComplete((plan, failure) -> running.remove(key))
+                : new CompletableFuture<>();
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.rig;
+
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 

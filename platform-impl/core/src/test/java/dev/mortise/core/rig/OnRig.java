@@ -1,7 +1,4 @@
 package dev.mortise.core.rig;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.provider.ArgumentsSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +8,9 @@ import dev.mortise.api.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ArgumentsSource;
 
 /** Gives each test a rig of its own, and runs it twice: on a server alone, and on a node of a cluster. */
 @ParameterizedClass
@@ -19,9 +19,10 @@ public abstract class OnRig {
     @TempDir
     protected Path folder;
 
-    @Parameter protected Deployment deployment;
+    @Parameter
+    protected Deployment deployment;
 
-protected final Rig rig = new Rig(() -> new TestStore(deployment, folder));
+    protected final Rig rig = new Rig(() -> new TestStore(deployment, folder));
 
     @AfterEach
     void stop() {

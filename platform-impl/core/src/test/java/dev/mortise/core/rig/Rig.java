@@ -1,9 +1,4 @@
 package dev.mortise.core.rig;
-import dev.mortise.core.store.Store;
-import dev.mortise.core.service.data.UserName;
-import dev.mortise.core.service.Erasure;
-import dev.mortise.core.dispatch.workflow.Cluster;
-import dev.mortise.core.service.Services;
 
 import static org.awaitility.Awaitility.await;
 
@@ -19,12 +14,17 @@ import dev.mortise.api.User;
 import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.ToolDefinition;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.json.Jsons;
+import dev.mortise.core.schedule.Scheduler;
 import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.service.Erasure;
 import dev.mortise.core.service.RunQueries;
+import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.sql.Database;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -48,7 +48,7 @@ import java.util.function.UnaryOperator;
 public final class Rig implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
     public static final String AGENT = "helper";
-public static final User ADMIN = User.of("system", User.ADMIN);
+    public static final User ADMIN = User.of("system", User.ADMIN);
 
     public final Script model = new Script();
     public final Definitions module = new Definitions("test", "1.0").model("main", model);
@@ -62,9 +62,9 @@ public static final User ADMIN = User.of("system", User.ADMIN);
     public Function<Settings, Scheduler> scheduler = ThreadScheduler::new;
 
     public FakeWorkflows workflows = new FakeWorkflows();
-public Function<TestStore, Store> opening = TestStore::open;
+    public Function<TestStore, Store> opening = TestStore::open;
 
-private final Supplier<TestStore> source;
+    private final Supplier<TestStore> source;
     private TestStore store;
     private Store opened;
     private Engine engine;
@@ -145,34 +145,49 @@ private final Supplier<TestStore> source;
             }
             opened = opening.apply(store());
             Settings root = Settings.of(settings);
-            engine = new Engine(opened,
+            engine = new Engine(
+                    opened,
                     () -> catalog,
                     root,
                     scheduler.apply(root),
-                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()), observer,
+                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()),
+                    observer,
                     () -> Instant.now().plus(skew));
             engine.start();
- engine.runMaintenance();
+            engine.runMaintenance();
         }
         return engine;
     }
 
     /** The store that the engine has open. */
-public Store opened() { engine(); return opened; }
+    public Store opened() {
+        engine();
+        return opened;
+    }
 
-public Database database() { return TestStore.databaseOf(opened()); }
+    public Database database() {
+        return TestStore.databaseOf(opened());
+    }
 
-public Services services() { return engine().services(); }
+    public Services services() {
+        return engine().services();
+    }
 
     public Runs runs() {
         return engine().runs();
     }
 
-    public RunQueries queries() { return services().queries(ADMIN); }
+    public RunQueries queries() {
+        return services().queries(ADMIN);
+    }
 
-public Erasure erasure() { return services().erasure(ADMIN); }
+    public Erasure erasure() {
+        return services().erasure(ADMIN);
+    }
 
-public List<JsonObject> guards() { return services().agents(ADMIN).guards(); }
+    public List<JsonObject> guards() {
+        return services().agents(ADMIN).guards();
+    }
 
     public Run start(String input) {
         return runs().start(request(input).build());
@@ -239,6 +254,9 @@ public List<JsonObject> guards() { return services().agents(ADMIN).guards(); }
             engine.stop(Duration.ZERO);
             engine = null;
         }
-        if (opened != null) { opened.close(); opened = null; }
+        if (opened != null) {
+            opened.close();
+            opened = null;
+        }
     }
 }

@@ -1,24 +1,25 @@
 package dev.mortise.core.rig;
-import java.sql.PreparedStatement;
-import java.util.regex.Pattern;
+
+import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.Store;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.mortise.core.store.jdbc.JdbcStore;
+import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
 import dev.mortise.core.store.jdbc.feed.JdbcChangeFeed;
 import dev.mortise.core.store.jdbc.sql.ConnectionSource;
-import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
-import javax.sql.DataSource;
-import java.lang.reflect.Proxy;
-import java.sql.SQLException;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.mortise.core.store.ChangeFeed;
-import java.sql.Connection;
-import java.sql.Statement;
 import dev.mortise.core.store.jdbc.sql.Database;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /** A real, empty store that can be opened again and again, and made to fail at a chosen commit. */
 public final class TestStore {
@@ -35,7 +36,12 @@ public final class TestStore {
     private volatile boolean down;
 
     public TestStore(Deployment deployment, Path folder) {
-        this(deployment, folder, deployment.database() == TestDatabase.SQLITE ? null : deployment.database().newUrl());
+        this(
+                deployment,
+                folder,
+                deployment.database() == TestDatabase.SQLITE
+                        ? null
+                        : deployment.database().newUrl());
     }
 
     private TestStore(Deployment deployment, Path folder, String url) {
@@ -61,7 +67,11 @@ public final class TestStore {
     /** For one of several nodes. */
     public Store openWithFeed() {
         Database database = openDatabase();
-        return JdbcStore.of(database, deployment.database() == TestDatabase.POSTGRES ? JdbcChangeFeed.notifying(database) : JdbcChangeFeed.polling(database));
+        return JdbcStore.of(
+                database,
+                deployment.database() == TestDatabase.POSTGRES
+                        ? JdbcChangeFeed.notifying(database)
+                        : JdbcChangeFeed.polling(database));
     }
 
     /** The SQL behind a store that this has opened. */
@@ -101,8 +111,12 @@ public final class TestStore {
         recover();
         ConnectionSource real = url != null
                 ? ConnectionSources.at(url, isShared())
-                : isShared() ? ConnectionSources.ofFile(folder.resolve(ConnectionSources.FILE)) : ConnectionSources.inFolder(folder);
-        DataSource direct = proxy(DataSource.class, (self, method, arguments) -> failing((Connection) invoke(real.direct(), method, arguments)));
+                : isShared()
+                        ? ConnectionSources.ofFile(folder.resolve(ConnectionSources.FILE))
+                        : ConnectionSources.inFolder(folder);
+        DataSource direct = proxy(
+                DataSource.class,
+                (self, method, arguments) -> failing((Connection) invoke(real.direct(), method, arguments)));
         return Database.open(new ConnectionSource(real.dialect(), real.pool(), direct, isShared(), real.release()));
     }
 
@@ -113,7 +127,8 @@ public final class TestStore {
             if (made instanceof PreparedStatement statement) {
                 boolean bookkeeping = BOOKKEEPING.matcher((String) arguments[0]).find();
                 return proxy(PreparedStatement.class, (itself, call, values) -> {
-                    counts.compareAndSet(false, call.getName().startsWith("execute") && (countsBookkeeping || !bookkeeping));
+                    counts.compareAndSet(
+                            false, call.getName().startsWith("execute") && (countsBookkeeping || !bookkeeping));
                     return invoke(statement, call, values);
                 });
             }
@@ -125,7 +140,9 @@ public final class TestStore {
         return proxy(Statement.class, (self, method, arguments) -> {
             if (method.getName().equals("execute") && arguments[0].toString().startsWith("BEGIN")) {
                 counts.set(false);
-            } else if (method.getName().equals("execute") && arguments[0].equals("COMMIT") && (down || (counts.get() && commits.incrementAndGet() == failAt))) {
+            } else if (method.getName().equals("execute")
+                    && arguments[0].equals("COMMIT")
+                    && (down || (counts.get() && commits.incrementAndGet() == failAt))) {
                 if (!down && landsFirst) {
                     real.execute("COMMIT");
                 }

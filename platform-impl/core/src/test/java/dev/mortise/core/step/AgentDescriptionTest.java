@@ -1,5 +1,4 @@
 package dev.mortise.core.step;
-import dev.mortise.core.service.AgentDirectory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,9 +11,9 @@ import dev.mortise.api.Network;
 import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.Router;
 import dev.mortise.api.StepContext;
-import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
+import dev.mortise.core.service.AgentDirectory;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import java.util.List;
@@ -40,7 +39,9 @@ class AgentDescriptionTest extends OnRig {
         }
     }
 
-    AgentDirectory agents() { return rig.services().agents(Rig.ADMIN); }
+    AgentDirectory agents() {
+        return rig.services().agents(Rig.ADMIN);
+    }
 
     static List<String> names(JsonArray extensions) {
         return extensions.getValuesAs((JsonObject one) -> one.getString("name") + " " + one.getString("scope"));

@@ -22,7 +22,6 @@ import dev.mortise.api.Verdict;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
-import dev.mortise.core.store.jdbc.table.JournalTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -45,8 +44,8 @@ class BudgetTest extends OnRig {
     }
 
     void untilALimitIsMet(Run run) {
-        eventually(() -> rig.opened().journal()
-                .entries(run.id(), 0, 999).stream().anyMatch(entry -> entry.fact() instanceof Fact.LimitReached));
+        eventually(() -> rig.opened().journal().entries(run.id(), 0, 999).stream()
+                .anyMatch(entry -> entry.fact() instanceof Fact.LimitReached));
     }
 
     @ParameterizedTest

@@ -52,8 +52,7 @@ class CallerToolTest extends OnRig {
         assertThat(rig.model.results()).containsExactly("did ours", "12:00");
         assertThat(rig.model.last().tools()).extracting(ToolSpec::description).containsExactly("", "The secret time");
         assertThat(rig.log).hasSize(1);
-        assertThat(rig.guards())
-                .noneMatch(guard -> guard.getString("name").equals("clock"));
+        assertThat(rig.guards()).noneMatch(guard -> guard.getString("name").equals("clock"));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.mortise.core.step;
-import static dev.mortise.core.rig.Rig.eventually;
 
+import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -84,14 +84,14 @@ class ContextLoaderTest extends OnRig {
                             Boolean.class,
                             () -> inOnce.complete(Thread.currentThread().getContextClassLoader()));
                     rig.log.add("held");
-return aborted.join().toString();
+                    return aborted.join().toString();
                 }));
         rig.agent().model.then(calls(call("hold", "a")));
         Run run = rig.start("Go.");
 
         assertThat(inOnce.get()).isSameAs(module);
         eventually(() -> rig.log.contains("held"));
-rig.runs().cancel(run.id());
+        rig.runs().cancel(run.id());
         assertThat(aborted.get()).isSameAs(module);
     }
 

@@ -138,7 +138,8 @@ class GuardTest extends OnRig {
 
         assertThat(List.of(tries("broken"), tries("strict"))).containsExactly(2L, 4L);
         assertThat(rig.guards())
-                .extracting(guard -> guard.getString("name") + " " + guard.getJsonObject("circuitBreaker").getString("state"))
+                .extracting(guard -> guard.getString("name") + " "
+                        + guard.getJsonObject("circuitBreaker").getString("state"))
                 .containsExactly("main closed", "broken open", "strict closed");
     }
 

@@ -1,21 +1,22 @@
 package dev.mortise.core.store;
-import dev.mortise.core.machine.fact.JournalEntry;
-import dev.mortise.core.machine.fact.Ending;
-import dev.mortise.core.machine.fact.Fact;
-import java.util.Set;
-import java.time.Instant;
-import dev.mortise.core.machine.fact.Outcome;
-import java.util.List;
-import dev.mortise.core.machine.fact.WaitRequest;
-import java.util.Optional;
-import jakarta.json.JsonValue;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.machine.fact.RunHeader;
+
+import dev.mortise.api.Message;
 import dev.mortise.api.User;
 import dev.mortise.api.Wait;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.machine.fact.Outcome;
+import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.fact.WaitRequest;
+import jakarta.json.JsonValue;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import dev.mortise.api.Message;
+import java.util.Optional;
+import java.util.Set;
 
 /** Commits that are put together by hand. */
 final class Commits {
@@ -42,7 +43,8 @@ final class Commits {
     }
 
     static Commit with(Commit commit, IdempotentRequest request, CommitCondition... conditions) {
-        return new Commit(commit.before(), commit.after(), commit.entries(), List.of(), request, List.of(conditions), List.of());
+        return new Commit(
+                commit.before(), commit.after(), commit.entries(), List.of(), request, List.of(conditions), List.of());
     }
 
     static Fact heard(String text) {
@@ -55,11 +57,29 @@ final class Commits {
 
     static Fact approvalBy(String role, Optional<Instant> expiresAt) {
         return new Fact.WaitOpened(
-                "input", new WaitRequest(Wait.APPROVAL, "topic", "", "Sure?", Optional.empty(), WaitRequest.Respondents.of(Set.of(role)), expiresAt, JsonValue.NULL));
+                "input",
+                new WaitRequest(
+                        Wait.APPROVAL,
+                        "topic",
+                        "",
+                        "Sure?",
+                        Optional.empty(),
+                        WaitRequest.Respondents.of(Set.of(role)),
+                        expiresAt,
+                        JsonValue.NULL));
     }
 
     private static Fact started(String runId, SessionId session) {
-        var run = new RunHeader(runId, "agent", false, session.id(), User.of(session.owner()), List.of(new RunHeader.Pin("shop@1", "shop", "1")), null, 0, null);
+        var run = new RunHeader(
+                runId,
+                "agent",
+                false,
+                session.id(),
+                User.of(session.owner()),
+                List.of(new RunHeader.Pin("shop@1", "shop", "1")),
+                null,
+                0,
+                null);
         return new Fact.RunStarted(run, Message.user(runId), JsonValue.EMPTY_JSON_OBJECT);
     }
 }

@@ -1,18 +1,20 @@
 package dev.mortise.core.store;
-import java.util.stream.Collectors;
-import java.util.Random;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
+
+import static dev.mortise.core.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mortise.api.Failure;
 import dev.mortise.core.rig.TestStore;
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import java.util.function.Function;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.mortise.core.rig.Rig.eventually;
 import dev.mortise.core.store.jdbc.sql.Database;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class FailureContractTest extends StoreContract {
     Database sqlOf() {
@@ -21,10 +23,19 @@ class FailureContractTest extends StoreContract {
 
     @Test
     void aStatementThatFailsIsNoOutage() {
-        assertThat(outcomeOf(() -> sqlOf().read(sql -> sql.exists("SELECT nonsense FROM mortise_runs")))).isEqualTo(Failure.UNAVAILABLE);
-        assertThat(outcomeOf(() -> sqlOf().change(sql -> sql.update("INSERT INTO mortise_leases (id, held_until) VALUES ('a', NULL)")))).isEqualTo(Failure.UNAVAILABLE);
-        for (String awkward : List.of("nul \0", new Random(1).ints(9_000, 0x4E00, 0x9FFF).mapToObj(Character::toString).collect(Collectors.joining()))) {
-            assertThat(outcomeOf(() -> store.users().idOf(new UserStore.Identity(awkward, "subject", "name")))).isIn("done", Failure.INVALID);
+        assertThat(outcomeOf(() -> sqlOf().read(sql -> sql.exists("SELECT nonsense FROM mortise_runs"))))
+                .isEqualTo(Failure.UNAVAILABLE);
+        assertThat(outcomeOf(() -> sqlOf().change(
+                                sql -> sql.update("INSERT INTO mortise_leases (id, held_until) VALUES ('a', NULL)"))))
+                .isEqualTo(Failure.UNAVAILABLE);
+        for (String awkward : List.of(
+                "nul \0",
+                new Random(1)
+                        .ints(9_000, 0x4E00, 0x9FFF)
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.joining()))) {
+            assertThat(outcomeOf(() -> store.users().idOf(new UserStore.Identity(awkward, "subject", "name"))))
+                    .isIn("done", Failure.INVALID);
         }
 
         assertThat(store.health().problem()).isEmpty();
@@ -60,8 +71,10 @@ class FailureContractTest extends StoreContract {
         };
         List<Thread> writers = Stream.<Runnable>of(
                         () -> sqlOf().write(sql -> writerIsHeld.complete(true) && release.join()),
-                        () -> sqlOf().write(sql -> runsOfNeighbour.addAndGet(sql.update("INSERT INTO mortise_leases VALUES ('neighbour', 1)"))),
-                        () -> stored(Commits.with(Commits.queued("refused", SESSION), null, new CommitCondition.SessionIsIdle(SESSION))),
+                        () -> sqlOf().write(sql -> runsOfNeighbour.addAndGet(
+                                sql.update("INSERT INTO mortise_leases VALUES ('neighbour', 1)"))),
+                        () -> stored(Commits.with(
+                                Commits.queued("refused", SESSION), null, new CommitCondition.SessionIsIdle(SESSION))),
                         () -> store.eraser().session(SESSION),
                         () -> stored(Commits.queued("accepted", SESSION)))
                 .map(queue)

@@ -1,40 +1,47 @@
 package dev.mortise.core.store;
-import dev.mortise.core.machine.fact.Fact;
-import java.util.Optional;
-import dev.mortise.core.rig.TestStore;
-import dev.mortise.api.User;
-import java.util.Map;
-import java.util.Set;
-import jakarta.json.JsonValue;
-import dev.mortise.api.Failure;
-import dev.mortise.core.service.data.RunFilter;
-import org.junit.jupiter.api.Test;
-import dev.mortise.core.machine.fact.Ending;
-import java.time.Instant;
-import java.util.List;
-import java.sql.ResultSet;
-import dev.mortise.core.machine.RunState;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import dev.mortise.api.Message;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
+
+import dev.mortise.api.Failure;
+import dev.mortise.api.Message;
+import dev.mortise.api.User;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.store.jdbc.table.Table;
+import jakarta.json.JsonValue;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class JournalContractTest extends StoreContract {
     @Test
     void ofCommitsOnOneStateOneIsMadeAndRepeatingItChangesNothing() {
         RunState begun = stored(Commits.begun("r", SESSION, 0));
-        List<Commit> rivals = IntStream.range(0, 6).mapToObj(n -> Commits.of(begun, Commits.heard("nul \0 😀 " + n), Commits.failed())).toList();
+        List<Commit> rivals = IntStream.range(0, 6)
+                .mapToObj(n -> Commits.of(begun, Commits.heard("nul \0 😀 " + n), Commits.failed()))
+                .toList();
 
-        List<String> outcomes = race(6, (node, n) -> outcomeOf(() -> node.journal().append(rivals.get(n))));
+        List<String> outcomes =
+                race(6, (node, n) -> outcomeOf(() -> node.journal().append(rivals.get(n))));
 
         assertThat(outcomes).containsOnly("done", "StaleCommit").containsOnlyOnce("done");
         Commit winner = rivals.get(outcomes.indexOf("done"));
         store.journal().append(winner);
         assertThat(rivals).filteredOn(store.journal()::contains).containsExactly(winner);
         assertThat(store.journal().entries("r", 2, 9)).isEqualTo(winner.entries());
-        assertThat(store.sessions().messages(SESSION, ALL).items()).extracting(Message::text).containsExactly("nul \0 😀 " + outcomes.indexOf("done"));
+        assertThat(store.sessions().messages(SESSION, ALL).items())
+                .extracting(Message::text)
+                .containsExactly("nul \0 😀 " + outcomes.indexOf("done"));
         assertThat(store.journal().versions(Set.of("r", "none"))).isEqualTo(Map.of("r", 3L));
     }
 
@@ -42,28 +49,45 @@ class JournalContractTest extends StoreContract {
     void ofRunsThatNeedAnIdleSessionOrShareAKeyOneIsStoredAndTheOthersLeaveNothing() {
         var key = new IdempotentRequest("key", "digest");
 
-        assertThat(race(6, (node, n) -> outcomeOf(() -> node.journal().append(Commits.with(Commits.queued("a" + n, SESSION), null, new CommitCondition.SessionIsIdle(SESSION))))))
-                .containsOnly("done", Failure.CONFLICT).containsOnlyOnce("done");
-        assertThat(race(6, (node, n) -> outcomeOf(() -> node.journal().append(Commits.with(Commits.queued("b" + n, new SessionId("ann", "s" + n)), key)))))
-                .containsOnly("done", Failure.KEY_REUSED).containsOnlyOnce("done");
+        assertThat(race(
+                        6,
+                        (node, n) -> outcomeOf(() -> node.journal()
+                                .append(Commits.with(
+                                        Commits.queued("a" + n, SESSION),
+                                        null,
+                                        new CommitCondition.SessionIsIdle(SESSION))))))
+                .containsOnly("done", Failure.CONFLICT)
+                .containsOnlyOnce("done");
+        assertThat(race(
+                        6,
+                        (node, n) -> outcomeOf(() -> node.journal()
+                                .append(Commits.with(Commits.queued("b" + n, new SessionId("ann", "s" + n)), key)))))
+                .containsOnly("done", Failure.KEY_REUSED)
+                .containsOnlyOnce("done");
 
         assertThat(store.runs().count(RunFilter.ALL)).isEqualTo(2);
         assertThat(store.sessions().list(null, ALL).items()).hasSize(2);
-        assertThat(TestStore.databaseOf(store).<Long>read(sql -> sql.number("SELECT count(*) FROM mortise_journal"))).isEqualTo(2);
+        assertThat(TestStore.databaseOf(store).<Long>read(sql -> sql.number("SELECT count(*) FROM mortise_journal")))
+                .isEqualTo(2);
         assertThat(store.health().problem()).isEmpty();
     }
 
     @Test
     void aSignalIsUsedOnceAndStoredOnceUnderItsKey() {
         var request = Optional.of(new IdempotentRequest("key", "digest"));
-        List<Long> ordinals = race(4, (node, n) -> node.signals().add("paid", User.of("ann"), JsonValue.TRUE, Instant.EPOCH, request));
+        List<Long> ordinals = race(
+                4, (node, n) -> node.signals().add("paid", User.of("ann"), JsonValue.TRUE, Instant.EPOCH, request));
         assertThat(ordinals).containsOnly(ordinals.get(0));
         assertThat(store.signals().unused("paid")).hasSize(1);
         assertThat(store.signals().unused("Paid")).isEmpty();
 
         var unused = new CommitCondition.SignalIsUnused(ordinals.get(0));
-        assertThat(race(4, (node, n) -> outcomeOf(() -> node.journal().append(Commits.with(Commits.queued("r" + n, SESSION), null, unused)))))
-                .containsOnly("done", Failure.CONFLICT).containsOnlyOnce("done");
+        assertThat(race(
+                        4,
+                        (node, n) -> outcomeOf(() ->
+                                node.journal().append(Commits.with(Commits.queued("r" + n, SESSION), null, unused)))))
+                .containsOnly("done", Failure.CONFLICT)
+                .containsOnlyOnce("done");
         assertThat(store.signals().unused("paid")).isEmpty();
     }
 
@@ -103,7 +127,9 @@ class JournalContractTest extends StoreContract {
         List<String> tables = TestStore.databaseOf(store).read(sql -> {
             List<String> names = new ArrayList<>();
             Connection connection = sql.connection();
-            try (ResultSet rows = connection.getMetaData().getTables(connection.getCatalog(), connection.getSchema(), "mortise%", new String[] {"TABLE"})) {
+            try (ResultSet rows = connection
+                    .getMetaData()
+                    .getTables(connection.getCatalog(), connection.getSchema(), "mortise%", new String[] {"TABLE"})) {
                 while (rows.next()) {
                     names.add(rows.getString("TABLE_NAME"));
                 }
@@ -111,6 +137,8 @@ class JournalContractTest extends StoreContract {
             return names;
         });
 
-        assertThat(tables).filteredOn(name -> !name.equals("mortise_schema")).hasSameElementsAs(Table.ALL.stream().map(Table::name).toList());
+        assertThat(tables)
+                .filteredOn(name -> !name.equals("mortise_schema"))
+                .hasSameElementsAs(Table.ALL.stream().map(Table::name).toList());
     }
 }

@@ -1,20 +1,22 @@
 package dev.mortise.core.store;
-import dev.mortise.api.Storage;
-import jakarta.json.Json;
-import java.util.Set;
-import java.util.Random;
-import java.util.List;
-import java.nio.file.Files;
-import java.io.IOException;
-import jakarta.json.JsonValue;
-import dev.mortise.api.User;
-import java.nio.file.Path;
-import jakarta.json.JsonNumber;
-import java.math.BigDecimal;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mortise.api.Storage;
+import dev.mortise.api.User;
+import jakarta.json.Json;
+import jakarta.json.JsonNumber;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 class ModulesContractTest extends StoreContract {
     Storage storage() {
@@ -24,7 +26,10 @@ class ModulesContractTest extends StoreContract {
     @Test
     void valuesComeBackWholeAndAreListedByExactPrefix() {
         Storage storage = storage();
-        JsonValue awkward = Json.createArrayBuilder().add("nul \u0000 天气").add(new BigDecimal("123456789012345678901234567890")).build();
+        JsonValue awkward = Json.createArrayBuilder()
+                .add("nul \u0000 天气")
+                .add(new BigDecimal("123456789012345678901234567890"))
+                .build();
         List.of("a%2", "a%1", "A%3", "ab", "a%天").forEach(key -> storage.put(key, JsonValue.NULL));
         storage.put("a%1", awkward);
         storage.remove("a%2");
@@ -55,7 +60,15 @@ class ModulesContractTest extends StoreContract {
 
     @Test
     void updatesAtOnceAreAllKept() {
-        race(20, (node, n) -> node.moduleData().storageOf("shop").update("n", old -> Json.createValue(old.map(count -> ((JsonNumber) count).intValue()).orElse(0) + 1)));
+        race(
+                20,
+                (node, n) -> node.moduleData()
+                        .storageOf("shop")
+                        .update(
+                                "n",
+                                old -> Json.createValue(old.map(count -> ((JsonNumber) count).intValue())
+                                                .orElse(0)
+                                        + 1)));
 
         assertThat(storage().get("n")).contains(Json.createValue(20));
     }
@@ -83,14 +96,19 @@ class ModulesContractTest extends StoreContract {
         Path copy = folder.resolve("copy");
         ModuleStore.Stored first = modules.load();
 
-        modules.save(first, contents, "ann", Map.of("abc", Files.write(folder.resolve("shop.jar"), content)), Set.of("abc"));
-        assertThat(modules.save(first, nothing, "eve", Map.of(), Set.of())).as("a stale change").isFalse();
+        modules.save(
+                first, contents, "ann", Map.of("abc", Files.write(folder.resolve("shop.jar"), content)), Set.of("abc"));
+        assertThat(modules.save(first, nothing, "eve", Map.of(), Set.of()))
+                .as("a stale change")
+                .isFalse();
         modules.fetch("abc", copy);
         assertThat(modules.load().contents()).isEqualTo(contents);
         assertThat(copy).hasBinaryContent(content);
 
         modules.save(modules.load(), nothing, null, Map.of(), Set.of());
-        assertThat(modules.changes(ALL).items()).map(change -> change.action() + " by " + change.by()).containsExactly("REMOVED by null", "INSTALLED by ann");
+        assertThat(modules.changes(ALL).items())
+                .map(change -> change.action() + " by " + change.by())
+                .containsExactly("REMOVED by null", "INSTALLED by ann");
         assertThatThrownBy(() -> modules.fetch("abc", copy)).hasMessageContaining("abc");
     }
 }

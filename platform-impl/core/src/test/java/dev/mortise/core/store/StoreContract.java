@@ -1,21 +1,22 @@
 package dev.mortise.core.store;
+
+import dev.mortise.api.Failure;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.rig.Deployment;
+import dev.mortise.core.rig.TestDatabase;
 import dev.mortise.core.rig.TestStore;
 import dev.mortise.core.service.data.Page;
-import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
-import dev.mortise.core.rig.Deployment;
-import org.junit.jupiter.api.AfterEach;
-import dev.mortise.api.Failure;
-import dev.mortise.core.rig.TestDatabase;
 import java.util.List;
-import dev.mortise.core.machine.RunState;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.stream.IntStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The contract of the store's ports. Each subclass has a part of it, and runs on every database, as a node of a cluster. */
 @ParameterizedClass
@@ -25,7 +26,8 @@ abstract class StoreContract {
     static final Page.Request ALL = Page.Request.first(100);
 
     /** Names that one collation or another takes for the same. */
-    static final List<String> ALIKE = List.of("rene", "Rene", "rené", "rene\u0301", "rene ", "😀", "😁", "ß", "ss", "\"\\".repeat(127), "天".repeat(255));
+    static final List<String> ALIKE = List.of(
+            "rene", "Rene", "rené", "rene\u0301", "rene ", "😀", "😁", "ß", "ss", "\"\\".repeat(127), "天".repeat(255));
 
     @Parameter
     TestDatabase database;
@@ -61,7 +63,8 @@ abstract class StoreContract {
         try (Store other = otherNode()) {
             var start = new CompletableFuture<Boolean>();
             List<CompletableFuture<T>> results = IntStream.range(0, threads)
-                    .mapToObj(n -> start.thenApplyAsync(go -> task.apply(n % 2 == 0 ? store : other, n), work -> new Thread(work).start()))
+                    .mapToObj(n -> start.thenApplyAsync(
+                            go -> task.apply(n % 2 == 0 ? store : other, n), work -> new Thread(work).start()))
                     .toList();
             start.complete(true);
             return results.stream().map(CompletableFuture::join).toList();

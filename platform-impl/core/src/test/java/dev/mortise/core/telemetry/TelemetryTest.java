@@ -1,5 +1,4 @@
 package dev.mortise.core.telemetry;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.json;
@@ -7,6 +6,7 @@ import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.mortise.api.Agent;
 import dev.mortise.api.Failure;
@@ -159,7 +159,7 @@ class TelemetryTest extends OnRig {
 
     @Test
     void theSpansOfFramesThatClosedJustBeforeACrashAreSentAgain() {
-assumeFalse(deployment.cluster(), "A node cannot tell which runs another had when it crashed");
+        assumeFalse(deployment.cluster(), "A node cannot tell which runs another had when it crashed");
         rig.module.agent(Agent.named("clerk"));
         rig.network(network -> network.agents("clerk").router(Router.sequence()))
                 .model

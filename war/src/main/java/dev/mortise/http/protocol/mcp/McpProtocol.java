@@ -1,19 +1,20 @@
 package dev.mortise.http.protocol.mcp;
 
-import static dev.mortise.http.protocol.Trees.object;
+import static dev.mortise.http.output.JsonObjects.object;
 
 import dev.mortise.api.Part;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
-import dev.mortise.http.Agents;
-import dev.mortise.http.input.Fields;
-import dev.mortise.http.problem.Problem;
-import dev.mortise.http.protocol.Agency;
-import dev.mortise.http.protocol.Exchange;
-import dev.mortise.http.protocol.JsonRpc;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
+import dev.mortise.http.protocol.IdempotencyKeys;
+import dev.mortise.http.protocol.JsonRpcCall;
 import dev.mortise.http.protocol.Protocol;
-import dev.mortise.http.security.Origins;
+import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.protocol.RunOutcomes;
+import dev.mortise.http.security.AllowedOrigins;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonObject;
@@ -41,10 +42,10 @@ public class McpProtocol implements Protocol {
             false);
 
     @Inject
-    Origins origins;
+    AllowedOrigins origins;
 
     @Inject
-    ResourceMetadata metadata;
+    ProtectedResourceMetadata metadata;
 
     @Override
     public String root() {
@@ -52,29 +53,29 @@ public class McpProtocol implements Protocol {
     }
 
     @Override
-    public void screen(Exchange exchange) {
-        origins.refuseRebinding(exchange.header("Host").orElse(""), exchange.header("Origin"));
+    public void checkBeforeAuthentication(ProtocolExchange exchange) {
+        origins.rejectDnsRebinding(exchange.header("Host").orElse(""), exchange.header("Origin"));
     }
 
     @Override
-    public void serve(Exchange exchange, Agency agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         if (!exchange.path().isEmpty()) {
-            throw Problem.noSuchRoute();
+            throw HttpProblem.noSuchRoute();
         }
         if (!VERSIONS.contains(exchange.header("MCP-Protocol-Version").orElse(VERSIONS.get(0)))) {
-            throw Problem.invalid(
+            throw HttpProblem.invalid(
                     "That MCP-Protocol-Version is not supported. These are: " + String.join(", ", VERSIONS) + ".");
         }
         if (exchange.method().equals("GET")) {
-            announceChanges(exchange, agency);
+            announceChanges(exchange, access);
             return;
         }
-        JsonRpc call = JsonRpc.read(exchange);
+        JsonRpcCall call = JsonRpcCall.read(exchange);
         if (!call.wantsAnswer()) {
             if (call.method().equals("notifications/cancelled")) {
-                agency.archive()
+                access.queries()
                         .requested(keyOf(call, call.params().value("requestId")))
-                        .ifPresent(run -> agency.runs().cancel(run.id()));
+                        .ifPresent(run -> access.runs().cancel(run.id()));
             }
             exchange.answer(202, "", "");
             return;
@@ -82,24 +83,24 @@ public class McpProtocol implements Protocol {
         switch (call.method()) {
             case "initialize" -> initialize(call);
             case "ping" -> call.answer(object());
-            case "tools/list" -> call.answer(object("tools", tools(agency)));
-            case "tools/call" -> callTool(call, agency);
+            case "tools/list" -> call.answer(object("tools", tools(access)));
+            case "tools/call" -> callTool(call, access);
             default -> throw call.unknownMethod();
         }
     }
 
     @Override
-    public void refuse(Exchange exchange, Problem problem) {
+    public void sendError(ProtocolExchange exchange, HttpProblem problem) {
         String challenge = problem.headers().get("WWW-Authenticate");
         if (challenge != null) {
             metadata.challenge(exchange)
                     .ifPresent(more -> exchange.setHeader(
                             "WWW-Authenticate", challenge + (challenge.contains("=") ? ", " : " ") + more));
         }
-        JsonRpc.refuse(exchange, problem);
+        JsonRpcCall.sendError(exchange, problem);
     }
 
-    private static void initialize(JsonRpc call) {
+    private static void initialize(JsonRpcCall call) {
         call.exchange().setHeader(SESSION, UUID.randomUUID().toString());
         call.answer(object(
                 "protocolVersion",
@@ -111,35 +112,34 @@ public class McpProtocol implements Protocol {
                 "serverInfo", object("name", "Mortise", "version", "1")));
     }
 
-    private static List<JsonObject> tools(Agency agency) {
-        return agency.agents().stream()
-                .map(agent ->
-                        object("name", agent.name(), "description", Agents.description(agent), "inputSchema", SCHEMA))
+    private static List<JsonObject> tools(AgentAccess access) {
+        return access.agents().list().stream()
+                .map(agent -> object("name", agent.name(), "description", agent.description(), "inputSchema", SCHEMA))
                 .toList();
     }
 
-    private static void announceChanges(Exchange exchange, Agency agency) {
-        var known = new AtomicInteger(tools(agency).hashCode());
+    private static void announceChanges(ProtocolExchange exchange, AgentAccess access) {
+        var known = new AtomicInteger(tools(access).hashCode());
         exchange.beginStream();
-        exchange.everyBeat(() -> {
-            int now = tools(agency).hashCode();
+        exchange.onEachHeartbeat(() -> {
+            int now = tools(access).hashCode();
             if (known.getAndSet(now) != now) {
-                exchange.send(JsonRpc.notification("notifications/tools/list_changed", object()));
+                exchange.send(JsonRpcCall.notification("notifications/tools/list_changed", object()));
             }
         });
     }
 
-    private static void callTool(JsonRpc call, Agency agency) {
-        Exchange exchange = call.exchange();
-        String agent = agency.agent(call.params().text("name")).name();
+    private static void callTool(JsonRpcCall call, AgentAccess access) {
+        ProtocolExchange exchange = call.exchange();
+        String agent = access.agents().get(call.params().text("name")).name();
         JsonObject arguments = call.params().in("arguments").json();
         if (arguments.size() != 1 || arguments.getString(ARGUMENT, "").isBlank()) {
             call.answer(result("Give one argument, '" + ARGUMENT + "', with text in it.", true));
             return;
         }
-        Fields meta = call.params().in("_meta");
-        RunRequest.Builder request = exchange.runOf(agent, List.of(Part.text(arguments.getString(ARGUMENT))))
-                .idempotencyKey(keyOf(call, call.id()) + Agency.key(agent, arguments));
+        JsonFields meta = call.params().in("_meta");
+        RunRequest.Builder request = exchange.runRequest(agent, List.of(Part.text(arguments.getString(ARGUMENT))))
+                .idempotencyKey(keyOf(call, call.id()) + IdempotencyKeys.of(agent, arguments));
         meta.optionalText("traceparent").ifPresent(request::traceparent);
         boolean streams = exchange.header("Accept").orElse("").contains("text/event-stream");
         var progress = new AtomicInteger();
@@ -148,7 +148,7 @@ public class McpProtocol implements Protocol {
                 exchange.beginStream();
                 progressIn(event)
                         .filter(message -> meta.has("progressToken"))
-                        .ifPresent(message -> exchange.send(JsonRpc.notification(
+                        .ifPresent(message -> exchange.send(JsonRpcCall.notification(
                                 "notifications/progress",
                                 object(
                                         "progressToken",
@@ -159,12 +159,12 @@ public class McpProtocol implements Protocol {
                                         message))));
             }
         };
-        exchange.when(
-                agency.start(request.build(), report),
+        exchange.whenDone(
+                access.start(request.build(), report),
                 run -> call.answer(
                         run.status() == Run.Status.COMPLETED
                                 ? result(run.text(), false)
-                                : result(Agency.shortfall(run), true)));
+                                : result(RunOutcomes.whyNoAnswer(run), true)));
     }
 
     private static Optional<String> progressIn(RunEvent event) {
@@ -177,8 +177,8 @@ public class McpProtocol implements Protocol {
     }
 
     /** Clients without a session cannot be told apart, so no request of theirs is taken for another. */
-    private static String keyOf(JsonRpc call, JsonValue requestId) {
-        return Agency.key(
+    private static String keyOf(JsonRpcCall call, JsonValue requestId) {
+        return IdempotencyKeys.of(
                 "mcp",
                 call.exchange()
                         .header(SESSION)

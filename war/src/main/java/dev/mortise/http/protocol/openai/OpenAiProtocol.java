@@ -1,17 +1,18 @@
 package dev.mortise.http.protocol.openai;
 
-import static dev.mortise.http.protocol.Trees.object;
+import static dev.mortise.http.output.JsonObjects.object;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
-import dev.mortise.core.catalog.AgentDefinition;
-import dev.mortise.http.input.Fields;
-import dev.mortise.http.problem.Problem;
-import dev.mortise.http.protocol.Agency;
+import dev.mortise.core.service.data.AgentSummary;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.protocol.AgentAccess;
 import dev.mortise.http.protocol.ChatHistory;
-import dev.mortise.http.protocol.Exchange;
+import dev.mortise.http.protocol.IdempotencyKeys;
 import dev.mortise.http.protocol.Protocol;
+import dev.mortise.http.protocol.ProtocolExchange;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -30,7 +31,7 @@ public class OpenAiProtocol implements Protocol {
     private static final Pattern FIELD = Pattern.compile("^The field '([^']+)'");
 
     /** Longer than the official clients go on retrying. */
-    private static final Duration RETRIES_WITHIN = Duration.ofMinutes(35);
+    private static final Duration RETRY_WINDOW = Duration.ofMinutes(35);
 
     @Override
     public String root() {
@@ -38,25 +39,25 @@ public class OpenAiProtocol implements Protocol {
     }
 
     @Override
-    public void serve(Exchange exchange, Agency agency) {
+    public void serve(ProtocolExchange exchange, AgentAccess access) {
         List<String> path = exchange.path();
         if (path.equals(List.of("chat", "completions"))) {
-            complete(Fields.ofBody(exchange.body()), exchange, agency);
+            complete(JsonFields.ofBody(exchange.body()), exchange, access);
         } else if (path.indexOf("models") == 0 && path.size() <= 2) {
             exchange.requireMethod("GET");
             exchange.answer(
                     200,
                     path.size() == 2
-                            ? model(agency.agent(path.get(1)))
+                            ? model(access.agents().get(path.get(1)))
                             : object(
                                     "object",
                                     "list",
                                     "data",
-                                    agency.agents().stream()
+                                    access.agents().list().stream()
                                             .map(OpenAiProtocol::model)
                                             .toList()));
         } else {
-            throw new Problem(
+            throw new HttpProblem(
                     404,
                     "unknown_url",
                     "/v1/" + String.join("/", path)
@@ -65,7 +66,7 @@ public class OpenAiProtocol implements Protocol {
     }
 
     @Override
-    public void refuse(Exchange exchange, Problem problem) {
+    public void sendError(ProtocolExchange exchange, HttpProblem problem) {
         String type = switch (problem.status()) {
             case 401 -> "authentication_error";
             case 403 -> "permission_error";
@@ -90,47 +91,43 @@ public class OpenAiProtocol implements Protocol {
                                 code)));
     }
 
-    private static void complete(Fields body, Exchange exchange, Agency agency) {
-        ChatHistory history = ChatRequests.read(body);
-        RunRequest.Builder request = ChatRequests.request(body, history, exchange);
-        AgentDefinition agent = agency.agent(body.text("model"));
-        var completion = new Completion(exchange, body, agency, agency.speaksForItself(agent));
-        var continuation = new Continuation(history, agency, agent.name());
-        exchange.when(
+    private static void complete(JsonFields body, ProtocolExchange exchange, AgentAccess access) {
+        ChatHistory history = ChatRequestParser.read(body);
+        RunRequest.Builder request = ChatRequestParser.request(body, history, exchange);
+        AgentSummary agent = access.agents().get(body.text("model"));
+        var completion = new ChatCompletionWriter(exchange, body, access, agent.answersInOwnWords());
+        var continuation = new ToolCallContinuation(history, access, agent.name());
+        exchange.whenDone(
                 continuation
                         .resume(completion)
                         .orElseGet(() ->
-                                start(request.history(continuation.earlier()), body, exchange, agency, completion)),
+                                start(request.history(continuation.earlier()), body, exchange, access, completion)),
                 completion::finish);
     }
 
     private static CompletableFuture<Run> start(
-            RunRequest.Builder request, Fields body, Exchange exchange, Agency agency, Completion completion) {
-        String digest = Agency.key("openai", body.json());
+            RunRequest.Builder request,
+            JsonFields body,
+            ProtocolExchange exchange,
+            AgentAccess access,
+            ChatCompletionWriter completion) {
+        String digest = IdempotencyKeys.of("openai", body.json());
         Optional<String> given = exchange.header("Idempotency-Key");
         // A client that lost its connection tries again with no key. It does count its tries, so its run can be found.
         Optional<Run> earlier = exchange.header("x-stainless-retry-count")
                 .filter(count -> !count.equals("0") && given.isEmpty())
-                .flatMap(count -> agency.archive().requested(digest))
-                .filter(run -> run.createdAt().isAfter(Instant.now().minus(RETRIES_WITHIN)));
+                .flatMap(count -> access.queries().requested(digest))
+                .filter(run -> run.createdAt().isAfter(Instant.now().minus(RETRY_WINDOW)));
         String key = given.orElseGet(() -> "%s%012x%016x"
                 .formatted(
                         digest,
                         System.currentTimeMillis(),
                         ThreadLocalRandom.current().nextLong()));
-        return earlier.map(run -> agency.follow(run.id(), 0, completion))
-                .orElseGet(() -> agency.start(request.idempotencyKey(key).build(), completion));
+        return earlier.map(run -> access.follow(run.id(), 0, completion))
+                .orElseGet(() -> access.start(request.idempotencyKey(key).build(), completion));
     }
 
-    private static JsonObject model(AgentDefinition agent) {
-        return object(
-                "id",
-                agent.name(),
-                "object",
-                "model",
-                "created",
-                0,
-                "owned_by",
-                agent.origin().name());
+    private static JsonObject model(AgentSummary agent) {
+        return object("id", agent.name(), "object", "model", "created", 0, "owned_by", agent.module());
     }
 }

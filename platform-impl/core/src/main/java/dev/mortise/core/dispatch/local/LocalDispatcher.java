@@ -1,14 +1,15 @@
 package dev.mortise.core.dispatch.local;
+
 import dev.mortise.api.Run;
-import java.util.Set;
-import dev.mortise.core.schedule.Scheduler;
 import dev.mortise.core.engine.ClaimRule;
-import dev.mortise.core.schedule.BackgroundTasks;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.engine.Worker;
-import dev.mortise.core.store.Store;
 import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.engine.Worker;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.store.Store;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Runs every step on this server. A commit claims the steps that it leaves pending, so a step costs no commit of its own. While

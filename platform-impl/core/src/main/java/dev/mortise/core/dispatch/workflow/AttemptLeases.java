@@ -1,13 +1,14 @@
 package dev.mortise.core.dispatch.workflow;
+
 import dev.mortise.core.engine.AttemptId;
-import dev.mortise.core.store.CommitEffect;
-import java.time.Duration;
-import dev.mortise.core.store.Store;
 import dev.mortise.core.engine.Claim;
-import java.time.Instant;
-import java.util.List;
 import dev.mortise.core.json.Digests;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.Store;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 
 /**
  * Tells an attempt whose node is at work from one whose node has died. A workflow engine delivers a step again for many
@@ -44,7 +45,9 @@ final class AttemptLeases {
         if (store.health().problem().isPresent()) {
             lastOutage = now;
         }
-        List<String> ids = idsOf(claims.stream().filter(claim -> claim.time().plus(RENEWAL).isBefore(now)).toList());
+        List<String> ids = idsOf(claims.stream()
+                .filter(claim -> claim.time().plus(RENEWAL).isBefore(now))
+                .toList());
         if (!ids.isEmpty()) {
             store.leases().hold(ids, now.plus(TERM));
         }

@@ -1,8 +1,8 @@
 package dev.mortise.core.dispatch.workflow;
-import dev.mortise.spi.Node;
 
 import dev.mortise.api.Failure;
 import dev.mortise.spi.DistributedScheduler;
+import dev.mortise.spi.Node;
 import java.util.List;
 
 /** What a node needs of the server around it, which starts its modules only after the engine has been made. */
@@ -11,11 +11,11 @@ public interface Cluster {
     String schedulerName();
 
     /**
- * Finds that scheduler among the modules, and starts it.
- *
- * @throws IllegalArgumentException if no module provides it, or one of its settings is wrong
- */
-DistributedScheduler startScheduler(Node node);
+     * Finds that scheduler among the modules, and starts it.
+     *
+     * @throws IllegalArgumentException if no module provides it, or one of its settings is wrong
+     */
+    DistributedScheduler startScheduler(Node node);
 
     /**
      * Loads module versions that a run on another node was pinned to. It leaves out any that the store no longer has.

@@ -1,17 +1,18 @@
 package dev.mortise.core.dispatch.workflow;
+
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.DueWork;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.logging.Level;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mortise.core.machine.RunState;
-import java.time.Instant;
-import java.util.List;
-import dev.mortise.core.store.DueWork;
 import java.util.logging.Logger;
-import java.util.Set;
-import java.time.Duration;
-import java.time.InstantSource;
-import dev.mortise.core.store.CommitEffect;
-import dev.mortise.core.schedule.BackgroundTasks;
 
 /**
  * Tells workflows that their runs have changed. A wake-up is due work that is stored with the change, and is sent again until a
@@ -42,12 +43,15 @@ final class WakeUps {
     }
 
     static CommitEffect after(RunState state, Instant now) {
-        return new CommitEffect.AddDueWork(new DueWork.Item(KIND, state.run().id(), state.seq(), now.plus(RESEND_AFTER)));
+        return new CommitEffect.AddDueWork(
+                new DueWork.Item(KIND, state.run().id(), state.seq(), now.plus(RESEND_AFTER)));
     }
 
     /** For runs that have no workflow yet. */
     void addAll(List<String> runIds) {
-        dueWork.add(runIds.stream().map(runId -> new DueWork.Item(KIND, runId, 0, Instant.EPOCH)).toList());
+        dueWork.add(runIds.stream()
+                .map(runId -> new DueWork.Item(KIND, runId, 0, Instant.EPOCH))
+                .toList());
     }
 
     void sendLater(String runId) {

@@ -1,23 +1,24 @@
 package dev.mortise.core.dispatch.workflow;
+
 import dev.mortise.api.Run;
-import dev.mortise.core.engine.AttemptId;
-import dev.mortise.spi.DistributedScheduler;
-import dev.mortise.core.schedule.PeriodicTask;
-import dev.mortise.core.machine.RunState;
-import java.time.Instant;
-import java.util.Optional;
-import java.util.List;
-import dev.mortise.core.store.Store;
 import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
-import dev.mortise.core.engine.Worker;
-import java.util.logging.Logger;
-import dev.mortise.core.schedule.Scheduler;
-import java.time.Duration;
-import java.time.InstantSource;
 import dev.mortise.core.engine.Dispatcher;
-import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.engine.Worker;
+import dev.mortise.core.machine.RunState;
 import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.schedule.PeriodicTask;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.Store;
+import dev.mortise.spi.DistributedScheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.logging.Logger;
 
 /**
  * Leaves every step to a distributed scheduler, which keeps a workflow for each run. A commit claims nothing by itself. The workflow
@@ -39,7 +40,13 @@ public final class WorkflowDispatcher implements Dispatcher {
 
     private record Started(DistributedScheduler scheduler, WorkflowNode node) {}
 
-    public WorkflowDispatcher(Cluster cluster, Store store, AdmissionControl admission, Scheduler threads, BackgroundTasks background, InstantSource clock) {
+    public WorkflowDispatcher(
+            Cluster cluster,
+            Store store,
+            AdmissionControl admission,
+            Scheduler threads,
+            BackgroundTasks background,
+            InstantSource clock) {
         this.cluster = cluster;
         this.store = store;
         this.admission = admission;
@@ -66,7 +73,9 @@ public final class WorkflowDispatcher implements Dispatcher {
 
     @Override
     public void dispatch(RunState after, Worker worker) {
-        if (needsWorkflow(after)) { wakeUps.sendLater(after.run().id()); }
+        if (needsWorkflow(after)) {
+            wakeUps.sendLater(after.run().id());
+        }
     }
 
     /** Workflows outlive crashes and outages, so only the runs of another scheduler need any. */
@@ -115,9 +124,11 @@ public final class WorkflowDispatcher implements Dispatcher {
         });
     }
 
-    private static boolean needsWorkflow(RunState run) { return run.status() != Run.Status.QUEUED; }
+    private static boolean needsWorkflow(RunState run) {
+        return run.status() != Run.Status.QUEUED;
+    }
 
-private void note(Optional<String> now) {
+    private void note(Optional<String> now) {
         if (now.isPresent() && !now.equals(problem)) {
             LOG.warning(now.get());
         } else if (now.isEmpty() && problem.isPresent()) {
@@ -135,6 +146,7 @@ private void note(Optional<String> now) {
 
     /** While the scheduler is away, each call would only hold a thread. */
     private void wake(String runId) {
-        started.filter(running -> problem.isEmpty()).ifPresent(running -> running.scheduler().wake(runId));
+        started.filter(running -> problem.isEmpty())
+                .ifPresent(running -> running.scheduler().wake(runId));
     }
 }

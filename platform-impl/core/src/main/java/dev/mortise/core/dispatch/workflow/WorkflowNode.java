@@ -1,25 +1,26 @@
 package dev.mortise.core.dispatch.workflow;
-import dev.mortise.core.engine.AttemptId;
-import java.util.function.Consumer;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mortise.core.machine.RunState;
-import java.util.Optional;
-import java.util.List;
-import java.util.Queue;
-import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.engine.AdmissionControl;
-import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.engine.Claim;
+
 import dev.mortise.api.Failure;
+import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.AttemptId;
+import dev.mortise.core.engine.Claim;
+import dev.mortise.core.engine.ClaimRule;
+import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.Worker;
-import java.util.function.Supplier;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.spi.Node;
+import dev.mortise.spi.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.mortise.core.engine.ClaimRule;
-import dev.mortise.spi.Plan;
-import dev.mortise.spi.Node;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Does the activities that a distributed scheduler gives this node. */
 final class WorkflowNode implements Node {
@@ -38,7 +39,13 @@ final class WorkflowNode implements Node {
 
     private record StepActivity(String runId, String step, CompletableFuture<Plan> result) {}
 
-    WorkflowNode(Worker worker, AdmissionControl admission, Cluster cluster, Scheduler scheduler, AttemptLeases leases, WakeUps wakeUps) {
+    WorkflowNode(
+            Worker worker,
+            AdmissionControl admission,
+            Cluster cluster,
+            Scheduler scheduler,
+            AttemptLeases leases,
+            WakeUps wakeUps) {
         this.worker = worker;
         this.admission = admission;
         this.cluster = cluster;
@@ -51,7 +58,9 @@ final class WorkflowNode implements Node {
     public CompletableFuture<Plan> plan(String runId) {
         return CompletableFuture.supplyAsync(
                 () -> {
-                    Plan plan = unlessGone(() -> advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE)).map(WorkflowNode::planOf).orElse(GONE);
+                    Plan plan = unlessGone(() -> advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE))
+                            .map(WorkflowNode::planOf)
+                            .orElse(GONE);
                     wakeUps.seen(runId, plan.seq());
                     return plan;
                 },
@@ -77,13 +86,19 @@ final class WorkflowNode implements Node {
 
     /** Hands back what is still under way, so that the workflow engine need not wait for a timeout. */
     void abandon() {
-        unfinished.forEach(activity -> activity.result().completeExceptionally(Failure.retryable(Failure.UNAVAILABLE, "The server is stopping.")));
+        unfinished.forEach(activity -> activity.result()
+                .completeExceptionally(Failure.retryable(Failure.UNAVAILABLE, "The server is stopping.")));
     }
 
     /** A step is claimed only once there is room to run it, since a claim may record that its tool has started. */
     private void joinOrClaim(StepActivity activity) {
         if (!join(activity)) {
-            scheduler.defer(() -> answerWith(activity, () -> advance(activity.runId(), noFacts -> {}, (step, state) -> step.equals(activity.step()) && isFree(step, state))));
+            scheduler.defer(() -> answerWith(
+                    activity,
+                    () -> advance(
+                            activity.runId(),
+                            noFacts -> {},
+                            (step, state) -> step.equals(activity.step()) && isFree(step, state))));
         }
     }
 
@@ -96,7 +111,8 @@ final class WorkflowNode implements Node {
     private void answerWith(StepActivity activity, Supplier<RunState> latest) {
         try {
             Optional<RunState> state = unlessGone(latest);
-            if (state.isEmpty() || !AttemptId.latest(state.get(), activity.step()).isOpenIn(state.get())) {
+            if (state.isEmpty()
+                    || !AttemptId.latest(state.get(), activity.step()).isOpenIn(state.get())) {
                 activity.result().complete(state.map(WorkflowNode::planOf).orElse(GONE));
             } else if (!join(activity)) {
                 waitUnlessEnded(activity, AttemptId.latest(state.get(), activity.step()));
@@ -143,7 +159,15 @@ final class WorkflowNode implements Node {
     }
 
     private static Plan planOf(RunState state) {
-        long dueAt = state.waits().values().stream().flatMap(wait -> wait.expiresAt().stream()).mapToLong(time -> time.toEpochMilli() + 1).min().orElse(0);
-        return new Plan(state.seq(), state.ending().isPresent(), state.pending().stream().map(Step::id).toList(), dueAt);
+        long dueAt = state.waits().values().stream()
+                .flatMap(wait -> wait.expiresAt().stream())
+                .mapToLong(time -> time.toEpochMilli() + 1)
+                .min()
+                .orElse(0);
+        return new Plan(
+                state.seq(),
+                state.ending().isPresent(),
+                state.pending().stream().map(Step::id).toList(),
+                dueAt);
     }
 }

@@ -1,11 +1,11 @@
 package dev.mortise.core.engine.events;
-import dev.mortise.core.schedule.BackgroundTasks;
-import dev.mortise.core.store.Store;
 
 import dev.mortise.core.machine.FrameUsage;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.schedule.BackgroundTasks;
 import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,11 +1,12 @@
 package dev.mortise.core.engine.events;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mortise.api.RunEvent;
-import jakarta.json.JsonObjectBuilder;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.store.ChangeFeed;
-import com.github.benmanes.caffeine.cache.Cache;
+import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 
 /** Passes live text, which is never stored, to those who follow a run from other nodes. */
@@ -17,7 +18,10 @@ public final class RemoteSubscribers {
     private static final int PIECE = 1_000;
 
     private final ChangeFeed feed;
-    private final Cache<String, Boolean> followed = Caffeine.newBuilder().executor(Runnable::run).expireAfterWrite(Duration.ofSeconds(5)).build();
+    private final Cache<String, Boolean> followed = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .expireAfterWrite(Duration.ofSeconds(5))
+            .build();
 
     public RemoteSubscribers(ChangeFeed feed) {
         this.feed = feed;
@@ -48,7 +52,8 @@ public final class RemoteSubscribers {
             end -= end < text.length() && Character.isLowSurrogate(text.charAt(end)) ? 1 : 0;
             JsonObjectBuilder piece = Jsons.PROVIDER.createObjectBuilder(event.data());
             if (text.length() > PIECE) {
-                piece.add("text", text.substring(start, end)).add("offset", event.data().getInt("offset", 0) + start);
+                piece.add("text", text.substring(start, end))
+                        .add("offset", event.data().getInt("offset", 0) + start);
             }
             feed.send(new ChangeFeed.Notice(event.type(), event.runId(), afterSeq, piece.build()));
             start = end;

@@ -15,7 +15,6 @@ import dev.mortise.core.machine.state.StateWrite;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +28,7 @@ public final class RunEventMapper {
 
     private record View(String type, JsonObjectBuilder data) {}
 
-private RunEventMapper() {}
+    private RunEventMapper() {}
 
     public static List<RunEvent> of(String runId, List<JournalEntry> entries) {
         List<RunEvent> events = new ArrayList<>();

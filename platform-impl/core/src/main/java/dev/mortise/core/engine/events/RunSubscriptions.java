@@ -37,14 +37,14 @@ public final class RunSubscriptions {
         }
 
         /** No more will come. */
-void closed(Failure why);
+        void closed(Failure why);
     }
-
-    
 
     private record Listener(BooleanSupplier wanted, Consumer<RunEvent> consumer) {}
 
-    public RunSubscriptions(RemoteSubscribers remote) { this.remote = remote; }
+    public RunSubscriptions(RemoteSubscribers remote) {
+        this.remote = remote;
+    }
 
     public void listen(BooleanSupplier wanted, Consumer<RunEvent> consumer) {
         listeners.add(new Listener(wanted, consumer));
@@ -56,7 +56,9 @@ void closed(Failure why);
                 runId,
                 List.of(watcher),
                 (some, one) -> Stream.concat(some.stream(), one.stream()).toList());
-        if (watcher.wantsText()) { remote.subscribe(runId); }
+        if (watcher.wantsText()) {
+            remote.subscribe(runId);
+        }
         var unused = until.whenComplete((result, failure) -> watchers.computeIfPresent(runId, (id, all) -> {
             List<Watcher> rest = all.stream().filter(other -> other != watcher).toList();
             return rest.isEmpty() ? null : rest;
@@ -68,8 +70,7 @@ void closed(Failure why);
     }
 
     public boolean wantsText(String runId) {
-        return wantsTextHere(runId)
-                || remote.anyFor(runId);
+        return wantsTextHere(runId) || remote.anyFor(runId);
     }
 
     public boolean wantsTextHere(String runId) {
@@ -77,7 +78,7 @@ void closed(Failure why);
     }
 
     /** Tells the listeners, which hear of a commit once, on the node that makes it. */
-public void committed(Commit commit) {
+    public void committed(Commit commit) {
         for (Listener listener : listeners) {
             if (listener.wanted().getAsBoolean()) {
                 RunEventMapper.of(commit.after().run().id(), commit.news()).forEach(listener.consumer());
@@ -86,7 +87,7 @@ public void committed(Commit commit) {
     }
 
     /** Tells the watchers of entries that any node has committed. */
-public void advanced(RunState after, List<JournalEntry> entries) {
+    public void advanced(RunState after, List<JournalEntry> entries) {
         List<Watcher> watching = of(after.run().id());
         if (!watching.isEmpty()) {
             Optional<Run> settled = after.status().isSettled() ? Optional.of(RunSummary.of(after)) : Optional.empty();

@@ -1,6 +1,7 @@
 package dev.mortise.core.engine.events;
-import java.util.List;
+
 import dev.mortise.core.machine.fact.JournalEntry;
+import java.util.List;
 
 /** Reads a run's journal. */
 public interface StoredEntries {

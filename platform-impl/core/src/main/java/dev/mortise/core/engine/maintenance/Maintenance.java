@@ -1,14 +1,15 @@
 package dev.mortise.core.engine.maintenance;
-import java.util.Collections;
-import java.time.Duration;
-import dev.mortise.core.store.Commit;
+
 import dev.mortise.core.engine.RemoteRunWatcher;
-import dev.mortise.core.schedule.Scheduler;
 import dev.mortise.core.schedule.PeriodicTask;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.store.Commit;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.time.InstantSource;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The list of periodic tasks, which is the same on one server and on each node of a cluster. New background work goes here. */
 public final class Maintenance {
@@ -22,10 +23,18 @@ public final class Maintenance {
     private final PeriodicTask expiry;
     private final List<PeriodicTask> tasks;
 
-    public Maintenance(Recovery recovery, RemoteRunWatcher remoteRuns, Retention retention, Scheduler scheduler, InstantSource clock) {
+    public Maintenance(
+            Recovery recovery,
+            RemoteRunWatcher remoteRuns,
+            Retention retention,
+            Scheduler scheduler,
+            InstantSource clock) {
         this.recovery = recovery;
         this.clock = clock;
-        expiry = new PeriodicTask("close expired waits", scheduler, () -> recovery.waits().closeExpired().map(this::pauseUntil).orElse(SECOND));
+        expiry = new PeriodicTask(
+                "close expired waits",
+                scheduler,
+                () -> recovery.waits().closeExpired().map(this::pauseUntil).orElse(SECOND));
         tasks = new CopyOnWriteArrayList<>(List.of(
                 PeriodicTask.every(SECOND, "check the store", scheduler, recovery::recoverIfNeeded),
                 expiry,
@@ -53,10 +62,12 @@ public final class Maintenance {
     }
 
     public void committed(Commit commit) {
-        commit.openedWaits().forEach(wait -> wait.expiresAt().map(this::pauseUntil).ifPresent(expiry::runWithin));
+        commit.openedWaits()
+                .forEach(wait -> wait.expiresAt().map(this::pauseUntil).ifPresent(expiry::runWithin));
     }
 
     private Duration pauseUntil(Instant time) {
-        return Collections.max(List.of(SHORTEST_PAUSE, Collections.min(List.of(Duration.between(clock.instant(), time), SECOND))));
+        return Collections.max(List.of(
+                SHORTEST_PAUSE, Collections.min(List.of(Duration.between(clock.instant(), time), SECOND))));
     }
 }

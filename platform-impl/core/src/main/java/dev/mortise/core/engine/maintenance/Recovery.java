@@ -1,15 +1,22 @@
 package dev.mortise.core.engine.maintenance;
-import dev.mortise.core.store.StoreHealth;
-import dev.mortise.core.engine.WaitResolver;
-import dev.mortise.core.schedule.BackgroundTasks;
+
+import dev.mortise.core.engine.Dispatcher;
 import dev.mortise.core.engine.RunCommitter;
 import dev.mortise.core.engine.SessionQueue;
+import dev.mortise.core.engine.WaitResolver;
 import dev.mortise.core.engine.Worker;
-import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.store.StoreHealth;
 
 /** Goes on with all that a crash, or a failure of the store, has left undone. It is safe to repeat, on any number of nodes at once. */
 public record Recovery(
-        StoreHealth store, RunCommitter committer, Worker worker, Dispatcher dispatcher, SessionQueue sessions, WaitResolver waits, BackgroundTasks background) {
+        StoreHealth store,
+        RunCommitter committer,
+        Worker worker,
+        Dispatcher dispatcher,
+        SessionQueue sessions,
+        WaitResolver waits,
+        BackgroundTasks background) {
     void recover() {
         committer.resolveDoubts(background);
         dispatcher.recover(worker);

@@ -1,9 +1,10 @@
 package dev.mortise.core.engine.maintenance;
-import dev.mortise.core.store.Eraser;
+
 import dev.mortise.api.Settings;
+import dev.mortise.core.store.Eraser;
 import java.time.Duration;
-import java.util.Optional;
 import java.time.InstantSource;
+import java.util.Optional;
 
 /** Erases the runs that ended longer ago than {@code mortise.store.retention}. */
 public final class Retention {
@@ -22,7 +23,8 @@ public final class Retention {
 
     /** Erases the oldest of them, and says how long to pause before the next. */
     Duration eraseSome() {
-        boolean more = age.isPresent() && eraser.runsEndedBefore(clock.instant().minus(age.get()), ERASED_A_COMMIT) == ERASED_A_COMMIT;
+        boolean more = age.isPresent()
+                && eraser.runsEndedBefore(clock.instant().minus(age.get()), ERASED_A_COMMIT) == ERASED_A_COMMIT;
         return more ? Duration.ZERO : PERIOD;
     }
 }

@@ -1,11 +1,6 @@
 package dev.mortise.core.service.data;
 
-import dev.mortise.core.store.ModuleStore;
 import java.time.Instant;
-import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,5 +21,4 @@ public record ModuleChange(
         INSTALLED,
         REMOVED
     }
-
 }

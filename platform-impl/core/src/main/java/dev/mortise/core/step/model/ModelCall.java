@@ -102,8 +102,8 @@ public final class ModelCall {
             if (!failure.usage().equals(Usage.NONE)) {
                 execution
                         .attempt()
-                        .journal().record(
-                                new Fact.TokensWasted(execution.id(), info.name(), priced.apply(failure.usage())));
+                        .journal()
+                        .record(new Fact.TokensWasted(execution.id(), info.name(), priced.apply(failure.usage())));
             }
             throw failure;
         }

@@ -19,7 +19,7 @@ public record ContinueAsNewStep(StepExecution execution, Step.ContinueAsNew task
     @Override
     public List<Fact> run() {
         WaitRequest delay = WaitRequests.sleep(execution, WaitRequests.SLEEP, task.delay());
-        return execution.finish(new Outcome.Continued(
-                execution.attempt().journal().continueAsNew( task.input(), delay)));
+        return execution.finish(
+                new Outcome.Continued(execution.attempt().journal().continueAsNew(task.input(), delay)));
     }
 }

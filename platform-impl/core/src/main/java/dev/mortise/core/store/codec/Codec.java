@@ -1,5 +1,4 @@
 package dev.mortise.core.store.codec;
-import dev.mortise.api.Failure;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,6 +23,7 @@ import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
@@ -94,7 +94,8 @@ public final class Codec {
         try {
             return MAPPER.writeValueAsBytes(value);
         } catch (JsonProcessingException e) {
-            throw Failure.permanent(Failure.INVALID, "The store cannot take a value: " + e.getOriginalMessage()).causedBy(e);
+            throw Failure.permanent(Failure.INVALID, "The store cannot take a value: " + e.getOriginalMessage())
+                    .causedBy(e);
         }
     }
 

@@ -1,21 +1,23 @@
 package dev.mortise.core.store.jdbc;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
-import java.nio.file.Files;
-import java.util.TreeMap;
+
+import static java.util.Objects.requireNonNullElse;
+
 import dev.mortise.api.Failure;
 import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
-import java.util.ArrayList;
-import java.util.Map;
-import java.sql.SQLException;
-import static java.util.Objects.requireNonNullElse;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Dialect;
+import dev.mortise.core.store.jdbc.sql.Sql;
 import dev.mortise.core.store.jdbc.table.Table;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a SQLite store into an empty database, whole or not at all. No server may be using either. */
 public final class StoreCopy {
@@ -39,13 +41,16 @@ public final class StoreCopy {
                 Sql from = source.connect()) {
             return target.write(to -> copy(from, to, target.dialect()));
         } catch (SQLException | Failure e) {
-            throw new IllegalStateException("Nothing was copied: " + requireNonNullElse(e.getCause(), e).getMessage(), e);
+            throw new IllegalStateException(
+                    "Nothing was copied: " + requireNonNullElse(e.getCause(), e).getMessage(), e);
         }
     }
 
     private static Map<String, Long> copy(Sql from, Sql to, Dialect dialect) throws SQLException {
-        if (to.exists("SELECT 1 FROM mortise_modules WHERE revision > 0") || to.exists("SELECT 1 FROM mortise_runs LIMIT 1")) {
-            throw new IllegalStateException("A server has already used that store. Copy into an empty database or schema.");
+        if (to.exists("SELECT 1 FROM mortise_modules WHERE revision > 0")
+                || to.exists("SELECT 1 FROM mortise_runs LIMIT 1")) {
+            throw new IllegalStateException(
+                    "A server has already used that store. Copy into an empty database or schema.");
         }
         Map<String, Long> counts = new TreeMap<>();
         for (Table table : Table.ALL) {
@@ -62,7 +67,8 @@ public final class StoreCopy {
             for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
                 columns.add(rows.getMetaData().getColumnName(i));
             }
-            String insert = "INSERT INTO " + table + " (" + String.join(", ", columns) + ") VALUES " + Sql.placeholders(columns.size());
+            String insert = "INSERT INTO " + table + " (" + String.join(", ", columns) + ") VALUES "
+                    + Sql.placeholders(columns.size());
             long count = insertAll(rows, insert, to);
             if (columns.contains("ordinal") && count > 0) {
                 dialect.resumeNumbering(to, table);

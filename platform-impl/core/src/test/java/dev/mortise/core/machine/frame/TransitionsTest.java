@@ -1,36 +1,38 @@
 package dev.mortise.core.machine.frame;
-import java.util.function.Consumer;
-import dev.mortise.api.Turn;
-import java.util.Set;
-import dev.mortise.api.Network;
-import dev.mortise.api.ToolCall;
-import dev.mortise.api.Router;
-import dev.mortise.api.StepContext;
-import java.util.HashSet;
-import dev.mortise.api.Agent;
-import dev.mortise.api.Model;
-import dev.mortise.api.RunRequest;
-import dev.mortise.api.ModelResponse;
-import dev.mortise.core.rig.OnRig;
-import dev.mortise.core.machine.fact.JournalEntry;
-import java.util.TreeSet;
-import dev.mortise.api.Run;
-import java.util.HashMap;
-import dev.mortise.api.Route;
-import dev.mortise.core.rig.Script;
-import java.util.stream.Stream;
-import java.util.Map;
-import dev.mortise.core.machine.fact.Outcome;
-import dev.mortise.core.machine.fact.Fact;
-import java.util.List;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import dev.mortise.api.Hook;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.mortise.core.rig.Script.call;
+
 import static dev.mortise.core.rig.Rig.json;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.mortise.api.Agent;
+import dev.mortise.api.Hook;
+import dev.mortise.api.Model;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Network;
+import dev.mortise.api.Route;
+import dev.mortise.api.Router;
+import dev.mortise.api.Run;
+import dev.mortise.api.RunRequest;
+import dev.mortise.api.StepContext;
+import dev.mortise.api.ToolCall;
+import dev.mortise.api.Turn;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.machine.fact.Outcome;
+import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.rig.Script;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Fails if the machine accepts an outcome in some stage of a frame, and no run here has ever had it there. */
 class TransitionsTest extends OnRig {
@@ -62,7 +64,9 @@ class TransitionsTest extends OnRig {
                     possible.add(pair(stage, type));
                 }
             });
-            enclosing.stream().filter(stage -> !OF_THE_ROOT.contains(type)).forEach(stage -> possible.add(pair(stage, type)));
+            enclosing.stream()
+                    .filter(stage -> !OF_THE_ROOT.contains(type))
+                    .forEach(stage -> possible.add(pair(stage, type)));
         });
         assertThat(outcomes.keySet()).containsExactlyInAnyOrder(Outcome.class.getPermittedSubclasses());
         assertThat(Stream.concat(probes.keySet().stream(), enclosing.stream())).containsAll(unfinishedStages());
@@ -84,8 +88,11 @@ class TransitionsTest extends OnRig {
                 .agent(Agent.named("leaf"))
                 .network(Network.named("team").agents("member").router(Router.sequence()))
                 .network(Network.named("inner").agents("leaf").router(Router.sequence()))
-                .network(Network.named("looping").agents("leaf").router(context -> Route.continueAsNew("Again.", Duration.ofDays(1))));
-        rig.model.then((Model) (request, context) -> context.agent().equals("leaf") || !Script.results(request.messages()).isEmpty()
+                .network(Network.named("looping")
+                        .agents("leaf")
+                        .router(context -> Route.continueAsNew("Again.", Duration.ofDays(1))));
+        rig.model.then((Model) (request, context) -> context.agent().equals("leaf")
+                        || !Script.results(request.messages()).isEmpty()
                 ? ModelResponse.of("Done.")
                 : context.agent().equals("boss")
                         ? calls(ToolCall.of("team", json("{'input':'Help.'}")))
@@ -105,19 +112,28 @@ class TransitionsTest extends OnRig {
 
     /** Follows a fact from a frame down to the stage whose step it finishes. */
     void visit(Frame frame, Fact.StepFinished fact) {
-        Object stage = frame instanceof AgentFrame agent ? agent.stage() : frame instanceof NetworkFrame network ? network.stage() : frame;
+        Object stage = frame instanceof AgentFrame agent
+                ? agent.stage()
+                : frame instanceof NetworkFrame network ? network.stage() : frame;
         if (stage instanceof AgentFrame.Calling calling) {
             passes(stage, fact);
-            CallFrame call = calling.calls().frames().stream().filter(each -> StepIds.isWithin(fact.step(), each.id())).findFirst().orElseThrow();
-            call.delegate().ifPresentOrElse(
-                    delegate -> {
-                        passes(call.stage(), fact);
-                        visit(delegate, fact);
-                    },
-                    () -> finishes(call.stage(), fact, other -> call.apply(other, frame)));
+            CallFrame call = calling.calls().frames().stream()
+                    .filter(each -> StepIds.isWithin(fact.step(), each.id()))
+                    .findFirst()
+                    .orElseThrow();
+            call.delegate()
+                    .ifPresentOrElse(
+                            delegate -> {
+                                passes(call.stage(), fact);
+                                visit(delegate, fact);
+                            },
+                            () -> finishes(call.stage(), fact, other -> call.apply(other, frame)));
         } else if (stage instanceof NetworkFrame.Running) {
             passes(stage, fact);
-            frame.children().stream().filter(member -> StepIds.isWithin(fact.step(), member.position().id())).forEach(member -> visit(member, fact));
+            frame.children().stream()
+                    .filter(member ->
+                            StepIds.isWithin(fact.step(), member.position().id()))
+                    .forEach(member -> visit(member, fact));
         } else {
             finishes(stage, fact, frame::apply);
         }

@@ -1,22 +1,24 @@
 package dev.mortise.core.store.jdbc;
-import dev.mortise.api.Run;
-import java.util.List;
-import dev.mortise.core.rig.TestDatabase;
-import org.junit.jupiter.api.Tag;
-import dev.mortise.core.rig.Script;
-import dev.mortise.api.Model;
-import dev.mortise.api.ModelResponse;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import dev.mortise.api.Key;
-import dev.mortise.core.rig.Deployment;
-import dev.mortise.core.rig.TestStore;
-import dev.mortise.core.rig.Rig;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
-import static dev.mortise.core.rig.Rig.request;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mortise.api.Key;
+import dev.mortise.api.Model;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Run;
+import dev.mortise.core.rig.Deployment;
+import dev.mortise.core.rig.Rig;
+import dev.mortise.core.rig.Script;
+import dev.mortise.core.rig.TestDatabase;
+import dev.mortise.core.rig.TestStore;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** MariaDB takes 16 MiB in one statement by default, and hangs up on more. */
 @Tag("services")
@@ -33,7 +35,8 @@ class LargeValuesTest {
     @Test
     void aCommitAndATranscriptThatAreLargerAreStoredInParts() {
         rig.module.tool("read", (label, context) -> MEGABYTE);
-        rig.agent().model.then((Model) (request, context) -> Script.results(request.messages()).size() < 9 ? calls(call("read", "")) : ModelResponse.of("Read."));
+        rig.agent().model.then((Model) (request, context) ->
+                Script.results(request.messages()).size() < 9 ? calls(call("read", "")) : ModelResponse.of("Read."));
 
         Run large = rig.run(request(MEGABYTE.repeat(9)).sessionId("s"));
         rig.crash();

@@ -1,6 +1,4 @@
 package dev.mortise.core.store.jdbc;
-import dev.mortise.core.store.Store;
-import dev.mortise.core.store.ChangeFeed;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.ChangeFeed;
+import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonValue;
 import java.nio.file.Path;
@@ -136,7 +135,9 @@ class PoolerTest {
         pooler.start("pool_mode = session");
         try (Store database = JdbcStore.at(pooler.url(), false)) {
             pooler.start("pool_mode = transaction");
-            eventually(() -> catchThrowable(() -> database.server().setScheduler("any")).getMessage().contains("pool_mode = session"));
+            eventually(() -> catchThrowable(() -> database.server().setScheduler("any"))
+                    .getMessage()
+                    .contains("pool_mode = session"));
 
             pooler.start("pool_mode = session");
             eventually(() -> catchThrowable(() -> database.server().setScheduler("any")) == null);

@@ -1,21 +1,22 @@
 package dev.mortise.core.store.jdbc.dialect;
+
+import com.zaxxer.hikari.HikariDataSource;
 import dev.mortise.core.store.jdbc.sql.ConnectionSource;
+import dev.mortise.core.store.jdbc.sql.Dialect;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.logging.Level;
-import javax.sql.DataSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.mortise.core.store.jdbc.sql.Dialect;
-import java.sql.SQLException;
 import java.util.logging.Logger;
-import java.sql.Connection;
+import javax.sql.DataSource;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.MariaDbDataSource;
+import org.postgresql.ds.PGSimpleDataSource;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
-import com.zaxxer.hikari.HikariDataSource;
-import org.postgresql.ds.PGSimpleDataSource;
 
 /** Makes the way to a database from what an operator gave. A URL may hold a password, so no message repeats one. */
 public final class ConnectionSources {
@@ -66,7 +67,8 @@ public final class ConnectionSources {
         } else if (url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:")) {
             return pooled(new MySqlDialect(true), mariaDb(url), shared, READERS, patience);
         }
-        throw new IllegalArgumentException("The store's URL must begin with jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql:.");
+        throw new IllegalArgumentException(
+                "The store's URL must begin with jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql:.");
     }
 
     public static boolean isPostgres(String url) {
@@ -84,7 +86,9 @@ public final class ConnectionSources {
         Dialect dialect = switch (product) {
             case "PostgreSQL" -> new PostgresDialect();
             case "MariaDB", "MySQL" -> new MySqlDialect(false);
-            default -> throw new IllegalArgumentException("The store's data source leads to " + product + ". It must be PostgreSQL, MariaDB or MySQL.");
+            default ->
+                throw new IllegalArgumentException(
+                        "The store's data source leads to " + product + ". It must be PostgreSQL, MariaDB or MySQL.");
         };
         return new ConnectionSource(dialect, source, source, shared, () -> {});
     }
@@ -119,10 +123,12 @@ public final class ConnectionSources {
     }
 
     private static IllegalArgumentException malformed(String scheme) {
-        return new IllegalArgumentException("mortise.store.url must look like jdbc:" + scheme + "://HOST:PORT/DATABASE?user=NAME, with only such values as its driver's options take.");
+        return new IllegalArgumentException("mortise.store.url must look like jdbc:" + scheme
+                + "://HOST:PORT/DATABASE?user=NAME, with only such values as its driver's options take.");
     }
 
-    private static ConnectionSource pooled(Dialect dialect, DataSource direct, boolean shared, int readers, Duration patience) {
+    private static ConnectionSource pooled(
+            Dialect dialect, DataSource direct, boolean shared, int readers, Duration patience) {
         var pool = new HikariDataSource();
         pool.setDataSource(direct);
         pool.setPoolName("mortise-store");

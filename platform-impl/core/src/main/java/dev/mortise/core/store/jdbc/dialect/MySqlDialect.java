@@ -1,14 +1,15 @@
 package dev.mortise.core.store.jdbc.dialect;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import javax.sql.DataSource;
+
+import dev.mortise.core.store.jdbc.sql.Dialect;
 import dev.mortise.core.store.jdbc.sql.ErrorKind;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.mortise.core.store.jdbc.sql.Dialect;
-import java.sql.SQLException;
-import java.sql.Connection;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MariaDB and MySQL.
@@ -35,7 +36,8 @@ record MySqlDialect(boolean binaryProtocol) implements Dialect {
     /** Every other collation takes names for the same that differ in case, in accent or in trailing spaces. */
     @Override
     public Map<String, String> placeholders(Sql sql) throws SQLException {
-        String collation = sql.texts("SELECT version()").get(0).contains("MariaDB") ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
+        String collation =
+                sql.texts("SELECT version()").get(0).contains("MariaDB") ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
         return Map.of("options", "ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE " + collation);
     }
 
@@ -55,7 +57,8 @@ record MySqlDialect(boolean binaryProtocol) implements Dialect {
     public void lockStore(Sql writer, DataSource pool, boolean shared) throws SQLException {
         MySqlStoreLock.take(writer, shared);
         writer.connection().setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        writer.execute("SET SESSION wait_timeout = 5, sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')");
+        writer.execute(
+                "SET SESSION wait_timeout = 5, sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')");
     }
 
     @Override

@@ -1,11 +1,12 @@
 package dev.mortise.core.store.jdbc.dialect;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.Collections;
+
 import dev.mortise.core.json.Digests;
 import dev.mortise.core.store.jdbc.sql.Dialect;
+import dev.mortise.core.store.jdbc.sql.Sql;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Keeps a store to one server, or to the nodes of a cluster, with named locks. Those cannot be shared, so each node takes one
@@ -20,12 +21,15 @@ final class MySqlStoreLock {
     private MySqlStoreLock() {}
 
     static void take(Sql writer, boolean shared) throws SQLException {
-        String database = writer.first("SELECT DATABASE() FROM DUAL WHERE DATABASE() IS NOT NULL", row -> row.getString(1))
-                .orElseThrow(() -> new IllegalStateException("mortise.store.url names no database. Add one, as in jdbc:mariadb://HOST/DATABASE."));
+        String database = writer.first(
+                        "SELECT DATABASE() FROM DUAL WHERE DATABASE() IS NOT NULL", row -> row.getString(1))
+                .orElseThrow(() -> new IllegalStateException(
+                        "mortise.store.url names no database. Add one, as in jdbc:mariadb://HOST/DATABASE."));
         // A lock's name holds for the whole server, and has at most 64 characters.
         String prefix = "mortise:" + Digests.of(database) + ":";
         List<String> alone = List.of(prefix + "alone");
-        List<String> nodes = IntStream.range(0, MOST_NODES).mapToObj(node -> prefix + node).toList();
+        List<String> nodes =
+                IntStream.range(0, MOST_NODES).mapToObj(node -> prefix + node).toList();
         for (int tries = 0; tries < TRIES; tries++) {
             if (takeOneOf(shared ? nodes : alone, writer) && areFree(shared ? alone : nodes, writer)) {
                 return;

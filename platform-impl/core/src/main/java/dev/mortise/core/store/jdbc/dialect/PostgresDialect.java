@@ -1,12 +1,13 @@
 package dev.mortise.core.store.jdbc.dialect;
-import java.util.regex.Pattern;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import javax.sql.DataSource;
-import dev.mortise.core.store.jdbc.sql.ErrorKind;
+
 import dev.mortise.core.store.jdbc.sql.Dialect;
-import java.util.Objects;
-import java.util.Map;
+import dev.mortise.core.store.jdbc.sql.ErrorKind;
+import dev.mortise.core.store.jdbc.sql.Sql;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
 
 /** PostgreSQL. The writer's connection holds an advisory lock on the schema: alone, or shared with other nodes. */
 final class PostgresDialect implements Dialect {
@@ -40,7 +41,8 @@ final class PostgresDialect implements Dialect {
         // The database may need a moment to notice that the lock's last holder has died.
         for (int tries = 0; tries < 10; tries++) {
             String query = "SELECT " + onLock("pg_try_advisory_lock", shared) + ", pg_sleep(?)";
-            if (writer.list(query, row -> row.getBoolean(1), tries == 0 ? 0 : 0.2).get(0)) {
+            if (writer.list(query, row -> row.getBoolean(1), tries == 0 ? 0 : 0.2)
+                    .get(0)) {
                 return;
             }
         }

@@ -1,12 +1,13 @@
 package dev.mortise.core.store.jdbc.dialect;
+
 import dev.mortise.core.store.jdbc.sql.Dialect;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import javax.sql.DataSource;
 import dev.mortise.core.store.jdbc.sql.ErrorKind;
-import java.util.Map;
+import dev.mortise.core.store.jdbc.sql.Sql;
 import java.sql.SQLException;
-import org.sqlite.SQLiteErrorCode;
+import java.util.Map;
+import javax.sql.DataSource;
 import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteErrorCode;
 
 /** SQLite. Its one file has one writer at a time, so it locks no rows. A {@link FolderLock} keeps other servers away. */
 final class SqliteDialect implements Dialect {

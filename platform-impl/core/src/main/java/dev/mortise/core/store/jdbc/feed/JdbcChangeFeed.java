@@ -1,17 +1,18 @@
 package dev.mortise.core.store.jdbc.feed;
+
 import dev.mortise.core.store.ChangeFeed;
+import dev.mortise.core.store.jdbc.sql.Database;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.logging.Level;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.concurrent.BlockingQueue;
 import java.util.logging.Logger;
-import java.util.concurrent.TimeUnit;
-import dev.mortise.core.store.jdbc.sql.Database;
-import java.util.concurrent.ArrayBlockingQueue;
 
 /** Sends and receives notices on two threads of its own, so that no run waits for it. */
 public final class JdbcChangeFeed implements ChangeFeed {

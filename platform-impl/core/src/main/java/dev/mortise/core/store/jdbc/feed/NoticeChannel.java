@@ -1,7 +1,8 @@
 package dev.mortise.core.store.jdbc.feed;
+
 import dev.mortise.core.store.ChangeFeed;
-import java.util.List;
 import java.sql.SQLException;
+import java.util.List;
 
 /** How notices travel through one kind of database. One thread sends, and another receives. */
 interface NoticeChannel {

@@ -1,16 +1,18 @@
 package dev.mortise.core.store.jdbc.feed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mortise.core.store.ChangeFeed;
+import dev.mortise.core.store.codec.Codec;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.UUID;
 import java.util.logging.Level;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import dev.mortise.core.store.codec.Codec;
-import java.util.stream.Stream;
 import java.util.logging.Logger;
-import java.sql.SQLException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.mortise.core.store.jdbc.sql.Database;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** Notices by PostgreSQL's {@code LISTEN} and {@code NOTIFY}, on a connection for each. */

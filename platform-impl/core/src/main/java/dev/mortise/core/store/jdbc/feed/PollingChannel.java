@@ -1,14 +1,15 @@
 package dev.mortise.core.store.jdbc.feed;
+
 import dev.mortise.core.store.ChangeFeed;
-import java.util.UUID;
-import java.util.List;
 import dev.mortise.core.store.codec.Codec;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.time.Instant;
-import java.util.Map;
 import dev.mortise.core.store.jdbc.sql.Database;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
 /**
  * Notices in a table, which every node reads twenty times a second. Each node numbers its own rows, since numbers that the
@@ -34,7 +35,12 @@ final class PollingChannel implements NoticeChannel {
         if (!notices.isEmpty()) {
             long number = ++sent;
             byte[] body = Codec.encode(notices);
-            database.change(sql -> sql.update("INSERT INTO mortise_notices (node, number, sent_at, body) VALUES (?, ?, ?, ?)", node, number, now, body));
+            database.change(sql -> sql.update(
+                    "INSERT INTO mortise_notices (node, number, sent_at, body) VALUES (?, ?, ?, ?)",
+                    node,
+                    number,
+                    now,
+                    body));
         }
         if (now.isAfter(nextDeletion)) {
             nextDeletion = now.plus(KEPT);
@@ -47,7 +53,10 @@ final class PollingChannel implements NoticeChannel {
         Thread.sleep(POLL_MILLIS);
         return database.read(sql -> {
             Map<String, Long> latest = new HashMap<>();
-            sql.list("SELECT node, max(number) FROM mortise_notices WHERE node <> ? GROUP BY node", row -> Map.entry(row.getString(1), row.getLong(2)), node)
+            sql.list(
+                            "SELECT node, max(number) FROM mortise_notices WHERE node <> ? GROUP BY node",
+                            row -> Map.entry(row.getString(1), row.getLong(2)),
+                            node)
                     .forEach(last -> latest.put(last.getKey(), last.getValue()));
             List<ChangeFeed.Notice> notices = new ArrayList<>();
             for (Map.Entry<String, Long> last : latest.entrySet()) {
@@ -56,7 +65,9 @@ final class PollingChannel implements NoticeChannel {
                     sql.list(
                                     "SELECT body FROM mortise_notices WHERE node = ? AND number > ? AND number <= ? ORDER BY number",
                                     row -> List.of(Codec.decode(row.getBytes(1), ChangeFeed.Notice[].class)),
-                                    last.getKey(), read, last.getValue())
+                                    last.getKey(),
+                                    read,
+                                    last.getValue())
                             .forEach(notices::addAll);
                 }
             }

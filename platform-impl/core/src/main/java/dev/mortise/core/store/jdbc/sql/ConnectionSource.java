@@ -1,4 +1,5 @@
 package dev.mortise.core.store.jdbc.sql;
+
 import javax.sql.DataSource;
 
 /**

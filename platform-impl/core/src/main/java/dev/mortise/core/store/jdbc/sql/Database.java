@@ -1,18 +1,20 @@
 package dev.mortise.core.store.jdbc.sql;
-import java.util.concurrent.ThreadLocalRandom;
-import java.time.Duration;
-import dev.mortise.api.Failure;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletionException;
-import java.util.logging.Level;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.logging.Logger;
-import java.util.concurrent.TimeUnit;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.mortise.api.Failure;
 import dev.mortise.core.store.StoreHealth;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** A database with its schema up to date. It turns every {@link SQLException} into the {@link Failure} that the store's ports promise. */
 public final class Database implements StoreHealth, AutoCloseable {
@@ -49,7 +51,9 @@ public final class Database implements StoreHealth, AutoCloseable {
         } catch (SQLException | RuntimeException e) {
             undo.run();
             Throwable cause = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
-            throw cause instanceof IllegalStateException clear ? clear : new IllegalStateException("Cannot open the store: " + cause.getMessage(), cause);
+            throw cause instanceof IllegalStateException clear
+                    ? clear
+                    : new IllegalStateException("Cannot open the store: " + cause.getMessage(), cause);
         }
     }
 
@@ -115,7 +119,9 @@ public final class Database implements StoreHealth, AutoCloseable {
      * @throws Failure if a reader has kept it there for too long
      */
     public void awaitScrub() {
-        if (!writer.scrubbed().completeOnTimeout(false, LONGEST_SCRUB.toMillis(), TimeUnit.MILLISECONDS).join()) {
+        if (!writer.scrubbed()
+                .completeOnTimeout(false, LONGEST_SCRUB.toMillis(), TimeUnit.MILLISECONDS)
+                .join()) {
             throw Failure.retryable(
                     Failure.UNAVAILABLE,
                     "It is deleted, but its text is still in the store's files, because another program, such as a backup, is reading them."
@@ -182,11 +188,14 @@ public final class Database implements StoreHealth, AutoCloseable {
         if (kind == ErrorKind.OUTAGE) {
             return unavailable(error);
         } else if (kind == ErrorKind.BAD_VALUE) {
-            return Failure.permanent(Failure.INVALID, "The store cannot take a value: " + error.getMessage()).causedBy(error);
+            return Failure.permanent(Failure.INVALID, "The store cannot take a value: " + error.getMessage())
+                    .causedBy(error);
         }
         boolean news = !statementFailed.getAndSet(true) && outage.get() == null;
         LOG.log(news ? Level.WARNING : Level.FINE, "A statement failed in the store", error);
-        return Failure.retryable(Failure.UNAVAILABLE, "A statement failed in the store. The server's log has the cause.").causedBy(error);
+        return Failure.retryable(
+                        Failure.UNAVAILABLE, "A statement failed in the store. The server's log has the cause.")
+                .causedBy(error);
     }
 
     private Failure unavailable(Throwable cause) {

@@ -1,9 +1,10 @@
 package dev.mortise.core.store.jdbc.sql;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import javax.sql.DataSource;
-import java.util.Map;
+
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between the kinds of database. The defaults are what SQLite and PostgreSQL have in common. */
 public interface Dialect {

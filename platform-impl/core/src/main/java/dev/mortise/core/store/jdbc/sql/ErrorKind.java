@@ -1,8 +1,9 @@
 package dev.mortise.core.store.jdbc.sql;
-import java.util.Objects;
+
 import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Objects;
 
 /** What a database's error means. */
 public enum ErrorKind {
@@ -18,7 +19,9 @@ public enum ErrorKind {
     /** As far as JDBC's types and the standard's classes of SQLSTATE tell. */
     public static ErrorKind standard(SQLException error) {
         String state = Objects.toString(error.getSQLState(), "");
-        if (error instanceof SQLTransientConnectionException || error instanceof SQLNonTransientConnectionException || state.startsWith("08")) {
+        if (error instanceof SQLTransientConnectionException
+                || error instanceof SQLNonTransientConnectionException
+                || state.startsWith("08")) {
             return OUTAGE;
         } else if (state.startsWith("40")) {
             return DEADLOCK;

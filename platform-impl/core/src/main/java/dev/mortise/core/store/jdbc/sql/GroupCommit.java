@@ -1,15 +1,16 @@
 package dev.mortise.core.store.jdbc.sql;
-import java.util.concurrent.CompletableFuture;
+
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.locks.LockSupport;
-import java.sql.SQLException;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.sql.SQLTransientConnectionException;
-import java.sql.SQLNonTransientConnectionException;
+import java.util.concurrent.locks.LockSupport;
 
 /** The one thread that writes. All that queued up during one commit shares the next, and so its sync to disk. */
 final class GroupCommit implements AutoCloseable {
@@ -69,15 +70,17 @@ final class GroupCommit implements AutoCloseable {
      */
     CompletableFuture<Boolean> start() {
         var opened = new CompletableFuture<Boolean>();
-        var thread = new Thread(() -> {
-            try {
-                writer.get();
-                opened.complete(true);
-            } catch (SQLException | RuntimeException | Error e) {
-                opened.completeExceptionally(e);
-            }
-            commitUntilClosed();
-        }, "mortise-store-writer");
+        var thread = new Thread(
+                () -> {
+                    try {
+                        writer.get();
+                        opened.complete(true);
+                    } catch (SQLException | RuntimeException | Error e) {
+                        opened.completeExceptionally(e);
+                    }
+                    commitUntilClosed();
+                },
+                "mortise-store-writer");
         thread.setDaemon(true);
         thread.start();
         return opened;
@@ -132,7 +135,8 @@ final class GroupCommit implements AutoCloseable {
     private List<Job<?>> nextGroup(boolean busy) {
         List<Job<?>> group = new ArrayList<>();
         try {
-            Job<?> first = queue.poll((scrubbed.isDone() ? BETWEEN_KEEP_ALIVES : BETWEEN_SCRUBS).toNanos(), TimeUnit.NANOSECONDS);
+            Job<?> first = queue.poll(
+                    (scrubbed.isDone() ? BETWEEN_KEEP_ALIVES : BETWEEN_SCRUBS).toNanos(), TimeUnit.NANOSECONDS);
             if (first != null) {
                 group.add(first);
                 LockSupport.parkNanos(busy ? LINGER.toNanos() : 0);

@@ -1,16 +1,18 @@
 package dev.mortise.core.store.jdbc.sql;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.sql.ResultSet;
-import java.util.Collection;
-import java.util.Map;
-import java.sql.SQLException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.ResourceProvider;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.flywaydb.core.internal.resource.classpath.ClassPathResource;
-import java.sql.Connection;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a store's schema up to date. A dialect lists its scripts, since scanning for them fails in some servers. */
 record Migrations(List<String> scripts) implements ResourceProvider {
@@ -28,10 +30,15 @@ record Migrations(List<String> scripts) implements ResourceProvider {
             history = historyOf(sql);
             placeholders = source.dialect().placeholders(sql);
         }
-        int found = history.stream().filter(Applied::succeeded).mapToInt(Applied::version).max().orElse(0);
+        int found = history.stream()
+                .filter(Applied::succeeded)
+                .mapToInt(Applied::version)
+                .max()
+                .orElse(0);
         if (found > VERSION) {
-            throw new IllegalStateException("The store has schema version " + found + ", and this Mortise knows only up to "
-                    + VERSION + ". It was left untouched: run the newer Mortise that wrote it, or restore a backup.");
+            throw new IllegalStateException(
+                    "The store has schema version " + found + ", and this Mortise knows only up to " + VERSION
+                            + ". It was left untouched: run the newer Mortise that wrote it, or restore a backup.");
         } else if (found == VERSION) {
             return;
         }
@@ -56,7 +63,8 @@ record Migrations(List<String> scripts) implements ResourceProvider {
     /** Read without Flyway, whose own start would add to every start of the server. */
     private static List<Applied> historyOf(Sql sql) throws SQLException {
         Connection connection = sql.connection();
-        try (ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), connection.getSchema(), HISTORY, null)) {
+        try (ResultSet tables =
+                connection.getMetaData().getTables(connection.getCatalog(), connection.getSchema(), HISTORY, null)) {
             if (!tables.next()) {
                 return List.of();
             }
@@ -74,7 +82,8 @@ record Migrations(List<String> scripts) implements ResourceProvider {
     @Override
     public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
         return scripts.stream()
-                .<LoadableResource>map(path -> new ClassPathResource(null, "dev/mortise/core/store/jdbc/" + path, Migrations.class.getClassLoader(), UTF_8))
+                .<LoadableResource>map(path -> new ClassPathResource(
+                        null, "dev/mortise/core/store/jdbc/" + path, Migrations.class.getClassLoader(), UTF_8))
                 .filter(script -> script.getFilename().startsWith(prefix))
                 .toList();
     }

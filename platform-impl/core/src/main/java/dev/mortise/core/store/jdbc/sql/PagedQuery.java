@@ -1,11 +1,12 @@
 package dev.mortise.core.store.jdbc.sql;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+
 import dev.mortise.api.Failure;
-import java.util.Optional;
-import java.util.ArrayList;
 import dev.mortise.core.service.data.Page;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A query that is paged by a column of increasing numbers, so that a late page costs no more than the first. */
 public final class PagedQuery {
@@ -55,7 +56,8 @@ public final class PagedQuery {
     private <T> Page<T> fetch(Database database, String direction, int limit, Sql.Row<T> reader) {
         String query = "SELECT " + columns + ", " + order + from() + " ORDER BY " + order + direction + " LIMIT ?";
         values.add(limit + 1L);
-        var rows = database.read(sql -> sql.list(query, row -> Map.entry(row.getLong(order), reader.read(row)), values.toArray()));
+        var rows = database.read(
+                sql -> sql.list(query, row -> Map.entry(row.getLong(order), reader.read(row)), values.toArray()));
         return new Page<>(
                 rows.stream().limit(limit).map(Map.Entry::getValue).toList(),
                 rows.size() > limit ? Optional.of(rows.get(limit - 1).getKey().toString()) : Optional.empty());
@@ -65,7 +67,8 @@ public final class PagedQuery {
         try {
             return page.cursor() == null ? null : Long.valueOf(page.cursor());
         } catch (NumberFormatException e) {
-            throw Failure.permanent(Failure.INVALID, "'" + page.cursor() + "' is not a cursor. Pass the 'next' of the page before.");
+            throw Failure.permanent(
+                    Failure.INVALID, "'" + page.cursor() + "' is not a cursor. Pass the 'next' of the page before.");
         }
     }
 }

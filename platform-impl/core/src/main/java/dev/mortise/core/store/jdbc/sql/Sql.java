@@ -1,18 +1,19 @@
 package dev.mortise.core.store.jdbc.sql;
+
+import java.sql.Connection;
 import java.sql.PreparedStatement;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.sql.ResultSet;
-import java.util.Optional;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Map;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.sql.SQLException;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.sql.SQLDataException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Statements on one connection. Values are always bound, and an {@link Instant} is bound as microseconds. */
 public final class Sql implements AutoCloseable {
@@ -157,7 +158,8 @@ public final class Sql implements AutoCloseable {
             statement.clearParameters();
             throw new SQLDataException(
                     "it has " + bytes + " bytes, and the database takes " + largestStatement
-                            + " at once. On MariaDB and MySQL, raise max_allowed_packet.", "22001");
+                            + " at once. On MariaDB and MySQL, raise max_allowed_packet.",
+                    "22001");
         }
         return statement;
     }

@@ -1,8 +1,9 @@
 package dev.mortise.core.store.jdbc.sql;
-import java.util.logging.Level;
-import org.jspecify.annotations.Nullable;
-import java.util.logging.Logger;
+
 import java.sql.SQLException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** The one connection that writes, which is opened again after it has failed. Only the writing thread uses it. */
 final class WriterConnection {

@@ -1,13 +1,15 @@
 package dev.mortise.core.store.jdbc.table;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.util.List;
-import dev.mortise.core.store.CommitEffect;
+
 import dev.mortise.core.store.Commit;
-import java.util.ArrayList;
 import dev.mortise.core.store.CommitCondition;
+import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Gives each of a commit's conditions and effects to the table that it is about. */
-public record CommitClauses(RunTable runs, SessionTable sessions, SignalTable signals, DueWorkTable dueWork, LeaseTable leases) {
+public record CommitClauses(
+        RunTable runs, SessionTable sessions, SignalTable signals, DueWorkTable dueWork, LeaseTable leases) {
     List<Sql.Change> of(Commit commit) {
         List<Sql.Change> changes = new ArrayList<>();
         commit.conditions().forEach(condition -> changes.add(check(condition, commit)));

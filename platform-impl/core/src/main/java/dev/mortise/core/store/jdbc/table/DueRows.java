@@ -1,8 +1,9 @@
 package dev.mortise.core.store.jdbc.table;
+
+import dev.mortise.core.store.jdbc.sql.Database;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import dev.mortise.core.store.jdbc.sql.Database;
 
 /**
  * The rows of a table that each have a time at which something is due. A server claims rows by moving their time on, so work
@@ -19,7 +20,13 @@ record DueRows(String table, String idColumn, String timeColumn, String conditio
             return List.of();
         }
         return database.write(sql -> {
-            List<String> ids = sql.texts(select + database.dialect().forUpdateSkipLocked(), between(List.of(), now, most).toArray()).stream().distinct().toList();
+            List<String> ids = sql
+                    .texts(
+                            select + database.dialect().forUpdateSkipLocked(),
+                            between(List.of(), now, most).toArray())
+                    .stream()
+                    .distinct()
+                    .toList();
             sql.updateAll(
                     "UPDATE " + table + " SET " + timeColumn + " = ?" + due + " AND " + idColumn + " = ?",
                     ids.stream().map(id -> between(List.of(until), now, id)).toList());

@@ -1,23 +1,25 @@
 package dev.mortise.core.store.jdbc.table;
-import dev.mortise.core.store.Journal;
-import dev.mortise.core.store.Commit;
-import java.util.ArrayList;
-import java.util.List;
-import dev.mortise.core.store.codec.Codec;
-import java.util.HashMap;
-import java.util.Arrays;
-import dev.mortise.core.machine.fact.JournalEntry;
-import java.util.Set;
-import java.sql.SQLException;
-import dev.mortise.core.store.jdbc.sql.Sql;
+
 import dev.mortise.core.machine.fact.Fact;
-import java.time.Instant;
-import java.util.Map;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.Journal;
+import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The journal, as a row for each commit. The row's key is the fence: a commit that was made on an old state collides. */
 public final class JournalTable implements Journal {
-    private static final String INSERT = "INSERT INTO mortise_journal (run_id, seq, format, written_at, facts) VALUES (?, ?, ?, ?, ?)";
+    private static final String INSERT =
+            "INSERT INTO mortise_journal (run_id, seq, format, written_at, facts) VALUES (?, ?, ?, ?, ?)";
     private static final int IDS_A_QUERY = 500;
 
     private final Database database;
@@ -72,7 +74,10 @@ public final class JournalTable implements Journal {
                   (SELECT coalesce(max(seq), 0) FROM mortise_journal WHERE run_id = ? AND seq <= ?)
                 ORDER BY seq LIMIT ?""",
                 row -> new Row(row.getLong(1), row.getInt(2), Sql.instant(row, 3), row.getBytes(4)),
-                runId, runId, afterSeq, commits + 1L));
+                runId,
+                runId,
+                afterSeq,
+                commits + 1L));
         List<JournalEntry> entries = new ArrayList<>();
         for (Row row : rows) {
             long seq = row.seq();
@@ -91,7 +96,8 @@ public final class JournalTable implements Journal {
         for (int from = 0; from < all.size(); from += IDS_A_QUERY) {
             List<String> some = all.subList(from, Math.min(all.size(), from + IDS_A_QUERY));
             database.read(sql -> sql.list(
-                            "SELECT id, (SELECT max(seq) FROM mortise_journal WHERE run_id = id) FROM mortise_runs WHERE id IN " + Sql.placeholders(some.size()),
+                            "SELECT id, (SELECT max(seq) FROM mortise_journal WHERE run_id = id) FROM mortise_runs WHERE id IN "
+                                    + Sql.placeholders(some.size()),
                             row -> Map.entry(row.getString(1), row.getLong(2)),
                             some.toArray()))
                     .forEach(run -> versions.put(run.getKey(), run.getValue()));
@@ -101,7 +107,9 @@ public final class JournalTable implements Journal {
 
     /** Another node may have ended the run and erased it, and with it the row that this commit would have met. */
     private boolean wasErased(Sql sql, Commit commit) throws SQLException {
-        return database.isShared() && commit.before() != null && !sql.exists("SELECT 1 FROM mortise_runs WHERE id = ?", commit.runId());
+        return database.isShared()
+                && commit.before() != null
+                && !sql.exists("SELECT 1 FROM mortise_runs WHERE id = ?", commit.runId());
     }
 
     /** A commit that is too large for one statement gets a row for each fact. */
@@ -114,7 +122,11 @@ public final class JournalTable implements Journal {
 
     private static Row rowOf(List<JournalEntry> entries) {
         JournalEntry first = entries.get(0);
-        return new Row(first.seq(), Codec.FORMAT, first.time(), Codec.encodeFacts(entries.stream().map(JournalEntry::fact).toList()));
+        return new Row(
+                first.seq(),
+                Codec.FORMAT,
+                first.time(),
+                Codec.encodeFacts(entries.stream().map(JournalEntry::fact).toList()));
     }
 
     private static Object[] valuesOf(String runId, Row row) {
@@ -125,7 +137,9 @@ public final class JournalTable implements Journal {
         return sql.list(
                         "SELECT facts FROM mortise_journal WHERE run_id = ? AND seq = ? AND written_at = ?",
                         stored -> Arrays.equals(stored.getBytes(1), row.facts()),
-                        runId, row.seq(), row.time())
+                        runId,
+                        row.seq(),
+                        row.time())
                 .contains(true);
     }
 }

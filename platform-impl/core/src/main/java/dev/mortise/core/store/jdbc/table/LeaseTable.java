@@ -1,10 +1,11 @@
 package dev.mortise.core.store.jdbc.table;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.util.List;
+
 import dev.mortise.core.store.Leases;
-import java.time.Instant;
-import java.sql.SQLException;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
 
 /** A row for each lease. One that nobody releases lapses, and is deleted later. */
 public record LeaseTable(Database database) implements Leases {
@@ -15,18 +16,22 @@ public record LeaseTable(Database database) implements Leases {
 
     void hold(Sql sql, List<String> ids, Instant until) throws SQLException {
         sql.updateAll(
-                database.dialect().upsert("INSERT INTO mortise_leases (id, held_until) VALUES (?, ?)", "id", "held_until"),
+                database.dialect()
+                        .upsert("INSERT INTO mortise_leases (id, held_until) VALUES (?, ?)", "id", "held_until"),
                 ids.stream().map(id -> List.<Object>of(id, until)).toList());
     }
 
     @Override
     public boolean isHeld(String id, Instant now) {
-        return database.read(sql -> sql.exists("SELECT 1 FROM mortise_leases WHERE id = ? AND held_until > ?", id, now));
+        return database.read(
+                sql -> sql.exists("SELECT 1 FROM mortise_leases WHERE id = ? AND held_until > ?", id, now));
     }
 
     @Override
     public void release(List<String> ids) {
-        database.change(sql -> sql.updateAll("DELETE FROM mortise_leases WHERE id = ?", ids.stream().map(List::of).toList()));
+        database.change(sql -> sql.updateAll(
+                "DELETE FROM mortise_leases WHERE id = ?",
+                ids.stream().map(List::of).toList()));
     }
 
     @Override

@@ -1,20 +1,21 @@
 package dev.mortise.core.store.jdbc.table;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+
 import dev.mortise.core.service.data.ModuleChange;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.core.store.codec.Codec;
-import dev.mortise.core.store.ModuleStore.Contents;
-import dev.mortise.core.store.jdbc.sql.PagedQuery;
-import java.util.Set;
-import java.util.Optional;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.store.ModuleStore;
-import java.util.Map;
-import java.time.Instant;
-import java.util.stream.Collectors;
+import dev.mortise.core.store.ModuleStore.Contents;
+import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.PagedQuery;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The one row of the module host's contents, and a row for each install and removal. */
 public final class ModuleTable implements ModuleStore {
@@ -49,12 +50,19 @@ public final class ModuleTable implements ModuleStore {
     }
 
     @Override
-    public boolean save(Stored before, Contents contents, @Nullable String by, Map<String, Path> files, Set<String> kept) {
-        List<byte[]> changes = changesBetween(before.contents().offers(), contents.offers(), by).map(Codec::encode).toList();
+    public boolean save(
+            Stored before, Contents contents, @Nullable String by, Map<String, Path> files, Set<String> kept) {
+        List<byte[]> changes = changesBetween(before.contents().offers(), contents.offers(), by)
+                .map(Codec::encode)
+                .toList();
         files.forEach(jars::put);
         byte[] encoded = Codec.encode(contents);
         return database.write(sql -> {
-            if (sql.update("UPDATE mortise_modules SET revision = revision + 1, contents = ? WHERE revision = ?", encoded, before.revision()) == 0) {
+            if (sql.update(
+                            "UPDATE mortise_modules SET revision = revision + 1, contents = ? WHERE revision = ?",
+                            encoded,
+                            before.revision())
+                    == 0) {
                 return false;
             }
             for (byte[] change : changes) {
@@ -67,12 +75,15 @@ public final class ModuleTable implements ModuleStore {
 
     @Override
     public Page<ModuleChange> changes(Page.Request page) {
-        return new PagedQuery("body", "mortise_module_changes", "ordinal").newestFirst(database, page, row -> Codec.decode(row.getBytes(1), ModuleChange.class));
+        return new PagedQuery("body", "mortise_module_changes", "ordinal")
+                .newestFirst(database, page, row -> Codec.decode(row.getBytes(1), ModuleChange.class));
     }
 
     @Override
     public Set<String> everActive() {
-        return Set.copyOf(database.read(sql -> sql.list("SELECT body FROM mortise_module_changes", row -> Codec.decode(row.getBytes(1), ModuleChange.class).hash())));
+        return Set.copyOf(database.read(sql -> sql.list(
+                "SELECT body FROM mortise_module_changes",
+                row -> Codec.decode(row.getBytes(1), ModuleChange.class).hash())));
     }
 
     @Override
@@ -83,7 +94,8 @@ public final class ModuleTable implements ModuleStore {
     @Override
     public void fetch(String hash, Path file) {
         if (!jars.has(hash)) {
-            throw new IllegalStateException("The store has lost the module JAR " + hash + ". Restore it from a backup.");
+            throw new IllegalStateException(
+                    "The store has lost the module JAR " + hash + ". Restore it from a backup.");
         }
         jars.copyTo(hash, file);
     }
@@ -93,8 +105,12 @@ public final class ModuleTable implements ModuleStore {
         Set<Jar> old = serving(before).map(Offer::jar).collect(Collectors.toSet());
         Set<String> names = serving(after).map(offer -> offer.jar().name()).collect(Collectors.toSet());
         return Stream.concat(
-                serving(before).filter(offer -> !names.contains(offer.jar().name())).map(offer -> change(ModuleChange.Action.REMOVED, offer, by)),
-                serving(after).filter(offer -> !old.contains(offer.jar())).map(offer -> change(ModuleChange.Action.INSTALLED, offer, by)));
+                serving(before)
+                        .filter(offer -> !names.contains(offer.jar().name()))
+                        .map(offer -> change(ModuleChange.Action.REMOVED, offer, by)),
+                serving(after)
+                        .filter(offer -> !old.contains(offer.jar()))
+                        .map(offer -> change(ModuleChange.Action.INSTALLED, offer, by)));
     }
 
     private static Stream<Offer> serving(List<Offer> offers) {

@@ -1,7 +1,8 @@
 package dev.mortise.core.store.jdbc.table;
-import java.util.regex.Pattern;
+
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Keeps a list of names in one column of text, such that SQL can look for a whole one. */
@@ -12,7 +13,9 @@ final class NameLists {
     private NameLists() {}
 
     static String join(Collection<String> names) {
-        return names.isEmpty() ? "" : names.stream().map(NameLists::escape).collect(Collectors.joining("\n", "\n", "\n"));
+        return names.isEmpty()
+                ? ""
+                : names.stream().map(NameLists::escape).collect(Collectors.joining("\n", "\n", "\n"));
     }
 
     /** A condition that the column holds the one name that is bound, as {@link #join} gives it. Unlike LIKE, it minds case. */
@@ -21,6 +24,8 @@ final class NameLists {
     }
 
     private static String escape(String name) {
-        return UNSAFE.matcher(name).replaceAll(match -> "\1" + HexFormat.of().toHexDigits(match.group().charAt(0)));
+        return UNSAFE.matcher(name)
+                .replaceAll(
+                        match -> "\1" + HexFormat.of().toHexDigits(match.group().charAt(0)));
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.store.jdbc.table;
+
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.jdbc.sql.Sql;
 

@@ -1,34 +1,36 @@
 package dev.mortise.core.store.jdbc.table;
-import java.sql.ResultSet;
-import java.time.Duration;
-import dev.mortise.core.machine.fact.Ending;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mortise.api.Failure;
-import dev.mortise.core.store.IdempotentRequest;
-import dev.mortise.core.store.Commit;
+import dev.mortise.api.Run;
 import dev.mortise.api.Usage;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.RunHeader;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.IdempotentRequest;
+import dev.mortise.core.store.RunIndex;
+import dev.mortise.core.store.RunSummary;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.codec.Codec;
+import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.PagedQuery;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import jakarta.json.JsonValue;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
-import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.store.RunSummary;
-import dev.mortise.core.store.jdbc.sql.PagedQuery;
-import dev.mortise.api.Run;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.store.RunIndex;
-import java.util.Optional;
-import dev.mortise.core.service.data.Page;
-import java.sql.SQLException;
-import java.time.Instant;
-import java.util.UUID;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.jdbc.sql.Sql;
+import java.util.List;
 import java.util.Map;
-import jakarta.json.JsonValue;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.mortise.core.store.jdbc.sql.Database;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A row for each run, rewritten when its status or its waits change. The module versions of runs are kept once for each set. */
 public final class RunTable implements RunIndex, Projection {
@@ -51,11 +53,14 @@ public final class RunTable implements RunIndex, Projection {
         RunState after = commit.after();
         if (before == null) {
             return insert(after, commit.request());
-        } else if (before.status() == after.status() && commit.openedWaits().isEmpty() && commit.closedWaits().isEmpty()) {
+        } else if (before.status() == after.status()
+                && commit.openedWaits().isEmpty()
+                && commit.closedWaits().isEmpty()) {
             return Sql.Change.NONE;
         }
         byte[] summary = summaryOf(after);
-        return sql -> update(sql, commit.runId(), after.status(), after.endedAt().orElse(null), summary);
+        return sql ->
+                update(sql, commit.runId(), after.status(), after.endedAt().orElse(null), summary);
     }
 
     @Override
@@ -75,7 +80,8 @@ public final class RunTable implements RunIndex, Projection {
 
     @Override
     public List<String> running() {
-        return database.read(sql -> sql.texts("SELECT id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal"));
+        return database.read(sql -> sql.texts(
+                "SELECT id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal"));
     }
 
     @Override
@@ -84,22 +90,34 @@ public final class RunTable implements RunIndex, Projection {
                 "SELECT id, ended_at FROM mortise_runs WHERE status NOT IN ('QUEUED', 'WAITING') ORDER BY ordinal DESC LIMIT ?",
                 row -> Map.entry(row.getString(1), row.getLong(2) == 0 ? Instant.MAX : Sql.instant(row, 2)),
                 most));
-        Instant last = latest.stream().map(Map.Entry::getValue).filter(Instant.MAX::isAfter).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
-        return latest.stream().filter(run -> run.getValue().isAfter(last.minus(within))).map(Map.Entry::getKey).toList();
+        Instant last = latest.stream()
+                .map(Map.Entry::getValue)
+                .filter(Instant.MAX::isAfter)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        return latest.stream()
+                .filter(run -> run.getValue().isAfter(last.minus(within)))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     @Override
     public Optional<Requested> requested(String owner, String key) {
         return database.read(sql -> sql.first(
                 "SELECT id, request_hash FROM mortise_runs WHERE owner = ? AND request_key = ?",
-                row -> new Requested(row.getString(1), row.getString(2)), owner, key));
+                row -> new Requested(row.getString(1), row.getString(2)),
+                owner,
+                key));
     }
 
     @Override
     public Optional<String> latestRequested(String owner, String keyPrefix) {
         return database.read(sql -> sql.first(
                 "SELECT id FROM mortise_runs WHERE owner = ? AND request_key >= ? AND request_key < ? ORDER BY request_key DESC LIMIT 1",
-                row -> row.getString(1), owner, keyPrefix, keyPrefix + "g"));
+                row -> row.getString(1),
+                owner,
+                keyPrefix,
+                keyPrefix + "g"));
     }
 
     @Override
@@ -110,8 +128,11 @@ public final class RunTable implements RunIndex, Projection {
     @Override
     public List<Run> parents(SessionId session) {
         return database.read(sql -> sql.list(
-                SELECT + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
-                RunTable::read, session.id(), session.owner()));
+                SELECT
+                        + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
+                RunTable::read,
+                session.id(),
+                session.owner()));
     }
 
     @Override
@@ -120,14 +141,16 @@ public final class RunTable implements RunIndex, Projection {
         var groups = database.read(sql -> sql.list(
                 "SELECT pins, runs FROM mortise_lineups JOIN (SELECT lineup, count(*) AS runs FROM mortise_runs WHERE ended_at IS NULL GROUP BY lineup) unended ON lineup = id",
                 row -> Map.entry(row.getString(1), row.getLong(2))));
-        groups.forEach(group -> group.getKey().strip().lines().forEach(origin -> counts.merge(origin, group.getValue(), Long::sum)));
+        groups.forEach(group ->
+                group.getKey().strip().lines().forEach(origin -> counts.merge(origin, group.getValue(), Long::sum)));
         return counts;
     }
 
     @Override
     public boolean markUnreadable(String runId, String why, Instant now) {
         return database.write(sql -> {
-            Optional<Run> failed = sql.first(SELECT + " WHERE id = ? AND ended_at IS NULL", row -> unreadable(row, why, now), runId);
+            Optional<Run> failed =
+                    sql.first(SELECT + " WHERE id = ? AND ended_at IS NULL", row -> unreadable(row, why, now), runId);
             if (failed.isPresent()) {
                 update(sql, runId, Run.Status.FAILED, now, Codec.encode(failed.get()));
                 sql.update("DELETE FROM mortise_waits WHERE run_id = ?", runId);
@@ -138,8 +161,13 @@ public final class RunTable implements RunIndex, Projection {
 
     /** The lock keeps the parent from ending until the child is stored. */
     void requireUnendedParent(Sql sql, String parentId, String owner) throws SQLException {
-        if (!sql.exists("SELECT 1 FROM mortise_runs WHERE id = ? AND owner = ? AND ended_at IS NULL" + database.dialect().forUpdate(), parentId, owner)) {
-            throw Failure.permanent(Failure.CONFLICT, "The parent '" + parentId + "' is not a run of this user's that has yet to end.");
+        if (!sql.exists(
+                "SELECT 1 FROM mortise_runs WHERE id = ? AND owner = ? AND ended_at IS NULL"
+                        + database.dialect().forUpdate(),
+                parentId,
+                owner)) {
+            throw Failure.permanent(
+                    Failure.CONFLICT, "The parent '" + parentId + "' is not a run of this user's that has yet to end.");
         }
     }
 
@@ -150,32 +178,57 @@ public final class RunTable implements RunIndex, Projection {
         byte[] summary = summaryOf(state);
         return sql -> {
             if (!sql.exists("SELECT 1 FROM mortise_lineups WHERE id = ?", pinSet)) {
-                String modules = NameLists.join(run.pins().stream().map(RunHeader.Pin::name).toList());
-                database.dialect().insertIfAbsent(sql, "INSERT INTO mortise_lineups (id, modules, pins) VALUES (?, ?, ?)", pinSet, modules, pins);
+                String modules = NameLists.join(
+                        run.pins().stream().map(RunHeader.Pin::name).toList());
+                database.dialect()
+                        .insertIfAbsent(
+                                sql,
+                                "INSERT INTO mortise_lineups (id, modules, pins) VALUES (?, ?, ?)",
+                                pinSet,
+                                modules,
+                                pins);
             }
-            if (!database.dialect().insertIfAbsent(
-                    sql,
-                    """
+            if (!database.dialect()
+                    .insertIfAbsent(
+                            sql,
+                            """
                     INSERT INTO mortise_runs
                       (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, parent_id)
                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                    run.id(), run.user().id(), run.sessionId(), run.agent(), state.status().name(), pinSet,
-                    request == null ? null : request.key(), request == null ? null : request.digest(),
-                    state.createdAt(), state.endedAt().orElse(null), summary, run.parent())) {
+                            run.id(),
+                            run.user().id(),
+                            run.sessionId(),
+                            run.agent(),
+                            state.status().name(),
+                            pinSet,
+                            request == null ? null : request.key(),
+                            request == null ? null : request.digest(),
+                            state.createdAt(),
+                            state.endedAt().orElse(null),
+                            summary,
+                            run.parent())) {
                 throw IdempotentRequest.keyReused();
             }
         };
     }
 
-    private static void update(Sql sql, String runId, Run.Status status, @Nullable Instant endedAt, byte[] summary) throws SQLException {
-        sql.update("UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?", status.name(), endedAt, summary, runId);
+    private static void update(Sql sql, String runId, Run.Status status, @Nullable Instant endedAt, byte[] summary)
+            throws SQLException {
+        sql.update(
+                "UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?",
+                status.name(),
+                endedAt,
+                summary,
+                runId);
     }
 
     /** A run whose state has outgrown the database must still be able to fail. Its journal keeps the state. */
     private byte[] summaryOf(RunState state) {
         RunSummary summary = RunSummary.of(state);
         byte[] whole = Codec.encode(summary);
-        return whole.length > database.largestStatement() && summary.error().isPresent() ? Codec.encode(summary.withoutValues()) : whole;
+        return whole.length > database.largestStatement() && summary.error().isPresent()
+                ? Codec.encode(summary.withoutValues())
+                : whole;
     }
 
     private PagedQuery matching(RunFilter filter) {
@@ -184,11 +237,16 @@ public final class RunTable implements RunIndex, Projection {
                 .where("session_id = ?", filter.sessionId())
                 .where("owner = ?", filter.user());
         if (filter.status() != null) {
-            runs.where(filter.status() == Run.Status.COMPLETED ? "status = ?" : "status = ? AND " + INCOMPLETE, filter.status().name());
+            runs.where(
+                    filter.status() == Run.Status.COMPLETED ? "status = ?" : "status = ? AND " + INCOMPLETE,
+                    filter.status().name());
         }
         if (filter.module() != null) {
             String module = NameLists.join(List.of(filter.module()));
-            runs.whereIn("lineup", database.read(sql -> sql.texts("SELECT id FROM mortise_lineups WHERE " + NameLists.holds("modules"), module)));
+            runs.whereIn(
+                    "lineup",
+                    database.read(sql ->
+                            sql.texts("SELECT id FROM mortise_lineups WHERE " + NameLists.holds("modules"), module)));
         }
         if (filter.since() != null) {
             // The sum keeps the planner from the index on time, by which it would have to sort every match.
@@ -206,7 +264,8 @@ public final class RunTable implements RunIndex, Projection {
                             case FEW -> 0L;
                             default -> row.getLong(2);
                         },
-                        time, FEW))
+                        time,
+                        FEW))
                 .get(0);
     }
 
@@ -222,8 +281,19 @@ public final class RunTable implements RunIndex, Projection {
     private static Run unreadable(ResultSet row, String why, Instant endedAt) throws SQLException {
         var reason = new Ending.Reason("unreadable", "The run cannot be read: " + why + ".");
         return new RunSummary(
-                row.getString(2), row.getString(3), row.getString(4), row.getString(5), row.getString(5),
-                Run.Status.FAILED, Optional.empty(), JsonValue.EMPTY_JSON_OBJECT, List.of(), Usage.NONE,
-                Optional.of(reason), Optional.empty(), Sql.instant(row, 6), Optional.of(endedAt));
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5),
+                row.getString(5),
+                Run.Status.FAILED,
+                Optional.empty(),
+                JsonValue.EMPTY_JSON_OBJECT,
+                List.of(),
+                Usage.NONE,
+                Optional.of(reason),
+                Optional.empty(),
+                Sql.instant(row, 6),
+                Optional.of(endedAt));
     }
 }

@@ -10,16 +10,12 @@ import dev.mortise.core.json.Jsons;
 import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /** One module's storage, shared or about one user or run. Keys are UTF-8 bytes, so that no collation bears on them. */
@@ -34,8 +30,6 @@ final class ScopedStorage implements Storage {
     private final String module;
     private final String scope;
 
-    
-
     ScopedStorage(Database database, String module) {
         this(database, module, SHARED);
     }
@@ -45,8 +39,6 @@ final class ScopedStorage implements Storage {
         this.module = module;
         this.scope = scope;
     }
-
-    
 
     @Override
     public Storage of(User user) {
@@ -72,7 +64,8 @@ final class ScopedStorage implements Storage {
     public void put(String key, JsonValue value) {
         byte[] item = item(key);
         byte[] encoded = encode(value);
-        database.change(sql -> sql.update(database.dialect().upsert(INSERT, "scope, module, item", "value"), scope, module, item, encoded));
+        database.change(sql -> sql.update(
+                database.dialect().upsert(INSERT, "scope, module, item", "value"), scope, module, item, encoded));
     }
 
     /** Compares and sets, since a module's function must not run on the store's one writing thread. */
@@ -115,19 +108,31 @@ final class ScopedStorage implements Storage {
     }
 
     /** The old value is compared here, so that one statement need not carry both. */
-private boolean replace(byte[] item, Optional<byte[]> before, byte[] after) {
- return database.write(sql -> {
-   if (before.isEmpty()) { return database.dialect().insertIfAbsent(sql, INSERT, scope, module, item, after); }
-   return sql.list(SELECT + database.dialect().forUpdate(), row -> Arrays.equals(row.getBytes(1), before.get()), scope, module, item).contains(true)
-      && sql.update("UPDATE mortise_storage SET value = ? WHERE scope = ? AND module = ? AND item = ?", after, scope, module, item) > 0;
- });
-}
-
-private Optional<byte[]> read(byte[] item) {
-        return database.read(sql -> sql.first(SELECT, row -> row.getBytes(1), scope, module, item));
+    private boolean replace(byte[] item, Optional<byte[]> before, byte[] after) {
+        return database.write(sql -> {
+            if (before.isEmpty()) {
+                return database.dialect().insertIfAbsent(sql, INSERT, scope, module, item, after);
+            }
+            return sql.list(
+                                    SELECT + database.dialect().forUpdate(),
+                                    row -> Arrays.equals(row.getBytes(1), before.get()),
+                                    scope,
+                                    module,
+                                    item)
+                            .contains(true)
+                    && sql.update(
+                                    "UPDATE mortise_storage SET value = ? WHERE scope = ? AND module = ? AND item = ?",
+                                    after,
+                                    scope,
+                                    module,
+                                    item)
+                            > 0;
+        });
     }
 
-    
+    private Optional<byte[]> read(byte[] item) {
+        return database.read(sql -> sql.first(SELECT, row -> row.getBytes(1), scope, module, item));
+    }
 
     /** As a JSON string, a name holds no U+0000, which PostgreSQL refuses, and is never the shared scope. */
     static String scopeOf(String user) {

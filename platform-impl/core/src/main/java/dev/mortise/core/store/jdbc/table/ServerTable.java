@@ -1,4 +1,5 @@
 package dev.mortise.core.store.jdbc.table;
+
 import dev.mortise.core.store.ServerState;
 import dev.mortise.core.store.jdbc.sql.Database;
 
@@ -16,7 +17,8 @@ public record ServerTable(Database database) implements ServerState {
 
     @Override
     public String scheduler() {
-        return database.read(sql -> sql.texts("SELECT scheduler FROM mortise_server")).get(0);
+        return database.read(sql -> sql.texts("SELECT scheduler FROM mortise_server"))
+                .get(0);
     }
 
     @Override
@@ -25,10 +27,11 @@ public record ServerTable(Database database) implements ServerState {
     }
 
     private boolean markInUse(boolean inUse) {
-        return !database.isShared() && database.write(sql -> {
-            boolean was = sql.number("SELECT in_use FROM mortise_server") == 1;
-            sql.update("UPDATE mortise_server SET in_use = ?", inUse ? 1 : 0);
-            return was;
-        });
+        return !database.isShared()
+                && database.write(sql -> {
+                    boolean was = sql.number("SELECT in_use FROM mortise_server") == 1;
+                    sql.update("UPDATE mortise_server SET in_use = ?", inUse ? 1 : 0);
+                    return was;
+                });
     }
 }

@@ -1,26 +1,27 @@
 package dev.mortise.core.store.jdbc.table;
-import jakarta.json.JsonValue;
+
 import dev.mortise.api.Failure;
-import dev.mortise.core.store.Commit;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.mortise.core.store.codec.Codec;
-import java.util.HashMap;
-import dev.mortise.core.store.jdbc.sql.PagedQuery;
-import dev.mortise.core.machine.RunState;
-import java.util.Optional;
-import dev.mortise.core.service.data.Page;
-import java.sql.SQLException;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.api.Message;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.SessionStore;
-import java.time.Instant;
-import java.util.Map;
+import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.PagedQuery;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import jakarta.json.JsonValue;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A row for each session. Nodes lock it, so that a session's runs are numbered in the order of their commits. */
 public final class SessionTable implements SessionStore, Projection {
@@ -40,7 +41,9 @@ public final class SessionTable implements SessionStore, Projection {
     @Override
     public Sql.Change project(Commit commit) {
         RunState run = commit.after();
-        return commit.before() == null ? sql -> createOrLock(sql, SessionId.of(run.run()), run.createdAt()) : Sql.Change.NONE;
+        return commit.before() == null
+                ? sql -> createOrLock(sql, SessionId.of(run.run()), run.createdAt())
+                : Sql.Change.NONE;
     }
 
     @Override
@@ -51,14 +54,20 @@ public final class SessionTable implements SessionStore, Projection {
                           ORDER BY r.ordinal DESC LIMIT 1), created_at)""";
         return new PagedQuery("id, " + name + ", created_at, " + updated, "mortise_sessions s", "ordinal")
                 .where("owner = ?", owner)
-                .newestFirst(database, page, row -> new SessionSummary(row.getString(1), row.getString(2), Sql.instant(row, 3), Sql.instant(row, 4)));
+                .newestFirst(
+                        database,
+                        page,
+                        row -> new SessionSummary(
+                                row.getString(1), row.getString(2), Sql.instant(row, 3), Sql.instant(row, 4)));
     }
 
     @Override
     public Optional<String> version(SessionId session) {
         return database.read(sql -> sql.first(
                 "SELECT ordinal, erasures FROM mortise_sessions WHERE id = ? AND owner = ?",
-                row -> row.getLong(1) + " " + row.getLong(2), session.id(), session.owner()));
+                row -> row.getLong(1) + " " + row.getLong(2),
+                session.id(),
+                session.owner()));
     }
 
     @Override
@@ -77,7 +86,11 @@ public final class SessionTable implements SessionStore, Projection {
         long bytes = 0;
         for (Transcribed row : database.read(sql -> sql.list(
                 "SELECT messages, unclaimed" + TRANSCRIPTS + " AND position >= ? AND position < ? ORDER BY position",
-                stored -> new Transcribed(stored.getBytes(1), stored.getBytes(2)), session.id(), session.owner(), from, to))) {
+                stored -> new Transcribed(stored.getBytes(1), stored.getBytes(2)),
+                session.id(),
+                session.owner(),
+                from,
+                to))) {
             messages.addAll(Codec.messages(row.messages()));
             bytes += row.messages().length;
             if (row.unclaimed() != null) {
@@ -93,7 +106,8 @@ public final class SessionTable implements SessionStore, Projection {
         return database.read(sql -> sql.first(
                         "SELECT position, state" + TRANSCRIPTS + " ORDER BY position DESC LIMIT 1",
                         row -> new Fact.SessionJoined(row.getLong(1) + 1, Codec.state(row.getBytes(2))),
-                        session.id(), session.owner()))
+                        session.id(),
+                        session.owner()))
                 .orElseGet(() -> new Fact.SessionJoined(0, Map.of()));
     }
 
@@ -106,17 +120,18 @@ public final class SessionTable implements SessionStore, Projection {
     public Optional<String> nextQueued(SessionId session) {
         return database.read(sql -> sql.first(
                 "SELECT id FROM (SELECT id, status" + UNENDED + " LIMIT 1) oldest WHERE status = 'QUEUED'",
-                row -> row.getString(1), session.id(), session.owner()));
+                row -> row.getString(1),
+                session.id(),
+                session.owner()));
     }
 
     @Override
     public List<SessionId> stalled() {
-        return database.read(sql -> sql.list(
-                """
+        return database.read(sql ->
+                sql.list("""
                 SELECT owner, session_id FROM (SELECT DISTINCT owner, session_id FROM mortise_runs WHERE status = 'QUEUED' AND %s) q
                 WHERE NOT EXISTS (SELECT 1 FROM mortise_runs r
-                  WHERE r.session_id = q.session_id AND r.owner = q.owner AND r.status IN ('RUNNING', 'WAITING'))""".formatted(RunTable.INCOMPLETE),
-                row -> new SessionId(row.getString(1), row.getString(2))));
+                  WHERE r.session_id = q.session_id AND r.owner = q.owner AND r.status IN ('RUNNING', 'WAITING'))""".formatted(RunTable.INCOMPLETE), row -> new SessionId(row.getString(1), row.getString(2))));
     }
 
     void createOrLock(Sql sql, SessionId session, Instant time) throws SQLException {
@@ -126,25 +141,44 @@ public final class SessionTable implements SessionStore, Projection {
 
     /** It changes the session's version too, so that every server reads its history anew. */
     void lockForErasure(Sql sql, SessionId session) throws SQLException {
-        sql.update("UPDATE mortise_sessions SET erasures = erasures + 1 WHERE id = ? AND owner = ?", session.id(), session.owner());
+        sql.update(
+                "UPDATE mortise_sessions SET erasures = erasures + 1 WHERE id = ? AND owner = ?",
+                session.id(),
+                session.owner());
     }
 
     void requireIdle(Sql sql, SessionId session) throws SQLException {
         List<String> unended = sql.texts("SELECT id" + UNENDED + " LIMIT 1", session.id(), session.owner());
- if (!unended.isEmpty()) { throw Failure.permanent(Failure.CONFLICT, "Run " + unended.get(0) + " of session '" + session.id() + "' has not ended. Wait for it, or cancel it."); }
+        if (!unended.isEmpty()) {
+            throw Failure.permanent(
+                    Failure.CONFLICT,
+                    "Run " + unended.get(0) + " of session '" + session.id()
+                            + "' has not ended. Wait for it, or cancel it.");
+        }
     }
 
     void requireLatest(Sql sql, SessionId session, String runId) throws SQLException {
-        sql.exists("SELECT 1 FROM mortise_sessions WHERE id = ? AND owner = ?" + database.dialect().forUpdate(), session.id(), session.owner());
-        if (!sql.texts("SELECT id" + RUNS + " ORDER BY ordinal DESC LIMIT 1", session.id(), session.owner()).contains(runId)) {
-            throw Failure.permanent(Failure.CONFLICT, "Session '" + session.id() + "' has a later run. Fork this run instead.");
+        sql.exists(
+                "SELECT 1 FROM mortise_sessions WHERE id = ? AND owner = ?"
+                        + database.dialect().forUpdate(),
+                session.id(),
+                session.owner());
+        if (!sql.texts("SELECT id" + RUNS + " ORDER BY ordinal DESC LIMIT 1", session.id(), session.owner())
+                .contains(runId)) {
+            throw Failure.permanent(
+                    Failure.CONFLICT, "Session '" + session.id() + "' has a later run. Fork this run instead.");
         }
     }
 
     void copyHistory(Sql sql, SessionId from, long position, SessionId to) throws SQLException {
         sql.update(
                 "INSERT INTO mortise_transcripts (owner, session_id, position, run_id, state, messages, unclaimed)"
-                        + " SELECT ?, ?, position, run_id, state, messages, unclaimed" + TRANSCRIPTS + " AND position < ?",
-                to.owner(), to.id(), from.id(), from.owner(), position);
+                        + " SELECT ?, ?, position, run_id, state, messages, unclaimed" + TRANSCRIPTS
+                        + " AND position < ?",
+                to.owner(),
+                to.id(),
+                from.id(),
+                from.owner(),
+                position);
     }
 }

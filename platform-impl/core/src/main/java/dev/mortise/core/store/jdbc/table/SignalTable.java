@@ -1,17 +1,18 @@
 package dev.mortise.core.store.jdbc.table;
-import java.time.Instant;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.util.List;
-import dev.mortise.core.store.codec.Codec;
+
 import dev.mortise.api.Failure;
-import java.util.Optional;
+import dev.mortise.api.User;
 import dev.mortise.core.store.IdempotentRequest;
 import dev.mortise.core.store.SignalStore;
-import dev.mortise.api.User;
-import jakarta.json.JsonValue;
-import java.util.Map;
-import java.sql.SQLException;
+import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import jakarta.json.JsonValue;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** A row for each unused signal, and one for each idempotency key that a signal was sent under. */
 public final class SignalTable implements SignalStore {
@@ -27,9 +28,23 @@ public final class SignalTable implements SignalStore {
     public long add(String key, User sender, JsonValue answer, Instant now, Optional<IdempotentRequest> request) {
         byte[] body = Codec.encode(new Body(sender.withClaims(Map.of()), answer));
         return database.writeOrRefuse(sql -> {
-            long ordinal = database.dialect().insertNumbered(sql, "INSERT INTO mortise_signals (signal_key, created_at, body) VALUES (?, ?, ?)", key, now, body);
-            if (request.isEmpty() || database.dialect().insertIfAbsent(
-                    sql, "INSERT INTO mortise_signal_requests VALUES (?, ?, ?, ?, ?)", sender.id(), request.get().key(), request.get().digest(), ordinal, now)) {
+            long ordinal = database.dialect()
+                    .insertNumbered(
+                            sql,
+                            "INSERT INTO mortise_signals (signal_key, created_at, body) VALUES (?, ?, ?)",
+                            key,
+                            now,
+                            body);
+            if (request.isEmpty()
+                    || database.dialect()
+                            .insertIfAbsent(
+                                    sql,
+                                    "INSERT INTO mortise_signal_requests VALUES (?, ?, ?, ?, ?)",
+                                    sender.id(),
+                                    request.get().key(),
+                                    request.get().digest(),
+                                    ordinal,
+                                    now)) {
                 return ordinal;
             }
             useUp(sql, ordinal);
@@ -55,8 +70,9 @@ public final class SignalTable implements SignalStore {
 
     @Override
     public List<String> keysWithQuestions() {
-        return database.read(sql -> sql.texts(
-                "SELECT DISTINCT signal_key FROM mortise_signals s WHERE EXISTS (SELECT 1 FROM mortise_waits w WHERE w.signal_key = s.signal_key)"));
+        return database.read(
+                sql -> sql.texts(
+                        "SELECT DISTINCT signal_key FROM mortise_signals s WHERE EXISTS (SELECT 1 FROM mortise_waits w WHERE w.signal_key = s.signal_key)"));
     }
 
     void useUp(Sql sql, long ordinal) throws SQLException {
@@ -68,7 +84,9 @@ public final class SignalTable implements SignalStore {
     private static Optional<Long> sent(Sql sql, User sender, IdempotentRequest request) throws SQLException {
         var earlier = sql.first(
                 "SELECT request_hash, signal_ordinal FROM mortise_signal_requests WHERE owner = ? AND request_key = ?",
-                row -> Map.entry(row.getString(1), row.getLong(2)), sender.id(), request.key());
+                row -> Map.entry(row.getString(1), row.getLong(2)),
+                sender.id(),
+                request.key());
         if (earlier.isPresent() && !earlier.get().getKey().equals(request.digest())) {
             throw IdempotentRequest.keyReused();
         }

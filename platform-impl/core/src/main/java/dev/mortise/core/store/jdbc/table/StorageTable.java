@@ -1,14 +1,16 @@
 package dev.mortise.core.store.jdbc.table;
-import dev.mortise.core.store.ModuleData;
-import jakarta.json.JsonObject;
-import java.util.TreeMap;
-import dev.mortise.core.json.Jsons;
-import dev.mortise.api.Storage;
-import jakarta.json.JsonValue;
-import jakarta.json.JsonObjectBuilder;
-import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mortise.api.Storage;
+import dev.mortise.core.json.Jsons;
+import dev.mortise.core.store.ModuleData;
 import dev.mortise.core.store.jdbc.sql.Database;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonValue;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** A row for each key that a module keeps. */
 public record StorageTable(Database database) implements ModuleData {
@@ -24,9 +26,13 @@ public record StorageTable(Database database) implements ModuleData {
         Map<String, JsonObjectBuilder> modules = new TreeMap<>();
         database.read(sql -> sql.list(
                         "SELECT module, item, value FROM mortise_storage WHERE scope = ? ORDER BY item",
-                        row -> new Row(row.getString(1), new String(row.getBytes(2), UTF_8), ScopedStorage.decode(row.getBytes(3))),
+                        row -> new Row(
+                                row.getString(1),
+                                new String(row.getBytes(2), UTF_8),
+                                ScopedStorage.decode(row.getBytes(3))),
                         ScopedStorage.scopeOf(userId)))
-                .forEach(row -> modules.computeIfAbsent(row.module(), unused -> Jsons.object()).add(row.key(), row.value()));
+                .forEach(row -> modules.computeIfAbsent(row.module(), unused -> Jsons.object())
+                        .add(row.key(), row.value()));
         JsonObjectBuilder all = Jsons.object();
         modules.forEach(all::add);
         return all.build();

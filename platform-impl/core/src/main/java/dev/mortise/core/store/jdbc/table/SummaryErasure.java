@@ -10,7 +10,6 @@ import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonValue;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,9 +26,10 @@ final class SummaryErasure {
     private static final String LATER =
             " session_id = ? AND owner = ? AND ordinal > (SELECT ordinal FROM mortise_runs WHERE id = ?)";
 
-    private static final String ENDED_CHILDREN = "WITH RECURSIVE family (id) AS (SELECT id FROM mortise_runs WHERE" + LATER
-            + " UNION SELECT r.id FROM mortise_runs r JOIN family f ON r.parent_id = f.id)"
-            + " SELECT r.id FROM mortise_runs r JOIN family f ON r.parent_id = f.id WHERE r.ended_at IS NOT NULL";
+    private static final String ENDED_CHILDREN =
+            "WITH RECURSIVE family (id) AS (SELECT id FROM mortise_runs WHERE" + LATER
+                    + " UNION SELECT r.id FROM mortise_runs r JOIN family f ON r.parent_id = f.id)"
+                    + " SELECT r.id FROM mortise_runs r JOIN family f ON r.parent_id = f.id WHERE r.ended_at IS NOT NULL";
 
     private final List<Sql.Change> changes = new ArrayList<>();
 
@@ -38,8 +38,8 @@ final class SummaryErasure {
     /** Reads and encodes everything now, so that the one writing thread has only SQL to do. */
     static Sql.Change after(String runId, SessionId session, Database database) {
         var erasure = new SummaryErasure();
-        Function<String, List<String>> runs = query ->
-                database.read(sql -> sql.texts(query, session.id(), session.owner(), runId));
+        Function<String, List<String>> runs =
+                query -> database.read(sql -> sql.texts(query, session.id(), session.owner(), runId));
         runs.apply("SELECT id FROM mortise_runs WHERE" + LATER)
                 .forEach(later -> erasure.addRun(later, SummaryErasure::without, database));
         runs.apply(ENDED_CHILDREN).forEach(child -> erasure.addRun(child, SummaryErasure::withoutHistory, database));
@@ -52,7 +52,8 @@ final class SummaryErasure {
                 session.id(),
                 session.owner(),
                 runId));
-        return Sql.Change.all(erasure.changes); }
+        return Sql.Change.all(erasure.changes);
+    }
 
     private void addRun(String runId, UnaryOperator<Fact> change, Database database) {
         database.read(sql -> sql.list(

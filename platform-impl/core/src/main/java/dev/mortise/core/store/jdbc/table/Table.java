@@ -1,6 +1,7 @@
 package dev.mortise.core.store.jdbc.table;
-import java.util.function.UnaryOperator;
+
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A table of the schema, and when its rows are erased. A test fails for a table that is not in {@link #ALL}. */
 public sealed interface Table {

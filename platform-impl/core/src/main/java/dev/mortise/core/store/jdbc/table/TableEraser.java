@@ -1,13 +1,14 @@
 package dev.mortise.core.store.jdbc.table;
-import dev.mortise.core.store.SessionId;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import java.util.List;
-import java.sql.ResultSet;
+
 import dev.mortise.api.Failure;
 import dev.mortise.core.store.Eraser;
-import java.time.Instant;
-import java.sql.SQLException;
+import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
 
 /** Erases from each table as {@link Table#ALL} says. */
 public record TableEraser(Database database, SessionTable sessions) implements Eraser {
@@ -53,7 +54,11 @@ public record TableEraser(Database database, SessionTable sessions) implements E
     @Override
     public int runsEndedBefore(Instant time, int most) {
         List<Located> old = database.read(sql -> sql.list(
-                Located.SELECT + " WHERE created_at < ? AND ended_at < ? ORDER BY created_at LIMIT ?", Located::read, time, time, most));
+                Located.SELECT + " WHERE created_at < ? AND ended_at < ? ORDER BY created_at LIMIT ?",
+                Located::read,
+                time,
+                time,
+                most));
         database.erase(sql -> {
             for (Table table : Table.all(Table.Expiring.class)) {
                 sql.update("DELETE FROM " + table.name() + " WHERE created_at < ?", time);
@@ -71,7 +76,11 @@ public record TableEraser(Database database, SessionTable sessions) implements E
         SessionId session = run.session();
         sessions.lockForErasure(sql, session);
         eraseWithChildren(sql, run.runId());
-        sql.update("DELETE FROM mortise_transcripts" + IN_SESSION + " AND run_id = ?", session.id(), session.owner(), run.runId());
+        sql.update(
+                "DELETE FROM mortise_transcripts" + IN_SESSION + " AND run_id = ?",
+                session.id(),
+                session.owner(),
+                run.runId());
         eraseIfEmpty(sql, session);
     }
 
@@ -86,9 +95,14 @@ public record TableEraser(Database database, SessionTable sessions) implements E
     }
 
     private boolean eraseIfEnded(Sql sql, String runId) throws SQLException {
-        boolean ended = sql.exists(Located.SELECT + " WHERE id = ? AND ended_at IS NOT NULL" + database.dialect().forUpdate(), runId);
+        boolean ended = sql.exists(
+                Located.SELECT + " WHERE id = ? AND ended_at IS NOT NULL"
+                        + database.dialect().forUpdate(),
+                runId);
         for (Table.OfRuns table : ended ? Table.all(Table.OfRuns.class) : List.<Table.OfRuns>of()) {
-            sql.update("DELETE FROM " + table.name() + " WHERE " + table.column() + " = ?", table.keyOfRun().apply(runId));
+            sql.update(
+                    "DELETE FROM " + table.name() + " WHERE " + table.column() + " = ?",
+                    table.keyOfRun().apply(runId));
         }
         return ended;
     }
@@ -96,7 +110,10 @@ public record TableEraser(Database database, SessionTable sessions) implements E
     private static void eraseIfEmpty(Sql sql, SessionId session) throws SQLException {
         if (!sql.exists(Located.SELECT + IN_SESSION + " LIMIT 1", session.id(), session.owner())) {
             for (Table.OfSessions table : Table.all(Table.OfSessions.class)) {
-                sql.update("DELETE FROM " + table.name() + " WHERE " + table.column() + " = ? AND owner = ?", session.id(), session.owner());
+                sql.update(
+                        "DELETE FROM " + table.name() + " WHERE " + table.column() + " = ? AND owner = ?",
+                        session.id(),
+                        session.owner());
             }
         }
     }

@@ -1,17 +1,18 @@
 package dev.mortise.core.store.jdbc.table;
-import dev.mortise.core.machine.RunState;
-import dev.mortise.core.store.jdbc.sql.Sql;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.mortise.core.store.codec.Codec;
-import dev.mortise.api.Run;
+
 import dev.mortise.api.Message;
-import dev.mortise.core.store.Commit;
-import java.util.ArrayList;
-import java.util.Map;
-import jakarta.json.JsonValue;
+import dev.mortise.api.Run;
+import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import jakarta.json.JsonValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds what a run said to its session when it ends, with the session's state after it. A run that is retried takes that back.
@@ -38,13 +39,23 @@ public record TranscriptProjection(Database database) implements Projection {
         List<Row> rows = state.ending().isPresent() ? rowsOf(state) : List.of();
         return sql -> {
             if (commit.hadEnded()) {
-                sql.update("DELETE FROM mortise_transcripts WHERE owner = ? AND session_id = ? AND position >= ?", run.user().id(), run.sessionId(), first);
+                sql.update(
+                        "DELETE FROM mortise_transcripts WHERE owner = ? AND session_id = ? AND position >= ?",
+                        run.user().id(),
+                        run.sessionId(),
+                        first);
             }
             long position = first;
             for (Row row : rows) {
                 sql.update(
                         "INSERT INTO mortise_transcripts (owner, session_id, position, run_id, state, messages, unclaimed) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                        run.user().id(), run.sessionId(), position++, run.id(), row.state(), row.messages(), row.unclaimed());
+                        run.user().id(),
+                        run.sessionId(),
+                        position++,
+                        run.id(),
+                        row.state(),
+                        row.messages(),
+                        row.unclaimed());
             }
         };
     }
@@ -52,7 +63,10 @@ public record TranscriptProjection(Database database) implements Projection {
     /** A run that has outgrown the database must still be able to fail. It then leaves its session as it found it. */
     private List<Row> rowsOf(RunState run) {
         Map<String, JsonValue> unclaimed = run.values().unclaimed();
-        var whole = new Row(Codec.encode(run.transcript()), Codec.encode(run.values().lasting()), unclaimed.isEmpty() ? null : Codec.encode(unclaimed));
+        var whole = new Row(
+                Codec.encode(run.transcript()),
+                Codec.encode(run.values().lasting()),
+                unclaimed.isEmpty() ? null : Codec.encode(unclaimed));
         if (fits(whole)) {
             return List.of(whole);
         }

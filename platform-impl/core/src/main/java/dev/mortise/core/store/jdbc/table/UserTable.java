@@ -1,15 +1,16 @@
 package dev.mortise.core.store.jdbc.table;
-import java.util.UUID;
-import dev.mortise.core.store.jdbc.sql.Sql;
+
 import com.github.benmanes.caffeine.cache.Cache;
-import java.util.List;
-import java.time.Duration;
-import dev.mortise.core.store.UserStore;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Set;
-import java.sql.SQLException;
+import dev.mortise.core.store.UserStore;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Dialect;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 
 /** A row for each person who has signed in, and one for each name that they have had. */
 public final class UserTable implements UserStore {
@@ -17,7 +18,11 @@ public final class UserTable implements UserStore {
     private static final Set<String> RESERVED = Set.of("admin", "system");
 
     private final Database database;
-    private final Cache<Identity, String> known = Caffeine.newBuilder().executor(Runnable::run).maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(10)).build();
+    private final Cache<Identity, String> known = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(100_000)
+            .expireAfterWrite(Duration.ofMinutes(10))
+            .build();
 
     public UserTable(Database database) {
         this.database = database;
@@ -29,7 +34,10 @@ public final class UserTable implements UserStore {
         if (id == null) {
             id = database.read(sql -> sql.first(
                             "SELECT id FROM mortise_users WHERE issuer = ? AND subject = ? AND name = ?",
-                            row -> row.getString(1), who.issuer(), who.subject(), who.name()))
+                            row -> row.getString(1),
+                            who.issuer(),
+                            who.subject(),
+                            who.name()))
                     .orElseGet(() -> database.write(sql -> register(sql, who)));
             known.put(who, id);
         }
@@ -49,7 +57,9 @@ public final class UserTable implements UserStore {
             dialect.insertIfAbsent(sql, insert, who.name(), who.issuer(), who.subject(), who.name());
         }
         dialect.insertIfAbsent(sql, insert, "user-" + UUID.randomUUID(), who.issuer(), who.subject(), who.name());
-        String id = sql.texts("SELECT id FROM mortise_users WHERE issuer = ? AND subject = ?", who.issuer(), who.subject()).get(0);
+        String id = sql.texts(
+                        "SELECT id FROM mortise_users WHERE issuer = ? AND subject = ?", who.issuer(), who.subject())
+                .get(0);
         sql.update("UPDATE mortise_users SET name = ? WHERE id = ?", who.name(), id);
         dialect.insertIfAbsent(sql, "INSERT INTO mortise_user_names VALUES (?, ?)", who.name(), id);
         return id;
@@ -58,6 +68,7 @@ public final class UserTable implements UserStore {
     private static List<Person> named(Sql sql, String name) throws SQLException {
         return sql.list(
                 "SELECT u.id, u.subject FROM mortise_user_names n JOIN mortise_users u ON u.id = n.user_id WHERE n.name = ? ORDER BY u.subject",
-                row -> new Person(row.getString(1), row.getString(2)), name);
+                row -> new Person(row.getString(1), row.getString(2)),
+                name);
     }
 }

@@ -1,26 +1,28 @@
 package dev.mortise.core.store.jdbc.table;
-import java.sql.ResultSet;
-import dev.mortise.core.store.Commit;
-import java.util.ArrayList;
-import dev.mortise.core.machine.OpenWait;
-import java.util.List;
-import dev.mortise.core.store.codec.Codec;
-import dev.mortise.core.store.WaitIndex;
-import dev.mortise.core.store.jdbc.sql.PagedQuery;
-import java.util.Optional;
+
 import dev.mortise.api.User;
-import dev.mortise.core.service.data.Page;
-import java.sql.SQLException;
-import dev.mortise.core.store.jdbc.sql.Sql;
 import dev.mortise.api.Wait;
-import java.util.Map;
-import java.time.Instant;
-import java.util.stream.Collectors;
+import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.WaitIndex;
+import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.sql.PagedQuery;
+import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A row for each open wait. */
 public final class WaitTable implements WaitIndex, Projection {
-    private static final DueRows EXPIRING = new DueRows("mortise_waits", "run_id", "expires_at", "expires_at IS NOT NULL", List.of());
+    private static final DueRows EXPIRING =
+            new DueRows("mortise_waits", "run_id", "expires_at", "expires_at IS NOT NULL", List.of());
 
     private final Database database;
 
@@ -32,14 +34,21 @@ public final class WaitTable implements WaitIndex, Projection {
     public Sql.Change project(Commit commit) {
         List<Sql.Change> changes = new ArrayList<>(0);
         for (OpenWait wait : commit.closedWaits()) {
-            changes.add(sql -> sql.update("DELETE FROM mortise_waits WHERE run_id = ? AND id = ?", wait.runId(), wait.id()));
+            changes.add(sql ->
+                    sql.update("DELETE FROM mortise_waits WHERE run_id = ? AND id = ?", wait.runId(), wait.id()));
         }
         for (OpenWait wait : commit.openedWaits()) {
             byte[] body = Codec.encode(wait);
             changes.add(sql -> sql.update(
                     "INSERT INTO mortise_waits (run_id, id, kind, owner, roles, signal_key, expires_at, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    wait.runId(), wait.id(), wait.kind(), wait.owner(), NameLists.join(wait.roles()),
-                    wait.signalKey().orElse(null), wait.expiresAt().orElse(null), body));
+                    wait.runId(),
+                    wait.id(),
+                    wait.kind(),
+                    wait.owner(),
+                    NameLists.join(wait.roles()),
+                    wait.signalKey().orElse(null),
+                    wait.expiresAt().orElse(null),
+                    body));
         }
         return Sql.Change.all(changes);
     }
@@ -73,17 +82,22 @@ public final class WaitTable implements WaitIndex, Projection {
     @Override
     public Optional<Instant> nextExpiry() {
         return database.read(sql -> sql.first(
-                "SELECT expires_at FROM mortise_waits WHERE expires_at IS NOT NULL ORDER BY expires_at LIMIT 1", row -> Sql.instant(row, 1)));
+                "SELECT expires_at FROM mortise_waits WHERE expires_at IS NOT NULL ORDER BY expires_at LIMIT 1",
+                row -> Sql.instant(row, 1)));
     }
 
     @Override
     public List<OpenWait> withSignalKey(String key) {
-        return database.read(sql -> sql.list("SELECT body FROM mortise_waits WHERE signal_key = ? ORDER BY ordinal", WaitTable::read, key));
+        return database.read(sql ->
+                sql.list("SELECT body FROM mortise_waits WHERE signal_key = ? ORDER BY ordinal", WaitTable::read, key));
     }
 
     @Override
     public Map<String, Long> countByKind() {
-        return database.read(sql -> sql.list("SELECT kind, count(*) FROM mortise_waits GROUP BY kind", row -> Map.entry(row.getString(1), row.getLong(2))))
+        return database
+                .read(sql -> sql.list(
+                        "SELECT kind, count(*) FROM mortise_waits GROUP BY kind",
+                        row -> Map.entry(row.getString(1), row.getLong(2))))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }

@@ -1,0 +1,170 @@
+package dev.mortise.http.protocol;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.Message;
+import dev.mortise.api.Part;
+import dev.mortise.api.Run;
+import dev.mortise.api.RunRequest;
+import dev.mortise.api.Settings;
+import dev.mortise.http.input.JsonBodyParser;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.stream.AsyncResponseWriter;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One request and its answer, which is a JSON document or a stream of events. Read the request before answering. */
+public final class ProtocolExchange {
+    private final HttpServletRequest request;
+    private final AsyncResponseWriter response;
+    private final JsonBodyParser json;
+    private final Protocol protocol;
+    private volatile boolean bodyRead;
+    private volatile JsonValue callId = JsonValue.NULL;
+
+    ProtocolExchange(HttpServletRequest request, AsyncResponseWriter response, JsonBodyParser json, Protocol protocol) {
+        this.request = request;
+        this.response = response;
+        this.json = json;
+        this.protocol = protocol;
+    }
+
+    public String method() {
+        return request.getMethod();
+    }
+
+    /** The segments of the path after the protocol's root. */
+    public List<String> path() {
+        return Stream.of(requireNonNullElse(request.getPathInfo(), "").split("/"))
+                .filter(segment -> !segment.isEmpty())
+                .toList();
+    }
+
+    /** The server's own URL, which ends in a slash: as it is configured, or else as this client has used it. */
+    public String baseUrl(Settings settings) {
+        return settings.get("mortise.http.public-url")
+                .map(url -> url.replaceFirst("/*$", "/"))
+                .orElseGet(() -> URI.create(request.getRequestURL().toString())
+                        .resolve(request.getContextPath() + "/")
+                        .toString());
+    }
+
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(request.getHeader(name));
+    }
+
+    public void requireMethod(String allowed) {
+        if (!method().equals(allowed)) {
+            throw HttpProblem.methodNotAllowed(allowed);
+        }
+    }
+
+    /** The body of a POST, which can be read once. */
+    public JsonValue body() {
+        requireMethod("POST");
+        if (!header("Content-Type").orElse("").matches("(?i)application/([\\w-]+\\+)?json\\b.*")) {
+            throw HttpProblem.notJson();
+        }
+        try {
+            JsonValue body = json.read(request.getInputStream(), request.getContentLengthLong());
+            bodyRead = true;
+            return body;
+        } catch (IOException e) {
+            throw HttpProblem.invalid("The body did not arrive whole.");
+        }
+    }
+
+    /** A request for a run under the caller's trace, if there is one. */
+    public RunRequest.Builder runRequest(String agent, List<Part> input) {
+        return RunRequest.builder(agent, Message.of(Message.Role.USER, input))
+                .traceparent(header("traceparent").orElse(""));
+    }
+
+    /** The id that JSON-RPC's answers repeat. */
+    JsonValue callId() {
+        return callId;
+    }
+
+    void setCallId(JsonValue id) {
+        callId = id;
+    }
+
+    public void setHeader(String name, String value) {
+        response.setHeader(name, value);
+    }
+
+    public void answer(int status, JsonObject body) {
+        answer(status, "application/json", body.toString());
+    }
+
+    public void answer(int status, String type, String body) {
+        if (!bodyRead && method().equals("POST") && request.getProtocol().equals("HTTP/1.1")) {
+            // A server may drop a connection whose body is left unread, and the client must not send its next
+            // request there.
+            response.setHeader("Connection", "close");
+        }
+        response.answer(status, type, body);
+    }
+
+    public void answer(HttpProblem problem) {
+        answer(problem.status(), HttpProblem.MEDIA_TYPE, problem.toJson().toString());
+    }
+
+    public boolean isStreaming() {
+        return response.isStreaming();
+    }
+
+    /** Begins the stream, unless it has begun. */
+    public void beginStream() {
+        response.beginStream();
+    }
+
+    /** @param data on one line */
+    public void send(Object data) {
+        response.send(data);
+    }
+
+    public void end() {
+        response.end();
+    }
+
+    /** Ends a stream with this event, or else answers with it. */
+    public void endWith(int status, JsonObject last) {
+        if (isStreaming()) {
+            send(last);
+            end();
+        } else {
+            answer(status, last);
+        }
+    }
+
+    /** @param task must not block */
+    public void onEachHeartbeat(Runnable task) {
+        response.onEachHeartbeat(task);
+    }
+
+    /** Goes on once following the run has ended. If the client leaves first, the run is followed no further, and goes on alone. */
+    public void whenDone(CompletableFuture<Run> outcome, Consumer<Run> then) {
+        var unused = response.closed().thenRun(() -> outcome.cancel(false));
+        unused = outcome.thenAccept(then).exceptionally(thrown -> {
+            fail(thrown);
+            return null;
+        });
+    }
+
+    void fail(Throwable thrown) {
+        if (!response.closed().isDone()) {
+            HttpProblem problem = HttpProblem.from(thrown);
+            problem.headers().forEach(this::setHeader);
+            protocol.sendError(this, problem);
+        }
+    }
+}

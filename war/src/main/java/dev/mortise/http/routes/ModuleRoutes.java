@@ -1,0 +1,70 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.core.service.ModuleAdmin;
+import dev.mortise.core.service.data.ModuleRefused;
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.problem.HttpProblem;
+import dev.mortise.http.security.CurrentUser;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.Response.Status;
+import jakarta.ws.rs.core.UriInfo;
+import java.io.InputStream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lists, installs and removes modules.  */
+@Path("/modules")
+@ApplicationScoped
+public class ModuleRoutes {
+    @Inject
+    ModuleAdmin modules;
+
+    @Inject
+    CurrentUser caller;
+
+    @GET
+    public Response list(@Context UriInfo uri) {
+        return JsonResponses.pageOf("modules", modules.list(caller.user()), Function.identity(), uri);
+    }
+
+    @POST
+    public Response install(InputStream jar, @Context HttpHeaders headers) {
+
+        try {
+            return JsonResponses.with(
+                            Status.CREATED,
+                            modules.install(caller.user(), () -> unlessForm(jar, headers.getMediaType())))
+                    .build();
+        } catch (ModuleRefused refusal) {
+            String detail = String.join("\n", refusal.reasons());
+            throw (refusal.tooLarge()
+                            ? new HttpProblem(413, "too_large", detail)
+                            : new HttpProblem(HttpProblem.UNPROCESSABLE, "module_refused", detail))
+                    .withReasons(refusal.reasons());
+        }
+    }
+
+    @DELETE
+    @Path("/{name}")
+    public Response remove(@PathParam("name") String name) {
+        modules.remove(caller.user(), name);
+        return Response.accepted().build();
+    }
+
+    private static InputStream unlessForm(InputStream body, @Nullable MediaType type) {
+        if (type != null && type.getType().equalsIgnoreCase("multipart")) {
+            throw HttpProblem.of(415, "Send the JAR itself as the body, not a form: curl --data-binary @module.jar.");
+        }
+        return body;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.api.Failure;
+import dev.mortise.api.Run;
+import dev.mortise.api.Runs;
+import dev.mortise.core.service.ServedJson;
+import dev.mortise.core.service.Services;
+import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.http.input.JsonFields;
+import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.input.RunRequestParser;
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.security.CurrentUser;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.container.Suspended;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.Response.Status;
+import jakarta.ws.rs.core.UriInfo;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Starts, lists, reads, steers and erases runs. */
+@Path("/runs")
+@ApplicationScoped
+public class RunRoutes {
+    private static final int DEFAULT_WAIT_SECONDS = 60;
+
+    @Inject
+    CurrentUser caller;
+
+    @Inject
+    RunLongPoll longPoll;
+
+    @Inject
+    Services services;
+
+    @POST
+    @Produces(MediaType.APPLICATION_JSON)
+    public void start(
+            JsonFields body, @Context HttpHeaders headers, @Context UriInfo uri, @Suspended AsyncResponse response) {
+        Duration wait = QueryParameters.of(uri, "wait").waitOr(DEFAULT_WAIT_SECONDS);
+        longPoll.answer(response, runs(), runs().start(RunRequestParser.of(body, headers)), wait, accepted(uri));
+    }
+
+    @GET
+    @Path("/{id}")
+    public void get(@PathParam("id") String id, @Context UriInfo uri, @Suspended AsyncResponse response) {
+        answer(
+                response,
+                uri,
+                () -> runs().find(id)
+                        .orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "There is no run '" + id + "'.")));
+    }
+
+    @POST
+    @Path("/{id}/waits/{waitId: .+}")
+    public void answerWait(
+            @PathParam("id") String id,
+            @PathParam("waitId") String waitId,
+            JsonFields body,
+            @Context UriInfo uri,
+            @Suspended AsyncResponse response) {
+        answer(
+                response,
+                uri,
+                () -> runs().answer(id, waitId, body.only("answer").value("answer")));
+    }
+
+    @POST
+    @Path("/{id}/cancel")
+    public void cancel(@PathParam("id") String id, @Context UriInfo uri, @Suspended AsyncResponse response) {
+        answer(response, uri, () -> runs().cancel(id));
+    }
+
+    @POST
+    @Path("/{id}/retry")
+    public void retry(@PathParam("id") String id, @Context UriInfo uri, @Suspended AsyncResponse response) {
+        answer(response, uri, () -> runs().retry(id));
+    }
+
+    @POST
+    @Path("/{id}/fork")
+    public void fork(
+            @PathParam("id") String id, JsonFields body, @Context UriInfo uri, @Suspended AsyncResponse response) {
+        Duration wait = QueryParameters.of(uri, "wait").waitOr(0);
+        longPoll.answer(
+                response, runs(), runs().fork(id, body.only("afterSeq").wholeNumber("afterSeq")), wait, accepted(uri));
+    }
+
+    @GET
+    public Response list(@Context UriInfo uri) {
+        QueryParameters query = QueryParameters.of(
+                uri, "status", "agent", "sessionId", "user", "subject", "module", "since", "cursor", "limit");
+        var filter = new RunFilter(
+                query.choice("status", Run.Status.class).orElse(null),
+                query.text("agent").orElse(null),
+                query.text("sessionId").orElse(null),
+                query.text("user").orElse(null),
+                query.text("subject").orElse(null),
+                query.text("module").orElse(null),
+                query.time("since").orElse(null));
+        return JsonResponses.page(
+                "runs",
+                services.queries(caller.user()).runs(filter, query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                ServedJson::run);
+    }
+
+    @DELETE
+    @Path("/{id}")
+    public void delete(@PathParam("id") String id) {
+        services.erasure(caller.user()).deleteRun(id);
+    }
+
+    private Runs runs() {
+        return services.runs(caller.user());
+    }
+
+    /** Acts only once the query has been found right. */
+    private void answer(AsyncResponse response, UriInfo uri, Supplier<Run> action) {
+        Duration wait = QueryParameters.of(uri, "wait").waitOr(0);
+        longPoll.answer(response, runs(), action.get(), wait, run -> JsonResponses.ok(ServedJson.run(run)));
+    }
+
+    private static Function<Run, Response> accepted(UriInfo uri) {
+        String base = uri.getBaseUri().getRawPath();
+        String runs = base + (base.endsWith("/") ? "runs/" : "/runs/");
+        return run -> JsonResponses.with(run.status().isSettled() ? Status.OK : Status.ACCEPTED, ServedJson.run(run))
+                .header(HttpHeaders.LOCATION, runs + run.id())
+                .build();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.mortise.http.routes;
+
+import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.output.JsonViews;
+import dev.mortise.http.telemetry.TraceUrlTemplate;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+
+/** Shows the settings that clients need. */
+@Path("/server")
+@ApplicationScoped
+public class ServerRoutes {
+    @Inject
+    TraceUrlTemplate traceUrl;
+
+    @GET
+    public Response get() {
+        return JsonResponses.ok(JsonViews.server(traceUrl.template()));
+    }
+}
