@@ -57,6 +57,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>
+            <sourceFileInclude>dev/mortise/mcp/*.java</sourceFileInclude>
+          </sourceFileIncludes>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.github.siom79.japicmp</groupId>

@@ -3,6 +3,8 @@ package dev.mortise.scripted;
 import static dev.mortise.scripted.Request.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mortise.scripted.dialect.JsonShorthand;
+import dev.mortise.scripted.dialect.ScriptedCompletion;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonObject;
 import java.io.IOException;
@@ -15,10 +17,11 @@ import java.util.function.Function;
 /** What the server does with one request. A completion uses 20 input and 10 output tokens. */
 @FunctionalInterface
 public interface Reply {
-    void send(Request request, Client client) throws IOException, InterruptedException;
+    void send(Request request, ClientConnection client) throws IOException, InterruptedException;
 
     static Reply say(String text) {
-        return new Completion(JSON.createObjectBuilder().add("content", text).build(), "stop");
+        return new ScriptedCompletion(
+                JSON.createObjectBuilder().add("content", text).build(), "stop");
     }
 
     /** Calls tools in one reply, given as each one's name followed by its arguments: {@code call("a", "{}", "b", "{}")}. */
@@ -34,7 +37,7 @@ public interface Reply {
                                     .add("name", namesAndArguments[i])
                                     .add("arguments", namesAndArguments[i + 1])));
         }
-        return new Completion(
+        return new ScriptedCompletion(
                 JSON.createObjectBuilder()
                         .addNull("content")
                         .add("tool_calls", calls)
@@ -44,7 +47,7 @@ public interface Reply {
 
     /** Any message, given as Chat Completions has it. It is cut into deltas if the request streams. */
     static Reply message(String json, String finishReason) {
-        return new Completion(Request.parse(json), finishReason);
+        return new ScriptedCompletion(Request.parse(json), finishReason);
     }
 
     /** A stream of exactly these events, whether or not the request streams. */
@@ -91,7 +94,7 @@ public interface Reply {
     /** Begins to stream this text, then says nothing until the client hangs up. */
     static Reply hangAfter(String text) {
         return (request, client) -> {
-            new Completion(Trees.object("content", text), "stop").begin(request, client);
+            new ScriptedCompletion(JsonShorthand.object("content", text), "stop").begin(request, client);
             hang().send(request, client);
         };
     }
@@ -99,7 +102,7 @@ public interface Reply {
     /** Stops in the middle of a reply with this text, yet ends the body properly. */
     static Reply cutOff(String text) {
         return (request, client) -> {
-            var completion = new Completion(Trees.object("content", text), "stop");
+            var completion = new ScriptedCompletion(JsonShorthand.object("content", text), "stop");
             if (request.streams()) {
                 completion.begin(request, client);
                 client.end();
@@ -115,7 +118,7 @@ public interface Reply {
         return (request, client) -> {
             JsonObject error = request.dialect().overloaded();
             if (request.streams()) {
-                new Completion(Trees.object("content", text), "stop").begin(request, client);
+                new ScriptedCompletion(JsonShorthand.object("content", text), "stop").begin(request, client);
                 client.write(request.dialect().frame(error));
                 client.end();
             } else {

@@ -1,5 +1,6 @@
 package dev.mortise.scripted;
 
+import dev.mortise.scripted.dialect.ProviderDialect;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.spi.JsonProvider;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
  * @param text the body exactly as it was sent
  */
 public record Request(String target, Map<String, String> headers, JsonObject body, String text, Instant time) {
-    static final JsonProvider JSON = JsonProvider.provider();
+    public static final JsonProvider JSON = JsonProvider.provider();
 
     /** A header's value, or empty. */
     public String header(String name) {
@@ -50,8 +51,8 @@ public record Request(String target, Map<String, String> headers, JsonObject bod
                 .toList();
     }
 
-    Dialect dialect() {
-        return Dialect.of(target);
+    public ProviderDialect dialect() {
+        return ProviderDialect.of(target);
     }
 
     /** The text of each message that has this role. */
@@ -71,7 +72,7 @@ public record Request(String target, Map<String, String> headers, JsonObject bod
         return String.join("\n", texts("system"));
     }
 
-    static String textOf(JsonObject message) {
+    public static String textOf(JsonObject message) {
         return message.get("content") instanceof JsonArray parts
                 ? parts.getValuesAs(JsonObject.class).stream()
                         .map(part -> part.getString("text", ""))
@@ -79,7 +80,7 @@ public record Request(String target, Map<String, String> headers, JsonObject bod
                 : message.getString("content", "");
     }
 
-    static JsonObject parse(String text) {
+    public static JsonObject parse(String text) {
         return JSON.createReader(new StringReader(text)).readObject();
     }
 }

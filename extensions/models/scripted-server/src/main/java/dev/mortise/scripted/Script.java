@@ -36,7 +36,7 @@ public final class Script {
         return hangUps.get();
     }
 
-    void answer(Request request, Client client) throws IOException, InterruptedException {
+    void answer(Request request, ClientConnection client) throws IOException, InterruptedException {
         try {
             replyTo(request).send(request, client);
         } catch (IOException e) {

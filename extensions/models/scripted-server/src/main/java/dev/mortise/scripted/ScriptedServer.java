@@ -1,5 +1,8 @@
 package dev.mortise.scripted;
 
+import dev.mortise.scripted.dialect.CommonRequestRules;
+import dev.mortise.scripted.dialect.InvalidRequest;
+import dev.mortise.scripted.dialect.ProviderDialect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -118,7 +121,7 @@ public final class ScriptedServer implements AutoCloseable {
 
     private void serve(Socket socket) {
         try (socket) {
-            var client = new Client(socket);
+            var client = new ClientConnection(socket);
             while (true) {
                 answer(client.nextRequest(), client);
             }
@@ -129,19 +132,19 @@ public final class ScriptedServer implements AutoCloseable {
         }
     }
 
-    private void answer(Request request, Client client) throws IOException, InterruptedException {
-        Dialect dialect = request.dialect();
+    private void answer(Request request, ClientConnection client) throws IOException, InterruptedException {
+        ProviderDialect dialect = request.dialect();
         if (!dialect.serves(request.target())) {
             refuse(404, "no such path: " + request.target(), request, client);
         } else if (!dialect.keyIn(request).equals(API_KEY)) {
             refuse(401, "wrong API key: " + dialect.keyIn(request), request, client);
         } else {
             try {
-                Histories.check(request);
+                CommonRequestRules.check(request);
                 Optional<Script> script = scriptOf(request);
-                Refusal.unless(script.isPresent(), "no message holds a script's input");
+                InvalidRequest.unless(script.isPresent(), "no message holds a script's input");
                 script.orElseThrow().answer(request, client);
-            } catch (Refusal refusal) {
+            } catch (InvalidRequest refusal) {
                 refuse(refusal.status(), String.valueOf(refusal.getMessage()), request, client);
             }
         }
@@ -155,7 +158,7 @@ public final class ScriptedServer implements AutoCloseable {
                 .map(token -> scripts.get(token.group()));
     }
 
-    private void refuse(int status, String fault, Request request, Client client)
+    private void refuse(int status, String fault, Request request, ClientConnection client)
             throws IOException, InterruptedException {
         faults.add(fault + " in " + request.body());
         Reply.error(status, "invalid_request_error", fault, Map.of()).send(request, client);

@@ -54,7 +54,7 @@ final class RemoteAgents implements AgentProvider, ToolsetProvider {
     public Map<String, Toolset> toolsets(Settings settings) {
         return names(settings).collect(Collectors.toMap(name -> PREFIX + name, name -> {
             try {
-                return new RemoteTask(PREFIX + name, new Peer(name, block(settings, name)), runs);
+                return new RemoteTaskToolset(PREFIX + name, new A2aClient(name, block(settings, name)), runs);
             } catch (IllegalArgumentException e) {
                 return Toolset.unavailable(e.getMessage() + ".");
             }
@@ -85,7 +85,7 @@ final class RemoteAgents implements AgentProvider, ToolsetProvider {
             }
             String news = messages.stream().skip(from).map(Message::text).collect(Collectors.joining("\n\n"));
             JsonObject arguments = Json.createObjectBuilder()
-                    .add(RemoteTask.MESSAGE, news.isEmpty() ? "Go on." : news)
+                    .add(RemoteTaskToolset.MESSAGE, news.isEmpty() ? "Go on." : news)
                     .build();
             return Verdict.answer(ModelResponse.calling(ToolCall.of(tool, arguments)));
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Toolset;
 import dev.mortise.api.ToolsetProvider;
+import dev.mortise.mcp.http.HttpUrls;
 import jakarta.inject.Singleton;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -71,8 +72,8 @@ final class ConfiguredServers implements ToolsetProvider {
                     block.path("directory").orElseGet(block::home));
         }
         toolset.headers(context -> headers(block, context.user().id()));
-        return toolset.at(WebAddress.parse(block.require("url"))
-                .orElseThrow(() -> new IllegalArgumentException(block.fullKey("url") + " " + WebAddress.RULE)));
+        return toolset.at(HttpUrls.parse(block.require("url"))
+                .orElseThrow(() -> new IllegalArgumentException(block.fullKey("url") + " " + HttpUrls.RULE)));
     }
 
     private static void checkOAuth(Settings block) {

@@ -9,6 +9,13 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Toolset;
+import dev.mortise.mcp.tools.ConnectionPool;
+import dev.mortise.mcp.tools.NameGlobs;
+import dev.mortise.mcp.tools.ServerConnection;
+import dev.mortise.mcp.tools.ToolSelection;
+import dev.mortise.mcp.transport.HttpAddress;
+import dev.mortise.mcp.transport.McpServerAddress;
+import dev.mortise.mcp.transport.ProcessAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,20 +29,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class McpToolset implements Toolset, AutoCloseable {
     private final Function<StepContext, Map<String, String>> headers;
-    private final Connections connections;
+    private final ConnectionPool connections;
 
-    private McpToolset(Builder builder, Address address) {
+    private McpToolset(Builder builder, McpServerAddress address) {
         headers = builder.headers;
-        var selection = new Selection(
+        var selection = new ToolSelection(
                 requireNonNullElse(builder.prefix, builder.name + "__"),
-                new Globs(builder.include),
-                new Globs(builder.exclude),
-                new Globs(builder.approval),
+                new NameGlobs(builder.include),
+                new NameGlobs(builder.exclude),
+                new NameGlobs(builder.approval),
                 builder.approvers,
-                new Globs(builder.idempotent),
+                new NameGlobs(builder.idempotent),
                 builder.trustHints);
         String name = builder.name;
-        connections = new Connections(identity -> new Connection(name, address, identity, selection));
+        connections = new ConnectionPool(identity -> new ServerConnection(name, address, identity, selection));
     }
 
     /** @param name names the server in errors, and begins the names of its tools */
@@ -45,7 +52,7 @@ public final class McpToolset implements Toolset, AutoCloseable {
 
     @Override
     public List<ToolSpec> tools(StepContext context) {
-        return connections.use(headers.apply(context), Connection::tools);
+        return connections.use(headers.apply(context), ServerConnection::tools);
     }
 
     @Override
@@ -144,7 +151,7 @@ public final class McpToolset implements Toolset, AutoCloseable {
 
         /** A server that speaks Streamable HTTP, or the older HTTP with server-sent events. */
         public McpToolset at(URI url) {
-            return new McpToolset(this, new WebAddress(url, maxMessage, oauth));
+            return new McpToolset(this, new HttpAddress(url, maxMessage, oauth));
         }
 
         /**
@@ -154,7 +161,8 @@ public final class McpToolset implements Toolset, AutoCloseable {
          */
         public McpToolset running(List<String> command, Map<String, String> environment, Path directory) {
             return new McpToolset(
-                    this, new Command(name, List.copyOf(command), Map.copyOf(environment), directory, maxMessage));
+                    this,
+                    new ProcessAddress(name, List.copyOf(command), Map.copyOf(environment), directory, maxMessage));
         }
     }
 }

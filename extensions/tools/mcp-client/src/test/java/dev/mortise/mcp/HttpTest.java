@@ -9,6 +9,7 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
+import dev.mortise.mcp.protocol.McpJson;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
@@ -82,14 +83,14 @@ class HttpTest extends OnEngine {
                 "{'$ref':'#'}"
             })
     void aToolWhoseSchemaCannotBeUsedIsCalledAllTheSame(String schema) {
-        mock.schemas.put("echo", Wire.read(schema.replace('\'', '"')));
+        mock.schemas.put("echo", McpJson.read(schema.replace('\'', '"')));
 
         assertThat(call("a__echo", Map.of("word", "hi")).text()).isEqualTo("echo {\"word\":\"hi\"}");
     }
 
     @Test
     void aSchemaThatCanBeUsedStopsAWrongCall() {
-        mock.schemas.put("echo", Wire.tree(Map.of("properties", Map.of("type", Map.of("type", "integer")))));
+        mock.schemas.put("echo", McpJson.tree(Map.of("properties", Map.of("type", Map.of("type", "integer")))));
 
         assertThat(call("a__echo", Map.of("type", "hi")).text()).contains("'type' has the wrong type");
         assertThat(mock.received("tools/call")).isEmpty();

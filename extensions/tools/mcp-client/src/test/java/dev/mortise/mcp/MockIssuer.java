@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.mortise.mcp.protocol.McpJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -78,7 +79,7 @@ final class MockIssuer implements AutoCloseable {
     private static void reply(HttpExchange exchange, int status, Map<String, ?> json) throws IOException {
         try (exchange) {
             exchange.sendResponseHeaders(status, 0);
-            exchange.getResponseBody().write(Wire.tree(json).toString().getBytes(UTF_8));
+            exchange.getResponseBody().write(McpJson.tree(json).toString().getBytes(UTF_8));
         }
     }
 }

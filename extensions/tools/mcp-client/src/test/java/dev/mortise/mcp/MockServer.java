@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.mortise.mcp.protocol.McpJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -96,7 +97,7 @@ final class MockServer implements AutoCloseable {
             exchange.sendResponseHeaders(405, -1);
             return;
         }
-        JsonNode message = Wire.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+        JsonNode message = McpJson.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
         Headers headers = exchange.getRequestHeaders();
         if (!admits.test(String.valueOf(headers.getFirst("Authorization")))) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer scope=\"orders:admin\"");
@@ -114,7 +115,7 @@ final class MockServer implements AutoCloseable {
         if (method.equals("tools/call") && !headers.containsKey(demandedHeader)) {
             var error = Map.of("error", Map.of("code", -32020, "message", demandedHeader + " is missing"));
             exchange.sendResponseHeaders(400, 0);
-            exchange.getResponseBody().write(Wire.tree(error).toString().getBytes(UTF_8));
+            exchange.getResponseBody().write(McpJson.tree(error).toString().getBytes(UTF_8));
             return;
         }
         received.add(new Received(headers, message));
@@ -153,7 +154,7 @@ final class MockServer implements AutoCloseable {
                 "name",
                 tools.get(index),
                 "inputSchema",
-                schemas.getOrDefault(tools.get(index), Wire.tree(Map.of("type", "object"))),
+                schemas.getOrDefault(tools.get(index), McpJson.tree(Map.of("type", "object"))),
                 "annotations",
                 Map.of("readOnlyHint", true));
         return index + 1 < tools.size() || endless
@@ -207,7 +208,7 @@ final class MockServer implements AutoCloseable {
     private static void send(HttpExchange exchange, Map<String, ?> fields) throws IOException {
         var message = new HashMap<String, Object>(fields);
         message.put("jsonrpc", "2.0");
-        exchange.getResponseBody().write(("data: " + Wire.tree(message) + "\n\n").getBytes(UTF_8));
+        exchange.getResponseBody().write(("data: " + McpJson.tree(message) + "\n\n").getBytes(UTF_8));
         exchange.getResponseBody().flush();
     }
 }

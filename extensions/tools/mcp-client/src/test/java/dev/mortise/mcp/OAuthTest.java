@@ -8,6 +8,10 @@ import dev.mortise.api.RunRequest;
 import dev.mortise.api.Settings;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.User;
+import dev.mortise.mcp.http.HttpTaskRunner;
+import dev.mortise.mcp.oauth.AccessTokenCache;
+import dev.mortise.mcp.oauth.OAuthClient;
+import dev.mortise.mcp.oauth.TokenEndpoint;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,12 +86,12 @@ class OAuthTest extends OnEngine {
         var seconds = new AtomicLong();
         Settings block = Settings.of(Map.of(
                 "token-url", issuer.url() + "/token", "client-id", "agents", "client-secret", MockIssuer.SECRET));
-        var tokens = new AccessTokens(
+        var tokens = new AccessTokenCache(
                 new TokenEndpoint(new OAuthClient(block, URI.create(mock.url()))),
                 () -> Instant.ofEpochSecond(seconds.get()));
         List<String> got = new ArrayList<>();
 
-        new Http()
+        new HttpTaskRunner()
                 .start(exchange -> {
                     for (int at : new int[] {0, 239, 240}) {
                         seconds.set(at);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.mortise.mcp.protocol.McpJson;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -86,7 +87,7 @@ class OlderTransportTest extends OnEngine {
     }
 
     private void receive(HttpExchange exchange) throws IOException {
-        JsonNode message = Wire.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+        JsonNode message = McpJson.read(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
         exchange.sendResponseHeaders(202, -1);
         exchange.close();
         String tool = message.at("/params/name").asText();
@@ -103,7 +104,7 @@ class OlderTransportTest extends OnEngine {
                                     .map(name -> Map.of("name", name))
                                     .toList(),
                     "content", List.of(Map.of("text", tool.equals("huge") ? "x".repeat(200_000) : tool)));
-            write("data: " + Wire.tree(Map.of("jsonrpc", "2.0", "id", message.get("id"), "result", result)));
+            write("data: " + McpJson.tree(Map.of("jsonrpc", "2.0", "id", message.get("id"), "result", result)));
         }
     }
 

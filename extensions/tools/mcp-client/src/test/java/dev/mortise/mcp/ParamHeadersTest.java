@@ -3,6 +3,8 @@ package dev.mortise.mcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mortise.mcp.protocol.McpJson;
+import dev.mortise.mcp.tools.ParamHeaders;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,7 +21,7 @@ class ParamHeadersTest extends OnEngine {
     final MockServer mock = new MockServer();
 
     private static JsonNode json(String text) {
-        return Wire.read(text.replace('\'', '"'));
+        return McpJson.read(text.replace('\'', '"'));
     }
 
     private static Map<String, String> headers(String arguments) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mortise.api.RunRequest;
+import dev.mortise.mcp.protocol.McpJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -39,7 +40,7 @@ class RealServersTest extends OnEngine {
         public static void main(String[] arguments) throws IOException {
             var client = new ConformanceClient();
             client.set("a.url", arguments[0]);
-            JsonNode given = Wire.read(System.getenv().getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}"));
+            JsonNode given = McpJson.read(System.getenv().getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}"));
             if (given.has("client_id")) {
                 client.signIn(URI.create(arguments[0]), given);
             }
@@ -57,7 +58,7 @@ class RealServersTest extends OnEngine {
                     .toURL()
                     .openStream()) {
                 JsonNode issuers =
-                        Wire.read(new String(metadata.readAllBytes(), UTF_8)).get("authorization_servers");
+                        McpJson.read(new String(metadata.readAllBytes(), UTF_8)).get("authorization_servers");
                 set("a.oauth.issuer", issuers.get(0).asText());
             }
             set("a.oauth.client-id", given.get("client_id").asText());

@@ -1,5 +1,6 @@
 package dev.mortise.mcp;
 
+import dev.mortise.mcp.protocol.McpJson;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
@@ -23,11 +24,11 @@ final class StatelessServer implements McpSyncToolRepository {
         JsonSchemaValidator anything = (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid("{}");
         McpServer server = McpServer.builder()
                 .serverInfo(McpSchema.Implementation.builder("stateless", "1").build())
-                .jsonMapper(Wire.SDK)
-                .feature(
-                        ToolsFeature.ofSync(new StatelessServer(), Wire.SDK, anything, 0, McpSchema.CacheScope.PRIVATE))
+                .jsonMapper(McpJson.SDK)
+                .feature(ToolsFeature.ofSync(
+                        new StatelessServer(), McpJson.SDK, anything, 0, McpSchema.CacheScope.PRIVATE))
                 .build();
-        new StdioMcpTransport(server, Wire.SDK).start().block();
+        new StdioMcpTransport(server, McpJson.SDK).start().block();
     }
 
     @Override

@@ -17,9 +17,9 @@ final class CodingAgent {
                 .addInstruction(
                         "Run the tests, and mend what fails until they pass. Their command, if known: {test_command?}")
                 .use("plan", "workspace", "shell", "history")
-                .hooks(TestRuns.class)
-                .hooks(SelfCheck.by(TestRuns::faults).tries(5))
-                .hooks(Instances.class)
+                .hooks(PassingTestsCheck.class)
+                .hooks(SelfCheck.by(PassingTestsCheck::faults).tries(5))
+                .hooks(SweBenchInstances.class)
                 .maxRounds(100)
                 .build();
     }

@@ -19,12 +19,12 @@ final class Knowledge implements RequestProcessor {
     private static final int MOST_SEARCHES = 1000;
 
     private final Map<String, Search> cache = new ConcurrentHashMap<>();
-    private final Database database;
+    private final ShopDatabase database;
 
     private record Search(List<String> articles, Instant expiry) {}
 
     @Inject
-    Knowledge(Database database) {
+    Knowledge(ShopDatabase database) {
         this.database = database;
     }
 

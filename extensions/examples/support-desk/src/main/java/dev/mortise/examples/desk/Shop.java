@@ -18,11 +18,11 @@ import java.util.Optional;
 /** The tools. */
 @Singleton
 final class Shop {
-    private final Database database;
+    private final ShopDatabase database;
     private final Refunds refunds;
 
     @Inject
-    Shop(Database database, Refunds refunds) {
+    Shop(ShopDatabase database, Refunds refunds) {
         this.database = database;
         this.refunds = refunds;
     }

@@ -19,7 +19,7 @@ final class SupportDesk {
                 .addInstruction("If a person must take the case over, end your reply with " + Tickets.MARK + ".")
                 .processors(Sentiment.class, Knowledge.class, OrderContext.class)
                 .tools(Shop.class)
-                .hooks(Checks.Log.class, Checks.Validate.class, Checks.Enrich.class)
+                .hooks(BeforeModelHooks.Log.class, BeforeModelHooks.Validate.class, BeforeModelHooks.Enrich.class)
                 .hooks(QueryAudit.class, LargeRefunds.class, Tickets.class)
                 .use("redact", "user-limit", "response-cache")
                 .build();

@@ -75,6 +75,6 @@ final class TripPlanner {
     }
 
     void cope(Agent.Builder agent) {
-        agent.hooks(Gaps.class);
+        agent.hooks(ToolOutageHook.class);
     }
 }

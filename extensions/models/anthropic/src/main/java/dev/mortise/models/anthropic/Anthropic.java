@@ -3,8 +3,8 @@ package dev.mortise.models.anthropic;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
 import dev.mortise.api.Settings;
-import dev.mortise.models.common.Service;
-import dev.mortise.models.common.Vendor;
+import dev.mortise.models.common.config.ProviderDefaults;
+import dev.mortise.models.common.http.ModelServer;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Map;
 import java.util.Set;
@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 public class Anthropic implements ModelProvider {
     static final String NAME = "anthropic";
 
-    private static final Vendor VENDOR =
-            new Vendor("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "claude-sonnet-5-5");
+    private static final ProviderDefaults VENDOR = new ProviderDefaults(
+            "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "claude-sonnet-5-5");
 
     /**
      * For the module {@code model-vertex} alone, which so needs no copy of the SDK.
@@ -24,7 +24,7 @@ public class Anthropic implements ModelProvider {
      * @param authorization gives the headers for each request
      */
     public static Model onVertex(Settings settings, Supplier<Map<String, String>> authorization) {
-        return MessagesModel.onVertex(settings, (url, body) -> authorization.get());
+        return AnthropicModel.onVertex(settings, (url, body) -> authorization.get());
     }
 
     @Override
@@ -34,11 +34,11 @@ public class Anthropic implements ModelProvider {
 
     @Override
     public Model create(Settings settings) {
-        return MessagesModel.direct(VENDOR.complete(settings));
+        return AnthropicModel.direct(VENDOR.complete(settings));
     }
 
     @Override
     public Set<String> keys() {
-        return Service.keysWith("reasoning-tokens", "prompt-cache");
+        return ModelServer.keysWith("reasoning-tokens", "prompt-cache");
     }
 }

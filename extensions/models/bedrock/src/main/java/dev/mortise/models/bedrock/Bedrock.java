@@ -3,7 +3,7 @@ package dev.mortise.models.bedrock;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
 import dev.mortise.api.Settings;
-import dev.mortise.models.common.Service;
+import dev.mortise.models.common.http.ModelServer;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,16 +39,16 @@ public class Bedrock implements ModelProvider {
                     "base-url", root.get("AWS_ENDPOINT_URL_BEDROCK_RUNTIME").orElseGet(() -> urlOf(regionOf(block))));
         }
         Settings settings = block.withDefaults(defaults);
-        return new ConverseModel(
+        return new BedrockModel(
                 settings,
                 settings.get("api-key").isPresent()
                         ? Optional.empty()
-                        : Optional.of(new Signature(settings, regionOf(block))));
+                        : Optional.of(new SigV4Signer(settings, regionOf(block))));
     }
 
     @Override
     public Set<String> keys() {
-        return Service.keysWith(
+        return ModelServer.keysWith(
                 "region",
                 "profile",
                 "access-key-id",

@@ -20,6 +20,6 @@ public class Demo implements ModelProvider {
     public Model create(Settings settings) {
         LOG.info("The demo model is a rule-based stand-in, not a language model."
                 + " For real answers, configure one under mortise.model in mortise.properties.");
-        return new StandIn();
+        return new DemoModel();
     }
 }

@@ -3,8 +3,8 @@ package dev.mortise.models.gemini;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
 import dev.mortise.api.Settings;
-import dev.mortise.models.common.Service;
-import dev.mortise.models.common.Vendor;
+import dev.mortise.models.common.config.ProviderDefaults;
+import dev.mortise.models.common.http.ModelServer;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 public class Gemini implements ModelProvider {
     static final String NAME = "gemini";
 
-    private static final Vendor VENDOR = new Vendor(
+    private static final ProviderDefaults VENDOR = new ProviderDefaults(
             "GEMINI_API_KEY",
             "GOOGLE_GEMINI_BASE_URL",
             "https://generativelanguage.googleapis.com",
@@ -42,6 +42,6 @@ public class Gemini implements ModelProvider {
 
     @Override
     public Set<String> keys() {
-        return Service.keysWith("temperature", "top-p", "reasoning-tokens");
+        return ModelServer.keysWith("temperature", "top-p", "reasoning-tokens");
     }
 }

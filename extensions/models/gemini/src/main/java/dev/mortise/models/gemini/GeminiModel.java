@@ -1,6 +1,6 @@
 package dev.mortise.models.gemini;
 
-import static dev.mortise.models.common.JsonText.JSON;
+import static dev.mortise.models.common.json.LenientJson.JSON;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.google.auth.oauth2.AccessToken;
@@ -21,13 +21,13 @@ import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Settings;
 import dev.mortise.api.StepContext;
-import dev.mortise.models.common.Attempt;
-import dev.mortise.models.common.Options;
-import dev.mortise.models.common.Relay;
-import dev.mortise.models.common.Service;
-import dev.mortise.models.common.Signer;
-import dev.mortise.models.common.Tuning;
-import dev.mortise.models.common.repair.Repairs;
+import dev.mortise.models.common.config.ExtraRequestFields;
+import dev.mortise.models.common.config.GenerationSettings;
+import dev.mortise.models.common.http.ModelServer;
+import dev.mortise.models.common.http.RequestAttempt;
+import dev.mortise.models.common.http.RequestSigner;
+import dev.mortise.models.common.repair.RepairingCaller;
+import dev.mortise.models.common.sdk.SdkTransport;
 import java.util.List;
 import java.util.Set;
 import okhttp3.OkHttpClient;
@@ -37,11 +37,11 @@ final class GeminiModel implements Model, AutoCloseable {
     /** OpenTelemetry's name for this provider. */
     private static final String PROVIDER = "gcp.gemini";
 
-    private final Service service;
-    private final Relay relay;
-    private final Tuning tuning;
-    private final Contents contents;
-    private final Repairs repairs;
+    private final ModelServer service;
+    private final SdkTransport relay;
+    private final GenerationSettings tuning;
+    private final GeminiHistoryWriter contents;
+    private final RepairingCaller repairs;
     private final Client client;
 
     static {
@@ -50,12 +50,14 @@ final class GeminiModel implements Model, AutoCloseable {
     }
 
     /** @param api a builder that knows which of Google's APIs to call */
-    private GeminiModel(Settings settings, Service service, Client.Builder api, String version, Contents contents) {
+    private GeminiModel(
+            Settings settings, ModelServer service, Client.Builder api, String version, GeminiHistoryWriter contents) {
         this.service = service;
         this.contents = contents;
-        repairs = new Repairs(service);
-        relay = new Relay(service, Options.in(settings, Set.of("contents", "systemInstruction", "tools")));
-        tuning = Tuning.in(settings);
+        repairs = new RepairingCaller(service);
+        relay = new SdkTransport(
+                service, ExtraRequestFields.in(settings, Set.of("contents", "systemInstruction", "tools")));
+        tuning = GenerationSettings.in(settings);
         boolean stable = settings.require("base-url").matches(".*/v1(/models)?/*(\\?.*)?");
         client = api.httpOptions(HttpOptions.builder()
                         .baseUrl(service.endpoint().address().toString())
@@ -64,7 +66,7 @@ final class GeminiModel implements Model, AutoCloseable {
                         .build())
                 .clientOptions(ClientOptions.builder()
                         .customHttpClient(new OkHttpClient.Builder()
-                                .addInterceptor(new Transport(relay))
+                                .addInterceptor(new GeminiHttpInterceptor(relay))
                                 .build())
                         .build())
                 .build();
@@ -74,14 +76,14 @@ final class GeminiModel implements Model, AutoCloseable {
     static GeminiModel direct(Settings settings) {
         return new GeminiModel(
                 settings,
-                new Service(PROVIDER, settings, "/v1(beta)?(/models)?"),
+                new ModelServer(PROVIDER, settings, "/v1(beta)?(/models)?"),
                 Client.builder().vertexAI(false).apiKey(settings.require("api-key")),
                 "v1beta",
-                new Contents(url -> true));
+                new GeminiHistoryWriter(url -> true));
     }
 
     /** Vertex AI would read a {@code gs:} URL with this server's rights, whoever sent it. */
-    static GeminiModel onVertex(Settings settings, Signer signer) {
+    static GeminiModel onVertex(Settings settings, RequestSigner signer) {
         Client.Builder api = Client.builder().vertexAI(true);
         settings.get("project")
                 .ifPresentOrElse(
@@ -94,10 +96,10 @@ final class GeminiModel implements Model, AutoCloseable {
                         () -> api.apiKey(settings.require("api-key")));
         return new GeminiModel(
                 settings,
-                new Service("gcp.vertex_ai", settings, "/v1(beta1)?", signer),
+                new ModelServer("gcp.vertex_ai", settings, "/v1(beta1)?", signer),
                 api,
                 "v1beta1",
-                new Contents(url -> url.matches("(?is)https?://.*")));
+                new GeminiHistoryWriter(url -> url.matches("(?is)https?://.*")));
     }
 
     @Override
@@ -110,12 +112,12 @@ final class GeminiModel implements Model, AutoCloseable {
         return repairs.call(request, context, this::send);
     }
 
-    private ModelResponse send(Attempt attempt) {
+    private ModelResponse send(RequestAttempt attempt) {
         return relay.send(attempt, (request, reply, exchange) -> {
             String model = service.info().name();
             List<Content> history = contents.of(request.messages());
-            GenerateContentConfig config = Requests.config(request, tuning.with(request.options()));
-            var reader = new ReplyReader(reply, service.failures());
+            GenerateContentConfig config = GeminiRequestWriter.config(request, tuning.with(request.options()));
+            var reader = new GeminiReplyReader(reply, service.failures());
             if (!attempt.streaming()) {
                 reader.read(client.models.generateContent(model, history, config));
                 return;

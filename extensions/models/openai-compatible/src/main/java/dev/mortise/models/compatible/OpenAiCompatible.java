@@ -3,7 +3,7 @@ package dev.mortise.models.compatible;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
 import dev.mortise.api.Settings;
-import dev.mortise.models.common.Service;
+import dev.mortise.models.common.http.ModelServer;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Set;
 
@@ -19,11 +19,11 @@ public class OpenAiCompatible implements ModelProvider {
 
     @Override
     public Model create(Settings settings) {
-        return new ChatModel(settings);
+        return new ChatCompletionsModel(settings);
     }
 
     @Override
     public Set<String> keys() {
-        return Service.keysWith("max-output-tokens-field", "temperature", "top-p");
+        return ModelServer.keysWith("max-output-tokens-field", "temperature", "top-p");
     }
 }

@@ -14,7 +14,7 @@ import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
-import dev.mortise.models.common.JsonText;
+import dev.mortise.models.common.json.LenientJson;
 import dev.mortise.scripted.Reply;
 import dev.mortise.scripted.Script;
 import dev.mortise.scripted.ScriptedServer;
@@ -45,7 +45,7 @@ final class Caller implements AfterEachCallback {
     }
 
     static JsonObject object(String text) {
-        return JsonText.parse(json(text)).orElseThrow().asJsonObject();
+        return LenientJson.parse(json(text)).orElseThrow().asJsonObject();
     }
 
     static String delta(String fields) {

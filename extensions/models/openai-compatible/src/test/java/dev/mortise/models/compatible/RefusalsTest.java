@@ -15,7 +15,7 @@ import dev.mortise.api.Part;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.models.common.repair.Repairs;
+import dev.mortise.models.common.repair.RepairingCaller;
 import dev.mortise.scripted.Reply;
 import dev.mortise.scripted.Request;
 import dev.mortise.scripted.Script;
@@ -82,7 +82,7 @@ class RefusalsTest {
     @Test
     void aRepairIsLoggedOnceAndOneThatDidNotHelpIsTakenBack() {
         List<String> lines = new ArrayList<>();
-        Logger log = Logger.getLogger(Repairs.class.getName());
+        Logger log = Logger.getLogger(RepairingCaller.class.getName());
         log.setFilter(line -> !lines.add(line.getMessage()));
         Model model =
                 caller.set("temperature", "0.3").set("reasoning-effort", "high").model();

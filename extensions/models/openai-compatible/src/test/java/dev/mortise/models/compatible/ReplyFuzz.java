@@ -8,9 +8,9 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Settings;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.models.common.JsonText;
-import dev.mortise.models.common.Rejection;
-import dev.mortise.models.common.Service;
+import dev.mortise.models.common.error.RejectedAttempt;
+import dev.mortise.models.common.http.ModelServer;
+import dev.mortise.models.common.json.LenientJson;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.BufferedReader;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ReplyFuzz {
-    private static final Service SERVICE = new Service(
+    private static final ModelServer SERVICE = new ModelServer(
             OpenAiCompatible.NAME, Settings.of(Map.of("base-url", "http://127.0.0.1/v1", "name", "fuzz")), "/chat");
     private static final List<ToolSpec> TOOLS = List.of(ToolSpec.named("ping").build());
 
@@ -52,8 +52,8 @@ class ReplyFuzz {
     @FuzzTest(maxDuration = "2m")
     void anyStreamEndsInAReplyThatIsWhatWasShownOrInAFailure(byte[] body) throws IOException {
         var shown = new StringBuilder();
-        var reply = new ChatReply(TOOLS, SERVICE.newLimit(), shown::append);
-        var events = new Events(new BufferedReader(new StringReader(new String(body, UTF_8))));
+        var reply = new ChatReplyReader(TOOLS, SERVICE.newLimit(), shown::append);
+        var events = new ChatEventReader(new BufferedReader(new StringReader(new String(body, UTF_8))));
         try {
             if (events.isDocument()) {
                 object(events.document()).ifPresent(reply::addWhole);
@@ -65,7 +65,7 @@ class ReplyFuzz {
             assertThat(response.text().strip()).isEqualTo(shown.toString().strip());
             assertThat(response.text().isBlank() && response.toolCalls().isEmpty())
                     .isFalse();
-        } catch (Rejection rejection) {
+        } catch (RejectedAttempt rejection) {
             assertThat(rejection.failure().code()).isIn(Failure.CUT_OFF, Failure.REFUSED);
         } catch (Failure classified) {
             assertThat(classified.code()).isNotEqualTo(Failure.UNEXPECTED);
@@ -73,6 +73,6 @@ class ReplyFuzz {
     }
 
     private static Optional<JsonObject> object(String text) {
-        return JsonText.parse(text).filter(JsonObject.class::isInstance).map(JsonValue::asJsonObject);
+        return LenientJson.parse(text).filter(JsonObject.class::isInstance).map(JsonValue::asJsonObject);
     }
 }

@@ -3,8 +3,8 @@ package dev.mortise.models.openai;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
 import dev.mortise.api.Settings;
-import dev.mortise.models.common.Service;
-import dev.mortise.models.common.Vendor;
+import dev.mortise.models.common.config.ProviderDefaults;
+import dev.mortise.models.common.http.ModelServer;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.Set;
 
@@ -13,8 +13,8 @@ import java.util.Set;
 public class OpenAi implements ModelProvider {
     static final String NAME = "openai";
 
-    private static final Vendor VENDOR =
-            new Vendor("OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1", "gpt-5.5");
+    private static final ProviderDefaults VENDOR =
+            new ProviderDefaults("OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1", "gpt-5.5");
 
     @Override
     public String name() {
@@ -23,11 +23,11 @@ public class OpenAi implements ModelProvider {
 
     @Override
     public Model create(Settings settings) {
-        return new ResponsesModel(VENDOR.complete(settings));
+        return new OpenAiModel(VENDOR.complete(settings));
     }
 
     @Override
     public Set<String> keys() {
-        return Service.keysWith("temperature", "top-p", "prompt-cache");
+        return ModelServer.keysWith("temperature", "top-p", "prompt-cache");
     }
 }

@@ -26,7 +26,7 @@ public class Vertex implements ModelProvider {
         boolean claude = checked(block, "name", block.require("name"), "[\\w@./-]+")
                 .toLowerCase(Locale.ROOT)
                 .startsWith("claude");
-        var signIn = new SignIn(block, claude);
+        var signIn = new VertexCredentials(block, claude);
         Settings root = block.root();
         String location = block.get("location")
                 .or(() -> root.get("GOOGLE_CLOUD_LOCATION"))

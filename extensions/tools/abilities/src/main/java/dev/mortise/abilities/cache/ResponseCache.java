@@ -1,6 +1,6 @@
 package dev.mortise.abilities.cache;
 
-import dev.mortise.abilities.common.Tuning;
+import dev.mortise.abilities.common.AbilitySettings;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Key;
@@ -24,7 +24,7 @@ import java.util.Optional;
 final class ResponseCache implements Hook {
     private static final long CHARACTERS = 8_000_000;
 
-    private final Replies replies = new Replies(CHARACTERS);
+    private final CachedReplies replies = new CachedReplies(CHARACTERS);
     private final Runs runs;
 
     @Inject
@@ -34,13 +34,13 @@ final class ResponseCache implements Hook {
 
     @Override
     public Verdict<ModelRequest, ModelResponse> beforeModel(ModelRequest request, StepContext context) {
-        Duration lifetime = Tuning.of(context).duration("response-cache.lifetime", Duration.ofMinutes(5));
-        String fingerprint = Fingerprint.of(request, context);
+        Duration lifetime = AbilitySettings.of(context).duration("response-cache.lifetime", Duration.ofMinutes(5));
+        String fingerprint = RequestFingerprint.of(request, context);
         context.state().set(asked(context), fingerprint);
         // A run may have failed on the very reply that is kept, so its retry asks the model.
         Optional<ModelResponse> known = replies.get(fingerprint, Instant.now().minus(lifetime))
                 .filter(kept -> context.retries() == 0 && isStillStored(kept.runId()))
-                .map(Replies.Kept::reply);
+                .map(CachedReplies.Kept::reply);
         context.note("response-cache", Map.of("hit", known.isPresent()));
         return known.map(Verdict::<ModelRequest, ModelResponse>answer).orElseGet(() -> Verdict.proceed(request));
     }

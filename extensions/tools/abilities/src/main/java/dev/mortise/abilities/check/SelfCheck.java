@@ -1,6 +1,6 @@
 package dev.mortise.abilities.check;
 
-import dev.mortise.abilities.common.Transcript;
+import dev.mortise.abilities.common.ConversationTranscript;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Message;
@@ -61,7 +61,7 @@ public final class SelfCheck implements Hook {
     private static long timesSentBack(StepContext context) {
         List<Message> history = context.history();
         return history.stream()
-                .skip(Transcript.liveTurn(history, context) + 1L)
+                .skip(ConversationTranscript.liveTurn(history, context) + 1L)
                 .filter(message -> message.role() == Message.Role.USER)
                 .count();
     }

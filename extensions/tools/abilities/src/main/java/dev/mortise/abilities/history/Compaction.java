@@ -1,7 +1,7 @@
 package dev.mortise.abilities.history;
 
-import dev.mortise.abilities.common.Transcript;
-import dev.mortise.abilities.common.Tuning;
+import dev.mortise.abilities.common.AbilitySettings;
+import dev.mortise.abilities.common.ConversationTranscript;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Key;
@@ -25,7 +25,7 @@ final class Compaction implements RequestProcessor, Hook {
     /** A quarter of the context is left for the reply, for later processors, and for the estimate's error. */
     @Override
     public ModelRequest process(ModelRequest request, StepContext context) {
-        long configured = Tuning.of(context).integer("history.context-tokens", 100, 32_000);
+        long configured = AbilitySettings.of(context).integer("history.context-tokens", 100, 32_000);
         long room =
                 Math.min(configured, context.state().get(refusedSize(context)).orElse(configured)) * 3 / 4;
         List<Message> messages = Summary.current(context)
@@ -38,7 +38,7 @@ final class Compaction implements RequestProcessor, Hook {
     public Optional<ModelResponse> onModelError(ModelRequest request, Failure failure, StepContext context) {
         ModelRequest refused = request;
         for (int tries = 0; tries < TRIES && failure.code().equals(Failure.CONTEXT_TOO_LONG); tries++) {
-            long size = Tokens.of(refused);
+            long size = TokenEstimator.of(refused);
             context.state().set(refusedSize(context), size);
             ModelRequest smaller = fit(refused, size / 2, context);
             if (smaller.messages().equals(refused.messages())) {
@@ -57,20 +57,21 @@ final class Compaction implements RequestProcessor, Hook {
     }
 
     private ModelRequest fit(ModelRequest request, long room, StepContext context) {
-        if (Tokens.of(request) <= room) {
+        if (TokenEstimator.of(request) <= room) {
             return request;
         }
         ModelRequest summed = request.toBuilder()
                 .messages(summarised(request.messages(), room, context))
                 .build();
         return summed.toBuilder()
-                .messages(Cuts.shortenBy(Tokens.of(summed) - room, summed.messages()))
+                .messages(HistoryTrimmer.shortenBy(TokenEstimator.of(summed) - room, summed.messages()))
                 .build();
     }
 
     /** Only a third of the room stays as it is, so that many turns pass before the next summary. */
     private List<Message> summarised(List<Message> messages, long room, StepContext context) {
-        int cut = Cuts.keeping(messages, Transcript.liveTurn(messages, context), room / 3, Tokens::of);
+        int cut = HistoryTrimmer.keeping(
+                messages, ConversationTranscript.liveTurn(messages, context), room / 3, TokenEstimator::of);
         // Messages that processors made have no id by which a later round could find them.
         while (cut > 0 && messages.get(cut - 1).id().isEmpty()) {
             cut--;
@@ -79,7 +80,7 @@ final class Compaction implements RequestProcessor, Hook {
         if (old.stream().allMatch(Summary::isOne)) {
             return messages;
         }
-        String model = Tuning.of(context).text("history.model").orElse("");
+        String model = AbilitySettings.of(context).text("history.model").orElse("");
         var summary = Summary.of(
                 new Summariser(model, context).summarise(old, room),
                 old.get(cut - 1).id(),

@@ -1,6 +1,6 @@
 package dev.mortise.abilities.history;
 
-import dev.mortise.abilities.common.Transcript;
+import dev.mortise.abilities.common.ConversationTranscript;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelRequest;
@@ -14,12 +14,12 @@ record Summariser(String model, StepContext context) {
 
     /** @param room how many tokens a request may have */
     String summarise(List<Message> messages, long room) {
-        String transcript = Transcript.of(messages);
+        String transcript = ConversationTranscript.of(messages);
         String summary = "";
         long piece = Math.max(SMALLEST_PIECE, room);
         int start = 0;
         while (start < transcript.length()) {
-            int end = Tokens.endOfPiece(transcript, start, piece);
+            int end = TokenEstimator.endOfPiece(transcript, start, piece);
             try {
                 summary = extend(summary, transcript.substring(start, end), Math.min(MOST_WORDS, piece / 5));
                 start = end;

@@ -1,7 +1,7 @@
 package dev.mortise.abilities.limit;
 
+import dev.mortise.abilities.common.AbilitySettings;
 import dev.mortise.abilities.common.Texts;
-import dev.mortise.abilities.common.Tuning;
 import dev.mortise.api.Hook;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
@@ -28,8 +28,8 @@ final class UserLimit implements Hook {
 
     @Override
     public Verdict<ModelRequest, ModelResponse> beforeModel(ModelRequest request, StepContext context) {
-        Tuning tuning = Tuning.of(context);
-        var allowance = new Allowance(
+        AbilitySettings tuning = AbilitySettings.of(context);
+        var allowance = new CallQuota(
                 tuning.integer("user-limit.calls", 0, 100), tuning.duration("user-limit.window", Duration.ofHours(1)));
         String key = "user-limit/" + context.listedBy() + "/"
                 + Texts.digest(context.user().id());

@@ -1,6 +1,6 @@
 package dev.mortise.abilities.redact;
 
-import dev.mortise.abilities.common.Tuning;
+import dev.mortise.abilities.common.AbilitySettings;
 import dev.mortise.api.MaskingHook;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
@@ -41,14 +41,14 @@ final class Redaction implements MaskingHook {
     }
 
     private Redactor redactor(StepContext context) {
-        return new Redactor(Tuning.of(context)
+        return new Redactor(AbilitySettings.of(context)
                 .read(block -> block.get(KEY, "a list of email, id, iban, card and phone", value -> kinds(block)))
-                .orElseGet(() -> EnumSet.allOf(Kind.class)));
+                .orElseGet(() -> EnumSet.allOf(PersonalDataKind.class)));
     }
 
-    private static Set<Kind> kinds(Settings block) {
+    private static Set<PersonalDataKind> kinds(Settings block) {
         return EnumSet.copyOf(block.list(KEY).stream()
-                .map(name -> Kind.valueOf(name.toUpperCase(Locale.ROOT)))
+                .map(name -> PersonalDataKind.valueOf(name.toUpperCase(Locale.ROOT)))
                 .toList());
     }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 
 /** Takes some kinds of personal data out of text, and leaves the rest as it was. JSON in the text stays JSON. */
-record Redactor(Set<Kind> kinds) {
+record Redactor(Set<PersonalDataKind> kinds) {
 
     Message clean(Message message) {
         String cleaned = clean(message.text());
@@ -57,7 +57,7 @@ record Redactor(Set<Kind> kinds) {
 
     private String cleanPlain(String text) {
         String cleaned = text;
-        for (Kind kind : kinds) {
+        for (PersonalDataKind kind : kinds) {
             cleaned = without(kind, cleaned);
         }
         return cleaned;
@@ -75,9 +75,9 @@ record Redactor(Set<Kind> kinds) {
         return members.build();
     }
 
-    private static String without(Kind kind, String text) {
+    private static String without(PersonalDataKind kind, String text) {
         StringBuilder cleaned = new StringBuilder();
-        SearchText searched = SearchText.of(text);
+        NormalizedText searched = NormalizedText.of(text);
         Matcher match = kind.matcher(searched.text());
         int copied = 0;
         int from = 0;

@@ -1,7 +1,7 @@
 package dev.mortise.abilities.skills;
 
+import dev.mortise.abilities.common.AbilitySettings;
 import dev.mortise.abilities.common.Texts;
-import dev.mortise.abilities.common.Tuning;
 import dev.mortise.api.Failure;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.Param;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class Skills implements RequestProcessor {
     private static final int PAGE = 16_000;
 
-    private final Shelf shelf = new Shelf();
+    private final SkillCatalog shelf = new SkillCatalog();
     private final BundledSkills bundled = new BundledSkills();
 
     @Tool(
@@ -62,7 +62,7 @@ final class Skills implements RequestProcessor {
     }
 
     private List<Skill> offered(StepContext context) {
-        Tuning tuning = Tuning.of(context);
+        AbilitySettings tuning = AbilitySettings.of(context);
         Path folder = tuning.read(block -> block.path("skills.folder"))
                 .orElse(context.settings().home().resolve("skills"));
         List<String> only = tuning.list("skills.only");

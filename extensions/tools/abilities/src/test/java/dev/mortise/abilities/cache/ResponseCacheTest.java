@@ -67,7 +67,7 @@ class ResponseCacheTest {
 
     @Test
     void repliesExpireAndTheOldestMakeRoom() {
-        var replies = new Replies(3_500);
+        var replies = new CachedReplies(3_500);
         Instant now = Instant.EPOCH.plusSeconds(1);
         Stream.of("a", "b", "b", "c")
                 .forEach(name -> replies.put(name, ModelResponse.of(name.repeat(1_000)), "run", now));

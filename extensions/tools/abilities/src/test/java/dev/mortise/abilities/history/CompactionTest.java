@@ -77,7 +77,7 @@ class CompactionTest {
                         assertThat(Bench.run(server, "汉字".repeat(70)).text()).isEqualTo("short"));
 
         assertThat(summaryRequests()).hasSizeBetween(2, 4).last().asString().contains("A summary of the conversation");
-        assertThat(server.model().requests()).allMatch(request -> Tokens.of(request) <= 1_000);
+        assertThat(server.model().requests()).allMatch(request -> TokenEstimator.of(request) <= 1_000);
     }
 
     @Test
@@ -90,7 +90,7 @@ class CompactionTest {
         assertThat(server.model().toolResults())
                 .extracting(result -> result.length() == 2_000)
                 .containsExactly(false, false, true);
-        assertThat(Tokens.of(Bench.lastRequest(server))).isLessThanOrEqualTo(900);
+        assertThat(TokenEstimator.of(Bench.lastRequest(server))).isLessThanOrEqualTo(900);
     }
 
     @Test
@@ -112,7 +112,7 @@ class CompactionTest {
     private void modelThatHolds(int tokens, int calls) {
         IntStream.range(0, calls)
                 .forEach(call -> server.model().replies((request, context) -> {
-                    if (Tokens.of(request) > tokens) {
+                    if (TokenEstimator.of(request) > tokens) {
                         throw tooLong;
                     }
                     return ModelResponse.of("short");

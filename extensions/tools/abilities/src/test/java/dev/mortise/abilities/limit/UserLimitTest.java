@@ -48,7 +48,7 @@ class UserLimitTest {
 
     @Test
     void aNewWindowOpensWhenTheLastHasClosed() {
-        var allowance = new Allowance(1, Duration.ofMinutes(1));
+        var allowance = new CallQuota(1, Duration.ofMinutes(1));
         Optional<JsonValue> tally = Optional.of(allowance.take(Optional.empty(), Instant.EPOCH));
 
         assertThatThrownBy(() -> allowance.take(tally, Instant.ofEpochSecond(59)))

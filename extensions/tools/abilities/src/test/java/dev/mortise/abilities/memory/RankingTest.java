@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RankingTest {
-    private static final List<Fact> FACTS = Stream.of(
+    private static final List<RememberedFact> FACTS = Stream.of(
                     "Likes long walks",
                     "Likes running in the mornings",
                     "Likes the Café Zürich",
@@ -20,7 +20,7 @@ class RankingTest {
                     "用户对花生过敏",
                     "用户养了一只猫",
                     "用户的手机是iPhone 15")
-            .map(text -> Fact.of(text, Instant.EPOCH))
+            .map(text -> RememberedFact.of(text, Instant.EPOCH))
             .toList();
 
     @ParameterizedTest
@@ -35,12 +35,13 @@ class RankingTest {
         "ｉＰｈｏｎｅ, 用户的手机是iPhone 15"
     })
     void theBestMatchComesFirst(String query, String best) {
-        assertThat(Ranking.matches(query, FACTS, Fact::text).get(0).text()).isEqualTo(best);
+        assertThat(Ranking.matches(query, FACTS, RememberedFact::text).get(0).text())
+                .isEqualTo(best);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"what is in the", "是我的", "skiing", "*:* AND (", ""})
     void commonWordsAndSymbolsMatchNothing(String query) {
-        assertThat(Ranking.matches(query, FACTS, Fact::text)).isEmpty();
+        assertThat(Ranking.matches(query, FACTS, RememberedFact::text)).isEmpty();
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RedactionTest {
-    private static final Redactor ALL = new Redactor(EnumSet.allOf(Kind.class));
+    private static final Redactor ALL = new Redactor(EnumSet.allOf(PersonalDataKind.class));
 
     @RegisterExtension
     final TestServer server = Bench.server(Redaction.class);

@@ -13,7 +13,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class CheckersRunTest {
     @RegisterExtension
-    final TestServer server = Bench.server(Review.class).setting("mortise.abilities.self-check.agent", "plain");
+    final TestServer server =
+            Bench.server(ConfiguredSelfCheck.class).setting("mortise.abilities.self-check.agent", "plain");
 
     @Test
     void itsModelIsSentTheDraftAndTheConversationButItsEventsHoldNeither() {

@@ -100,7 +100,7 @@ class SkillsTest {
 
     @Test
     void changesShowAtOnceAndABrokenSkillOrATwinHarmsNoOther() throws IOException {
-        var shelf = new Shelf();
+        var shelf = new SkillCatalog();
         assertThat(shelf.skillsIn(List.of(home.resolve("none")))).isEmpty();
         assertThat(shelf.skillsIn(List.of(home.resolve("skills")))).hasSize(2);
         write("spy/skill.MD", "broken");

@@ -27,14 +27,14 @@ final class PageReader {
     private static final Key<List<String>> READ = Key.listOf("pages_read", String.class);
     private static final int PIECE = 16_000;
 
-    private final Fetcher fetcher;
+    private final PageFetcher fetcher;
 
     record Page(String url, String title, String text) {}
 
     @Inject
     PageReader(Settings settings) {
         Settings own = settings.under("mortise.page-reader");
-        fetcher = new Fetcher(new PublicAddresses(own.list("allow")), (int)
+        fetcher = new PageFetcher(new PublicAddressResolver(own.list("allow")), (int)
                 Math.min(own.bytes("max-page").orElse(2L << 20), 1 << 28));
     }
 
@@ -49,7 +49,7 @@ final class PageReader {
             @Param("The character to begin at, to go on with a long page") Optional<@Min(0) Integer> offset,
             StepContext context)
             throws IOException {
-        Fetcher.Fetched fetched = fetcher.fetch(parse(url), context::onAbort);
+        PageFetcher.Fetched fetched = fetcher.fetch(parse(url), context::onAbort);
         PageText page = PageText.of(fetched);
         Stream.of(url, fetched.url().toString())
                 .distinct()

@@ -17,7 +17,7 @@ record PageText(String title, String text) {
     private static final String UNREAD =
             "script, style, noscript, template, svg, nav, footer, [hidden], [aria-hidden=true]";
 
-    static PageText of(Fetcher.Fetched page) throws IOException {
+    static PageText of(PageFetcher.Fetched page) throws IOException {
         if (!page.type().contains("html")) {
             return new PageText("", new String(page.content(), page.charset().orElse(UTF_8)));
         }

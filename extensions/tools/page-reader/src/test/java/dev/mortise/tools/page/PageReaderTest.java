@@ -135,7 +135,8 @@ class PageReaderTest {
         "203.0.113.7, true", "172.32.0.1, true", "2001:db8::7, true"
     })
     void onlyPublicAddressesPass(String address, boolean passes) throws IOException {
-        assertThat(PublicAddresses.isPublic(InetAddress.getByName(address))).isEqualTo(passes);
+        assertThat(PublicAddressResolver.isPublic(InetAddress.getByName(address)))
+                .isEqualTo(passes);
     }
 
     private void page(String path, String type, byte[] content) {

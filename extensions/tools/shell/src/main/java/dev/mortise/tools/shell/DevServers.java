@@ -20,7 +20,7 @@ final class DevServers implements AutoCloseable {
     private final Map<Path, Server> running = new ConcurrentHashMap<>();
     private final Duration lifetime;
 
-    private record Server(Sandbox sandbox, Process process, Output output) {
+    private record Server(Sandbox sandbox, Process process, CapturedOutput output) {
         void end() {
             sandbox.end(process);
         }
@@ -37,7 +37,7 @@ final class DevServers implements AutoCloseable {
         Map<String, String> variables = new HashMap<>(environment);
         variables.putAll(Map.of("HOST", "127.0.0.1", "PORT", String.valueOf(port)));
         Process process = sandbox.start(command, folder, variables, true);
-        var server = new Server(sandbox, process, new Output(process, 8192).start());
+        var server = new Server(sandbox, process, new CapturedOutput(process, 8192).start());
         running.put(folder, server);
         var unused = process.onExit()
                 .completeOnTimeout(process, lifetime.toMillis(), TimeUnit.MILLISECONDS)

@@ -20,15 +20,15 @@ public final class Sandboxes {
     private static final String NONE = "none";
 
     private final Map<String, Sandbox> offered = new ConcurrentHashMap<>();
-    private final Bubblewrap bubblewrap;
+    private final BubblewrapSandbox bubblewrap;
     private final String chosen;
 
     @Inject
     Sandboxes(Settings settings) {
         Settings own = settings.under("mortise.shell");
-        bubblewrap = new Bubblewrap(
+        bubblewrap = new BubblewrapSandbox(
                 own.list("readable").stream().map(settings.home()::resolve).toList());
-        offered.put(NONE, new Unconfined());
+        offered.put(NONE, new UnconfinedSandbox());
         if (bubblewrap.works()) {
             offered.put(BUBBLEWRAP, bubblewrap);
         } else {

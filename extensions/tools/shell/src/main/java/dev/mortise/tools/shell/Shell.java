@@ -48,7 +48,7 @@ public final class Shell {
             throws IOException, InterruptedException {
         Sandbox sandbox = sandboxes.chosen();
         Process process = sandbox.start(command, workspace.root(), environment, network);
-        Output output = new Output(process, outputBytes).start();
+        CapturedOutput output = new CapturedOutput(process, outputBytes).start();
         boolean exited;
         try {
             exited = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);

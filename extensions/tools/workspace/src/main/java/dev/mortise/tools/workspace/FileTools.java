@@ -39,9 +39,9 @@ final class FileTools {
             StepContext context)
             throws IOException {
         int levels = depth.orElse(glob.isPresent() ? Integer.MAX_VALUE : 2);
-        List<Tree.Entry> entries = Tree.below(workspaces.of(context), path.orElse(""), levels, glob);
-        var listed = new Lines(500, LONGEST_PATH);
-        for (Tree.Entry entry : entries) {
+        List<FileTree.Entry> entries = FileTree.below(workspaces.of(context), path.orElse(""), levels, glob);
+        var listed = new LimitedLines(500, LONGEST_PATH);
+        for (FileTree.Entry entry : entries) {
             if (listed.isFull()) {
                 return listed.remark("There are " + entries.size() + " in all. Narrow the path, the glob or the depth.")
                         .toString();
@@ -57,8 +57,8 @@ final class FileTools {
             @Param(name = "from_line", value = "The first line to read; by default 1") Optional<@Positive Integer> from,
             @Param("How many lines; by default 500") Optional<@Positive Integer> count,
             StepContext context) {
-        Iterator<String> lines = Lines.in(workspaces.of(context).read(path));
-        var shown = new Lines(count.orElse(500), 2000);
+        Iterator<String> lines = LimitedLines.in(workspaces.of(context).read(path));
+        var shown = new LimitedLines(count.orElse(500), 2000);
         int number = 0;
         while (lines.hasNext()) {
             if (shown.isFull()) {
@@ -82,7 +82,8 @@ final class FileTools {
             StepContext context)
             throws IOException, InterruptedException {
         Workspace workspace = workspaces.of(context);
-        return new Search(workspace, pattern).through(Tree.below(workspace, path.orElse(""), Integer.MAX_VALUE, glob));
+        return new TextSearch(workspace, pattern)
+                .through(FileTree.below(workspace, path.orElse(""), Integer.MAX_VALUE, glob));
     }
 
     @Tool(
@@ -110,7 +111,7 @@ final class FileTools {
         Workspace workspace = workspaces.of(context);
         workspace.write(
                 path,
-                new Replacement(old, replacement)
+                new TextReplacement(old, replacement)
                         .applyTo(workspace.read(path), all.orElse(false), workspace.maxFile()));
         return "Edited " + path + ".";
     }

@@ -24,12 +24,12 @@ import java.nio.file.Path;
 public final class Workspace {
     private final Path root;
     private final int maxFile;
-    private final LinkFree files;
+    private final SymlinkSafeFiles files;
 
     Workspace(Path root, int maxFile) {
         this.root = root;
         this.maxFile = maxFile;
-        this.files = new LinkFree(root);
+        this.files = new SymlinkSafeFiles(root);
     }
 
     /** The folder's real path. Commands may have left links in it, so reach its files through this class. */
@@ -164,7 +164,7 @@ public final class Workspace {
     }
 
     private static Failure cannot(String done, String path, IOException cause) {
-        return Failure.permanent("'" + path + "' cannot be " + done + ": " + Reasons.of(cause) + ".")
+        return Failure.permanent("'" + path + "' cannot be " + done + ": " + FileErrors.of(cause) + ".")
                 .causedBy(cause);
     }
 }

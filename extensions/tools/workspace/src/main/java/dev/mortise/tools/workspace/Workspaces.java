@@ -38,7 +38,7 @@ public final class Workspaces {
             Path folder = configured.isPresent() ? configured.get() : folders.use(nameOf(context));
             return new Workspace(folder.toRealPath(), maxFile);
         } catch (IOException e) {
-            throw Failure.permanent("The workspace cannot be opened: " + Reasons.of(e) + ".")
+            throw Failure.permanent("The workspace cannot be opened: " + FileErrors.of(e) + ".")
                     .causedBy(e);
         }
     }

@@ -94,8 +94,8 @@ class ConfinementTest extends OnWorkspace {
         Files.delete(root.resolve("lib"));
         Files.createSymbolicLink(root.resolve("lib"), secret.getParent());
 
-        assertThatIOException().isThrownBy(() -> new LinkFree(root).open(checked, READ));
-        assertThatIOException().isThrownBy(() -> new LinkFree(root).delete(checked));
+        assertThatIOException().isThrownBy(() -> new SymlinkSafeFiles(root).open(checked, READ));
+        assertThatIOException().isThrownBy(() -> new SymlinkSafeFiles(root).delete(checked));
         assertThat(secret).hasContent("hush");
     }
 }

@@ -5,8 +5,11 @@ import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.Usage;
-import dev.mortise.models.common.Attempt;
-import dev.mortise.models.common.Rejection;
+import dev.mortise.models.common.error.RejectedAttempt;
+import dev.mortise.models.common.http.RequestAttempt;
+import dev.mortise.models.common.repair.rules.RejectedRequest;
+import dev.mortise.models.common.repair.rules.Repair;
+import dev.mortise.models.common.repair.rules.RepairRules;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +27,7 @@ final class RepairLoop {
 
     private final ModelRequest request;
     private final StepContext context;
-    private final Memory memory;
+    private final LearnedRepairs memory;
     private final List<Repair> known;
     private final List<Trial> trials = new ArrayList<>();
     /** The repairs that were made for the present complaint. */
@@ -32,27 +35,27 @@ final class RepairLoop {
 
     private Usage usage = Usage.NONE;
 
-    private record Trial(Complaint complaint, Repair repair) {}
+    private record Trial(RejectedRequest complaint, Repair repair) {}
 
-    RepairLoop(ModelRequest request, StepContext context, Memory memory) {
+    RepairLoop(ModelRequest request, StepContext context, LearnedRepairs memory) {
         this.request = request;
         this.context = context;
         this.memory = memory;
         known = memory.repairsFor(context);
     }
 
-    ModelResponse run(Function<Attempt, ModelResponse> sender) {
+    ModelResponse run(Function<RequestAttempt, ModelResponse> sender) {
         for (int requests = 1; ; requests++) {
             RepairedRequest repaired = repairedWith(Stream.empty());
-            Attempt attempt = repaired.attempt(context);
+            RequestAttempt attempt = repaired.attempt(context);
             try {
                 ModelResponse response = repaired.restore(sender.apply(attempt));
                 memory.accepted(attempt.request());
                 trials.forEach(trial -> memory.learn(trial.repair(), trial.complaint(), context));
                 return response;
-            } catch (Rejection rejection) {
+            } catch (RejectedAttempt rejection) {
                 rejection.usage().ifPresent(attempt::setUsage);
-                if (rejection.kind() == Rejection.Kind.EMPTY_TURN && request.allowsSilence()) {
+                if (rejection.kind() == RejectedAttempt.Kind.EMPTY_TURN && request.allowsSilence()) {
                     return ModelResponse.builder(Message.of(Message.Role.ASSISTANT, List.of()))
                             .build();
                 }
@@ -60,7 +63,7 @@ final class RepairLoop {
                 if (attempt.hasShownText() || requests == MOST_REQUESTS) {
                     throw rejection.failure();
                 }
-                trials.add(nextTrial(new Complaint(rejection, attempt, memory.model()))
+                trials.add(nextTrial(new RejectedRequest(rejection, attempt, memory.model()))
                         .orElseThrow(rejection::failure));
             } finally {
                 usage = usage.plus(attempt.usage());
@@ -73,14 +76,14 @@ final class RepairLoop {
         return usage;
     }
 
-    private Optional<Trial> nextTrial(Complaint latest) {
+    private Optional<Trial> nextTrial(RejectedRequest latest) {
         int last = trials.size() - 1;
         boolean inVain = last >= 0 && latest.repeats(trials.get(last).complaint());
-        Complaint complaint = inVain ? trials.remove(last).complaint() : latest;
+        RejectedRequest complaint = inVain ? trials.remove(last).complaint() : latest;
         if (!inVain) {
             tried.clear();
         }
-        Optional<Repair> next = candidates(complaint)
+        Optional<Repair> next = RepairRules.candidates(complaint, memory::hasAccepted)
                 .filter(repair -> !tried.contains(repair.key()))
                 .filter(repair -> changes(repair, complaint))
                 .findFirst();
@@ -88,28 +91,7 @@ final class RepairLoop {
         return next.map(repair -> new Trial(complaint, repair));
     }
 
-    /** Those that lose least come first, since a complaint about two things is mended by giving up either. */
-    private Stream<Repair> candidates(Complaint complaint) {
-        var attachments = new Attachments(complaint, memory);
-        List<Function<Complaint, Stream<Repair>>> sources = complaint.isAboutTheRequest()
-                ? List.of(
-                        CallIds::repairs,
-                        Roles::repairs,
-                        MessageFields::repairs,
-                        ToolSchemas::repairs,
-                        CacheMarks::repairs,
-                        Parameters::repairs,
-                        Features::repairs,
-                        Thinking::repairs)
-                : List.of(Mistakes::repairs);
-        return Stream.of(
-                        attachments.named(),
-                        sources.stream().flatMap(source -> source.apply(complaint)),
-                        attachments.suspected())
-                .flatMap(repairs -> repairs);
-    }
-
-    private boolean changes(Repair repair, Complaint complaint) {
+    private boolean changes(Repair repair, RejectedRequest complaint) {
         return repair.edit()
                 .map(edit -> !edit.apply(complaint.body()).equals(complaint.body()))
                 .orElseGet(() -> repairedWith(Stream.of(repair)).differsFrom(complaint.attempt(), context));

@@ -4,7 +4,8 @@ import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolSpec;
-import dev.mortise.models.common.Attempt;
+import dev.mortise.models.common.http.RequestAttempt;
+import dev.mortise.models.common.repair.rules.Repair;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,8 +28,8 @@ final class RepairedRequest {
         result = request;
     }
 
-    Attempt attempt(StepContext context) {
-        return new Attempt(
+    RequestAttempt attempt(StepContext context) {
+        return new RequestAttempt(
                 result,
                 context,
                 streams(context),
@@ -43,7 +44,7 @@ final class RepairedRequest {
         return restored;
     }
 
-    boolean differsFrom(Attempt made, StepContext context) {
+    boolean differsFrom(RequestAttempt made, StepContext context) {
         return streams(context) != made.streaming() || !contentOf(result).equals(contentOf(made.request()));
     }
 

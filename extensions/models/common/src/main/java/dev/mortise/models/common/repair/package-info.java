@@ -1,6 +1,6 @@
 /**
- * Repairs a request that a service refused, for every provider. Start at {@link
- * dev.mortise.models.common.repair.Repairs}. Nothing here knows a vendor or a model by name: the refusal's words decide.
+ * Sends a request again, repaired, when a service has refused it, and remembers what worked. Start at {@link
+ * dev.mortise.models.common.repair.RepairingCaller}.
  */
 @NullMarked
 package dev.mortise.models.common.repair;

@@ -1,0 +1,154 @@
+package dev.mortise.models.bedrock;
+
+import static dev.mortise.models.common.json.LenientJson.JSON;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.Model;
+import dev.mortise.api.ModelInfo;
+import dev.mortise.api.ModelRequest;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Settings;
+import dev.mortise.api.StepContext;
+import dev.mortise.models.common.config.ExtraRequestFields;
+import dev.mortise.models.common.config.GenerationSettings;
+import dev.mortise.models.common.error.RejectedAttempt;
+import dev.mortise.models.common.http.ModelExchange;
+import dev.mortise.models.common.http.ModelServer;
+import dev.mortise.models.common.http.RequestAttempt;
+import dev.mortise.models.common.http.RequestSigner;
+import dev.mortise.models.common.repair.RepairingCaller;
+import dev.mortise.models.common.repair.rules.RepairRules;
+import dev.mortise.models.common.schema.ClosedSchema;
+import dev.mortise.models.common.sdk.SdkTransport;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.client.config.SdkAdvancedAsyncClientOption;
+import software.amazon.awssdk.http.auth.scheme.NoAuthAuthScheme;
+import software.amazon.awssdk.http.auth.spi.scheme.AuthSchemeOption;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.bedrockruntime.BedrockRuntimeAsyncClient;
+import software.amazon.awssdk.services.bedrockruntime.model.ConverseRequest;
+import software.amazon.awssdk.services.bedrockruntime.model.ConverseStreamResponseHandler;
+
+/** Calls the Converse API. */
+final class BedrockModel implements Model, AutoCloseable {
+    /** OpenTelemetry's name for this provider. */
+    private static final String PROVIDER = "aws.bedrock";
+
+    private final Optional<SigV4Signer> signature;
+    private final ModelServer service;
+    private final SdkTransport relay;
+    private final RepairingCaller repairs;
+    private final GenerationSettings tuning;
+    private final BedrockRuntimeAsyncClient client;
+
+    /** @param signature empty for a model that has an API key */
+    BedrockModel(Settings settings, Optional<SigV4Signer> signature) {
+        this.signature = signature;
+        service = new ModelServer(
+                PROVIDER,
+                settings,
+                "/model",
+                signature.map(RequestSigner.class::cast).orElseGet(() -> bearer(settings)));
+        relay = new SdkTransport(service, ExtraRequestFields.in(settings, Set.of("messages", "system", "toolConfig")));
+        repairs = new RepairingCaller(service, RepairRules.CALLS_AS_TEXT);
+        tuning = GenerationSettings.in(settings);
+        // The client only writes and reads. All that it would look up in the environment is given, so it asks nobody.
+        client = BedrockRuntimeAsyncClient.builder()
+                .httpClient(new BedrockHttpClient(relay))
+                .endpointOverride(service.endpoint().address())
+                .region(Region.AWS_GLOBAL)
+                .fipsEnabled(false)
+                .dualstackEnabled(false)
+                .defaultsMode(DefaultsMode.STANDARD)
+                .credentialsProvider(AnonymousCredentialsProvider.create())
+                .authSchemeProvider(operation -> List.of(AuthSchemeOption.builder()
+                        .schemeId(NoAuthAuthScheme.SCHEME_ID)
+                        .build()))
+                .overrideConfiguration(calls -> calls.retryStrategy(AwsRetryStrategy.doNotRetry()))
+                .asyncConfiguration(futures ->
+                        futures.advancedOption(SdkAdvancedAsyncClientOption.FUTURE_COMPLETION_EXECUTOR, Runnable::run))
+                .build();
+    }
+
+    @Override
+    public ModelInfo info() {
+        return service.info();
+    }
+
+    @Override
+    public ModelResponse generate(ModelRequest request, StepContext context) {
+        return repairs.call(request, context, this::send);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+        signature.ifPresent(SigV4Signer::close);
+    }
+
+    private ModelResponse send(RequestAttempt attempt) {
+        return relay.send(attempt, (given, reply, exchange) -> {
+            ModelRequest request = ClosedSchema.enforceable(given);
+            ConverseRequest written =
+                    BedrockRequestWriter.write(request, service.info().name(), tuning.with(request.options()));
+            var reader = new BedrockReplyReader(reply, service);
+            if (attempt.streaming()) {
+                stream(written, reader, exchange);
+            } else {
+                reader.readWhole(client.converse(written).join());
+                reader.identify(exchange);
+            }
+        });
+    }
+
+    private void stream(ConverseRequest request, BedrockReplyReader reader, ModelExchange exchange) {
+        // The SDK stops reading when a subscriber throws, but tells nobody.
+        var thrown = new AtomicReference<RuntimeException>();
+        ConverseStreamResponseHandler handler = ConverseStreamResponseHandler.builder()
+                .onResponse(response -> reader.identify(exchange))
+                .subscriber(event -> {
+                    try {
+                        event.accept(reader);
+                        exchange.eventRead(reader.hasStopped());
+                    } catch (RuntimeException e) {
+                        thrown.set(e);
+                        throw e;
+                    }
+                })
+                .build();
+        try {
+            client.converseStream(BedrockRequestWriter.streamed(request), handler)
+                    .join();
+        } catch (CompletionException e) {
+            thrown.compareAndSet(
+                    null, e.getCause() instanceof AwsServiceException error ? reported(error, exchange) : e);
+        }
+        RuntimeException failure = thrown.get();
+        if (failure != null) {
+            throw failure;
+        }
+        reader.end();
+    }
+
+    private static RejectedAttempt reported(AwsServiceException error, ModelExchange exchange) {
+        return exchange.reported(JSON.createObjectBuilder()
+                .add("type", requireNonNullElse(error.awsErrorDetails().errorCode(), ""))
+                .add("message", requireNonNullElse(error.awsErrorDetails().errorMessage(), ""))
+                .build()
+                .toString());
+    }
+
+    private static RequestSigner bearer(Settings settings) {
+        Map<String, String> headers = Map.of("Authorization", "Bearer " + settings.require("api-key"));
+        return (url, body) -> headers;
+    }
+}

@@ -1,0 +1,5 @@
+/** Rewrites messages and their attachments into the forms that servers accept. */
+@NullMarked
+package dev.mortise.models.common.message;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package dev.mortise.models.openai;
+
+import static java.util.Objects.requireNonNull;
+
+import com.openai.core.RequestOptions;
+import com.openai.core.http.Headers;
+import com.openai.core.http.HttpClient;
+import com.openai.core.http.HttpRequest;
+import com.openai.core.http.HttpResponse;
+import dev.mortise.models.common.sdk.SdkTransport;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Hands the SDK's requests to the relay. */
+record OpenAiHttpClient(SdkTransport relay) implements HttpClient {
+    @Override
+    public HttpResponse execute(HttpRequest request, RequestOptions options) {
+        var json = new ByteArrayOutputStream();
+        requireNonNull(request.body()).writeTo(json);
+        Map<String, String> headers = request.headers().names().stream()
+                .collect(Collectors.toMap(
+                        name -> name, name -> String.join(",", request.headers().values(name))));
+        return new Success(relay.post(request.url(), headers, json.toByteArray()));
+    }
+
+    @Override
+    public CompletableFuture<HttpResponse> executeAsync(HttpRequest request, RequestOptions options) {
+        throw new UnsupportedOperationException("Calls block their thread");
+    }
+
+    @Override
+    public void close() {}
+
+    /** The relay has thrown for any other status, and closes the body itself. */
+    private record Success(InputStream body) implements HttpResponse {
+        @Override
+        public int statusCode() {
+            return 200;
+        }
+
+        @Override
+        public Headers headers() {
+            return Headers.builder().build();
+        }
+
+        @Override
+        public void close() {}
+    }
+}
