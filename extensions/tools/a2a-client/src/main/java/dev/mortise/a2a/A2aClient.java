@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A remote agent's JSON-RPC endpoint, which its card names. */
 final class A2aClient {
-    private static final int LARGEST_REPLY = 16 << 20;
+    private static final int MAX_REPLY_BYTES = 16 << 20;
     /** Parsson would stop at 15 million characters. */
     private static final JsonReaderFactory READERS =
             Json.createReaderFactory(Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE));
@@ -124,7 +124,7 @@ final class A2aClient {
                 } else if (status != 200 && status != 400) {
                     throw Failure.permanent(this + " answered " + status + ".");
                 }
-                return parse(new String(body.readNBytes(LARGEST_REPLY), UTF_8));
+                return parse(new String(body.readNBytes(MAX_REPLY_BYTES), UTF_8));
             }
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw Failure.retryable(Failure.UNAVAILABLE, this + " cannot be reached.")

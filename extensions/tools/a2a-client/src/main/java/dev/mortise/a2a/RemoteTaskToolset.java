@@ -21,10 +21,10 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Sends one message, and sees its task to the end. After a crash or a timeout it finds the same task again. */
-record RemoteTaskToolset(String tool, A2aClient peer, Runs runs) implements Toolset {
+record RemoteTaskToolset(String tool, A2aClient client, Runs runs) implements Toolset {
     static final String MESSAGE = "message";
 
-    private static final long LONGEST_PAUSE_MILLIS = 2000;
+    private static final long MAX_PAUSE_MILLIS = 2000;
 
     @Override
     public List<ToolSpec> tools(StepContext context) {
@@ -55,7 +55,7 @@ record RemoteTaskToolset(String tool, A2aClient peer, Runs runs) implements Tool
             if (runs.find(context.runId())
                     .filter(run -> run.status().hasEnded())
                     .isPresent()) {
-                peer.call("CancelTask", id);
+                client.call("CancelTask", id);
             }
         });
         int replies = 0;
@@ -68,7 +68,7 @@ record RemoteTaskToolset(String tool, A2aClient peer, Runs runs) implements Tool
                     false,
                     context);
         }
-        return outcome(settled(id), question(replies));
+        return outcome(awaitEndOrQuestion(id), question(replies));
     }
 
     private JsonObject send(String name, JsonObjectBuilder message, boolean atOnce, StepContext context) {
@@ -77,12 +77,12 @@ record RemoteTaskToolset(String tool, A2aClient peer, Runs runs) implements Tool
                 .add("configuration", Json.createObjectBuilder().add("returnImmediately", atOnce))
                 .build();
         return A2aClient.parse(context.once(
-                name, String.class, () -> peer.call("SendMessage", params).toString()));
+                name, String.class, () -> client.call("SendMessage", params).toString()));
     }
 
-    private JsonObject settled(JsonObject id) {
-        for (long pause = 50; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-            JsonObject task = peer.call("GetTask", id);
+    private JsonObject awaitEndOrQuestion(JsonObject id) {
+        for (long pause = 50; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
+            JsonObject task = client.call("GetTask", id);
             if (!state(task).matches("SUBMITTED|WORKING")) {
                 return task;
             }
@@ -104,7 +104,7 @@ record RemoteTaskToolset(String tool, A2aClient peer, Runs runs) implements Tool
             case "COMPLETED" -> answer(artifacts.isEmpty() ? List.of(said) : artifacts);
             case "INPUT_REQUIRED" -> ToolResult.ask(next, text(List.of(said)));
             default ->
-                ToolResult.error(peer + " ended its task as " + state(task).toLowerCase(Locale.ROOT) + ". "
+                ToolResult.error(client + " ended its task as " + state(task).toLowerCase(Locale.ROOT) + ". "
                         + text(List.of(said)));
         };
     }

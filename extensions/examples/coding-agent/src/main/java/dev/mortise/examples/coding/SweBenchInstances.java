@@ -25,7 +25,7 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 final class SweBenchInstances implements Hook {
     private static final Key<Instance> INSTANCE =
             Key.of("instance", Instance.class).internal();
-    private static final int LARGEST_PATCH = 4 << 20;
+    private static final int MAX_PATCH_BYTES = 4 << 20;
 
     private final Workspaces workspaces;
     private final Shell shell;
@@ -79,7 +79,7 @@ final class SweBenchInstances implements Hook {
         String command =
                 "git add -A 2>/dev/null && git diff --cached --binary --no-ext-diff --no-color " + instance.commit();
         try {
-            Shell.Outcome diff = shell.run(command, workspace, Duration.ofMinutes(2), LARGEST_PATCH);
+            Shell.Outcome diff = shell.run(command, workspace, Duration.ofMinutes(2), MAX_PATCH_BYTES);
             if (!diff.succeeded() || !diff.whole()) {
                 throw Failure.permanent("git made no patch, or one of over 4 MiB.");
             }

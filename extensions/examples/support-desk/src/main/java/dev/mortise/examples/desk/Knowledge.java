@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 @Singleton
 final class Knowledge implements RequestProcessor {
     private static final Duration LIFETIME = Duration.ofMinutes(5);
-    private static final int MOST_SEARCHES = 1000;
+    private static final int MAX_SEARCHES = 1000;
 
     private final Map<String, Search> cache = new ConcurrentHashMap<>();
     private final ShopDatabase database;
@@ -34,7 +34,7 @@ final class Knowledge implements RequestProcessor {
         cache.values().removeIf(search -> search.expiry().isBefore(context.now()));
         Search cached = cache.get(question);
         List<String> articles = cached == null ? search(question) : cached.articles();
-        if (cached == null && cache.size() < MOST_SEARCHES) {
+        if (cached == null && cache.size() < MAX_SEARCHES) {
             cache.put(question, new Search(articles, context.now().plus(LIFETIME)));
         }
         context.note("knowledge", Map.of("articles", articles.size(), "cached", cached != null));

@@ -21,12 +21,12 @@ import java.util.Optional;
 /** Writes the messages of one request. */
 final class AnthropicHistoryWriter {
     private final List<MessageParam> messages = new ArrayList<>();
-    private HistoryDigest binding;
+    private HistoryDigest historyDigest;
 
     AnthropicHistoryWriter(ModelRequest request) {
-        binding = HistoryDigest.START.after(request.instructions());
+        historyDigest = HistoryDigest.START.after(request.instructions());
         for (ToolSpec tool : request.tools()) {
-            binding = binding.after(List.of(tool.name(), tool.description(), tool.schema()));
+            historyDigest = historyDigest.after(List.of(tool.name(), tool.description(), tool.schema()));
         }
         request.messages().forEach(this::add);
     }
@@ -36,8 +36,8 @@ final class AnthropicHistoryWriter {
     }
 
     /** What the thinking blocks of the reply will be tied to. */
-    HistoryDigest binding() {
-        return binding;
+    HistoryDigest historyDigest() {
+        return historyDigest;
     }
 
     private void add(Message message) {
@@ -47,12 +47,12 @@ final class AnthropicHistoryWriter {
                 ? MessageParam.ofAssistantOfContentBlockParams(blocks)
                 : MessageParam.ofUserOfContentBlockParams(blocks);
         messages.add(written);
-        binding = binding.after(AnthropicJson.write(written));
+        historyDigest = historyDigest.after(AnthropicJson.write(written));
     }
 
     private Optional<ContentBlockParam> block(Part part) {
         if (part instanceof Part.Opaque kept) {
-            return binding.release(kept.data()).map(block -> AnthropicJson.read(block, ContentBlockParam.class));
+            return historyDigest.unbind(kept.data()).map(block -> AnthropicJson.read(block, ContentBlockParam.class));
         } else if (part instanceof Part.Text text) {
             return Optional.of(text(text.text()));
         } else if (part instanceof Part.Media media) {

@@ -14,11 +14,11 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Hands the SDK's requests to the relay.
+ * Hands the SDK's requests to the transport.
  *
  * @param route gives the URL for a request
  */
-record AnthropicHttpClient(SdkTransport relay, Function<HttpRequest, String> route) implements HttpClient {
+record AnthropicHttpClient(SdkTransport transport, Function<HttpRequest, String> route) implements HttpClient {
     @Override
     public HttpResponse execute(HttpRequest request, RequestOptions options) {
         var json = new ByteArrayOutputStream();
@@ -26,7 +26,7 @@ record AnthropicHttpClient(SdkTransport relay, Function<HttpRequest, String> rou
         Map<String, String> headers = request.headers().names().stream()
                 .collect(Collectors.toMap(
                         name -> name, name -> String.join(",", request.headers().values(name))));
-        return new Success(relay.post(route.apply(request), headers, json.toByteArray()));
+        return new Success(transport.post(route.apply(request), headers, json.toByteArray()));
     }
 
     @Override
@@ -37,7 +37,7 @@ record AnthropicHttpClient(SdkTransport relay, Function<HttpRequest, String> rou
     @Override
     public void close() {}
 
-    /** The relay has thrown for any other status, and closes the body itself. */
+    /** The transport has thrown for any other status, and closes the body itself. */
     private record Success(InputStream body) implements HttpResponse {
         @Override
         public int statusCode() {

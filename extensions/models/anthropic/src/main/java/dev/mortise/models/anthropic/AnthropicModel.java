@@ -37,29 +37,29 @@ final class AnthropicModel implements Model {
     private static final RequestOptions UNTIMED =
             RequestOptions.builder().timeout(Duration.ofDays(1)).build();
 
-    private static final Set<String> OURS = Set.of("model", "messages", "system", "tools", "stream");
+    private static final Set<String> RESERVED_FIELDS = Set.of("model", "messages", "system", "tools", "stream");
 
-    private final ModelServer service;
-    private final SdkTransport relay;
-    private final GenerationSettings tuning;
+    private final ModelServer server;
+    private final SdkTransport transport;
+    private final GenerationSettings generation;
     private final MessageService messages;
     private final RepairingCaller repairs;
 
     private AnthropicModel(
             Settings settings,
-            ModelServer service,
+            ModelServer server,
             RepairingCaller repairs,
-            SdkTransport relay,
-            AnthropicHttpClient transport,
+            SdkTransport transport,
+            AnthropicHttpClient httpClient,
             Map<String, String> headers) {
-        this.service = service;
+        this.server = server;
         this.repairs = repairs;
-        this.relay = relay;
-        tuning = GenerationSettings.in(settings);
+        this.transport = transport;
+        generation = GenerationSettings.in(settings);
         ClientOptions.Builder options = ClientOptions.builder()
-                .httpClient(transport)
+                .httpClient(httpClient)
                 .jsonMapper(AnthropicJson.MAPPER)
-                .baseUrl(service.endpoint().address().toString())
+                .baseUrl(server.endpoint().address().toString())
                 .maxRetries(0)
                 .logLevel(LogLevel.OFF);
         headers.forEach(options::putHeader);
@@ -67,45 +67,45 @@ final class AnthropicModel implements Model {
     }
 
     static AnthropicModel direct(Settings settings) {
-        var service = new ModelServer(Anthropic.NAME, settings, "/v1(/messages)?");
-        var relay = new SdkTransport(service, ExtraRequestFields.in(settings, OURS));
+        var server = new ModelServer(Anthropic.NAME, settings, "/v1(/messages)?");
+        var transport = new SdkTransport(server, ExtraRequestFields.in(settings, RESERVED_FIELDS));
         return new AnthropicModel(
                 settings,
-                service,
-                new RepairingCaller(service),
-                relay,
-                new AnthropicHttpClient(relay, HttpRequest::url),
+                server,
+                new RepairingCaller(server),
+                transport,
+                new AnthropicHttpClient(transport, HttpRequest::url),
                 Map.of("x-api-key", settings.require("api-key")));
     }
 
     /** Vertex AI wants the model in the path, the API's version in the body, and the cache mark on a block. */
     static AnthropicModel onVertex(Settings settings, RequestSigner signer) {
-        var service = new ModelServer("gcp.vertex_ai", settings, "/v1(beta1)?", signer);
-        var relay = new SdkTransport(
-                service,
-                JSON.createObjectBuilder(ExtraRequestFields.in(settings, OURS))
+        var server = new ModelServer("gcp.vertex_ai", settings, "/v1(beta1)?", signer);
+        var transport = new SdkTransport(
+                server,
+                JSON.createObjectBuilder(ExtraRequestFields.in(settings, RESERVED_FIELDS))
                         .addNull("model")
                         .add("anthropic_version", "vertex-2023-10-16")
                         .build());
         String url = "%s/v1/projects/%s/locations/%s/publishers/anthropic/models/%s"
                 .formatted(
-                        service.endpoint().address(),
+                        server.endpoint().address(),
                         settings.require("project"),
                         settings.require("location"),
                         settings.require("name"));
         return new AnthropicModel(
                 settings,
-                service,
-                new RepairingCaller(service, RepairRules.CACHE_MARK_ON_BLOCK),
-                relay,
+                server,
+                new RepairingCaller(server, RepairRules.CACHE_MARK_ON_BLOCK),
+                transport,
                 new AnthropicHttpClient(
-                        relay, request -> url + (relay.isStreaming() ? ":streamRawPredict" : ":rawPredict")),
+                        transport, request -> url + (transport.isStreaming() ? ":streamRawPredict" : ":rawPredict")),
                 Map.of());
     }
 
     @Override
     public ModelInfo info() {
-        return service.info();
+        return server.info();
     }
 
     @Override
@@ -114,12 +114,12 @@ final class AnthropicModel implements Model {
     }
 
     private ModelResponse send(RequestAttempt attempt) {
-        return relay.send(attempt, (given, reply, exchange) -> {
+        return transport.send(attempt, (given, reply, exchange) -> {
             ModelRequest request = ClosedSchema.enforceable(given);
             var history = new AnthropicHistoryWriter(request);
             MessageCreateParams params = AnthropicRequestWriter.write(
-                    request, history, service.info().name(), tuning.with(request.options()));
-            var reader = new AnthropicReplyReader(reply, service, history.binding());
+                    request, history, server.info().name(), generation.with(request.options()));
+            var reader = new AnthropicReplyReader(reply, server, history.historyDigest());
             if (!attempt.streaming()) {
                 reader.readWhole(messages.create(params, UNTIMED));
                 return;

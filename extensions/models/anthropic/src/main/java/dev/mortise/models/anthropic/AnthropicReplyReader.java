@@ -26,7 +26,7 @@ final class AnthropicReplyReader {
     private final ReplyBuilder reply;
     private final ModelFailures failures;
     private final ReplySizeLimit openLimit;
-    private final HistoryDigest binding;
+    private final HistoryDigest historyDigest;
     private final Map<Long, OpenBlock> open = new TreeMap<>();
     private long fresh;
     private long written;
@@ -41,11 +41,11 @@ final class AnthropicReplyReader {
         }
     }
 
-    AnthropicReplyReader(ReplyBuilder reply, ModelServer service, HistoryDigest binding) {
+    AnthropicReplyReader(ReplyBuilder reply, ModelServer server, HistoryDigest historyDigest) {
         this.reply = reply;
-        this.binding = binding;
-        failures = service.failures();
-        openLimit = service.newLimit();
+        this.historyDigest = historyDigest;
+        failures = server.failures();
+        openLimit = server.newLimit();
     }
 
     void readWhole(Message message) {
@@ -135,7 +135,7 @@ final class AnthropicReplyReader {
     }
 
     private void keep(Object block) {
-        reply.addReasoning(binding.bind(AnthropicJson.write(block)));
+        reply.addReasoning(historyDigest.bind(AnthropicJson.write(block)));
     }
 
     private void end(StopReason reason, Optional<RefusalStopDetails> details) {

@@ -26,11 +26,12 @@ final class AnthropicRequestWriter {
     private AnthropicRequestWriter() {}
 
     static MessageCreateParams write(
-            ModelRequest request, AnthropicHistoryWriter history, String model, GenerationSettings tuning) {
+            ModelRequest request, AnthropicHistoryWriter history, String model, GenerationSettings generation) {
         MessageCreateParams.Builder params = MessageCreateParams.builder()
                 .model(model)
-                .maxTokens(tuning.maxOutputTokens()
-                        .orElse(OUTPUT_TOKENS + tuning.reasoningTokens().orElse(0)))
+                .maxTokens(generation
+                        .maxOutputTokens()
+                        .orElse(OUTPUT_TOKENS + generation.reasoningTokens().orElse(0)))
                 .messages(history.messages());
         if (!request.instructions().isEmpty()) {
             params.system(String.join("\n\n", request.instructions()));
@@ -38,11 +39,11 @@ final class AnthropicRequestWriter {
         if (!request.options().stopSequences().isEmpty()) {
             params.stopSequences(request.options().stopSequences());
         }
-        if (tuning.promptCache()) {
+        if (generation.promptCache()) {
             params.cacheControl(CacheControlEphemeral.builder().build());
         }
-        thinking(tuning).ifPresent(params::thinking);
-        output(request, tuning).ifPresent(params::outputConfig);
+        thinking(generation).ifPresent(params::thinking);
+        output(request, generation).ifPresent(params::outputConfig);
         request.tools()
                 .forEach(tool -> params.addTool(Tool.builder()
                         .name(tool.name())
@@ -56,22 +57,24 @@ final class AnthropicRequestWriter {
         return params.build();
     }
 
-    private static Optional<ThinkingConfigParam> thinking(GenerationSettings tuning) {
-        if (tuning.reasoningEffort().equals(Optional.of("none"))
-                || tuning.reasoningTokens().equals(Optional.of(0))) {
+    private static Optional<ThinkingConfigParam> thinking(GenerationSettings generation) {
+        if (generation.reasoningEffort().equals(Optional.of("none"))
+                || generation.reasoningTokens().equals(Optional.of(0))) {
             return Optional.of(ThinkingConfigParam.ofDisabled(
                     ThinkingConfigDisabled.builder().build()));
         }
-        return tuning.reasoningTokens()
+        return generation
+                .reasoningTokens()
                 .map(tokens -> ThinkingConfigParam.ofEnabled(
                         ThinkingConfigEnabled.builder().budgetTokens(tokens).build()))
-                .or(() -> tuning.reasoningEffort()
+                .or(() -> generation
+                        .reasoningEffort()
                         .map(effort -> ThinkingConfigParam.ofAdaptive(
                                 ThinkingConfigAdaptive.builder().build())));
     }
 
-    private static Optional<OutputConfig> output(ModelRequest request, GenerationSettings tuning) {
-        Optional<String> effort = tuning.reasoningEffort().filter(given -> !given.equals("none"));
+    private static Optional<OutputConfig> output(ModelRequest request, GenerationSettings generation) {
+        Optional<String> effort = generation.reasoningEffort().filter(given -> !given.equals("none"));
         OutputConfig.Builder output = OutputConfig.builder();
         effort.map(OutputConfig.Effort::of).ifPresent(output::effort);
         request.outputSchema()

@@ -29,7 +29,7 @@ record HistoryDigest(String digest) {
     }
 
     /** The block, if it was made at this point. */
-    Optional<String> release(String kept) {
+    Optional<String> unbind(String kept) {
         return kept.startsWith(digest) ? Optional.of(kept.substring(digest.length())) : Optional.empty();
     }
 }

@@ -15,10 +15,10 @@ import software.amazon.awssdk.utils.BinaryUtils;
 import software.amazon.awssdk.utils.async.InputStreamConsumingPublisher;
 
 /**
- * Hands the SDK's requests to the relay, which throws for any status but success. Only the SDK's asynchronous client
+ * Hands the SDK's requests to the transport, which throws for any status but success. Only the SDK's asynchronous client
  * reads streams, but with this transport it does all its work on the caller's thread.
  */
-record BedrockHttpClient(SdkTransport relay) implements SdkAsyncHttpClient {
+record BedrockHttpClient(SdkTransport transport) implements SdkAsyncHttpClient {
     /** Without those that the connection sets itself. */
     static Map<String, String> headersOf(SdkHttpRequest request) {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -35,7 +35,7 @@ record BedrockHttpClient(SdkTransport relay) implements SdkAsyncHttpClient {
                 .subscribe(bytes -> json.writeBytes(BinaryUtils.copyBytesFrom(bytes)))
                 .join();
         InputStream body =
-                relay.post(call.request().getUri().toString(), headersOf(call.request()), json.toByteArray());
+                transport.post(call.request().getUri().toString(), headersOf(call.request()), json.toByteArray());
         var publisher = new InputStreamConsumingPublisher();
         call.responseHandler()
                 .onHeaders(SdkHttpResponse.builder().statusCode(200).build());

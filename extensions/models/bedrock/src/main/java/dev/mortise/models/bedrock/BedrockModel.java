@@ -43,28 +43,29 @@ final class BedrockModel implements Model, AutoCloseable {
     /** OpenTelemetry's name for this provider. */
     private static final String PROVIDER = "aws.bedrock";
 
-    private final Optional<SigV4Signer> signature;
-    private final ModelServer service;
-    private final SdkTransport relay;
+    private final Optional<SigV4Signer> signer;
+    private final ModelServer server;
+    private final SdkTransport transport;
     private final RepairingCaller repairs;
-    private final GenerationSettings tuning;
+    private final GenerationSettings generation;
     private final BedrockRuntimeAsyncClient client;
 
-    /** @param signature empty for a model that has an API key */
-    BedrockModel(Settings settings, Optional<SigV4Signer> signature) {
-        this.signature = signature;
-        service = new ModelServer(
+    /** @param signer empty for a model that has an API key */
+    BedrockModel(Settings settings, Optional<SigV4Signer> signer) {
+        this.signer = signer;
+        server = new ModelServer(
                 PROVIDER,
                 settings,
                 "/model",
-                signature.map(RequestSigner.class::cast).orElseGet(() -> bearer(settings)));
-        relay = new SdkTransport(service, ExtraRequestFields.in(settings, Set.of("messages", "system", "toolConfig")));
-        repairs = new RepairingCaller(service, RepairRules.CALLS_AS_TEXT);
-        tuning = GenerationSettings.in(settings);
+                signer.map(RequestSigner.class::cast).orElseGet(() -> bearer(settings)));
+        transport =
+                new SdkTransport(server, ExtraRequestFields.in(settings, Set.of("messages", "system", "toolConfig")));
+        repairs = new RepairingCaller(server, RepairRules.CALLS_AS_TEXT);
+        generation = GenerationSettings.in(settings);
         // The client only writes and reads. All that it would look up in the environment is given, so it asks nobody.
         client = BedrockRuntimeAsyncClient.builder()
-                .httpClient(new BedrockHttpClient(relay))
-                .endpointOverride(service.endpoint().address())
+                .httpClient(new BedrockHttpClient(transport))
+                .endpointOverride(server.endpoint().address())
                 .region(Region.AWS_GLOBAL)
                 .fipsEnabled(false)
                 .dualstackEnabled(false)
@@ -81,7 +82,7 @@ final class BedrockModel implements Model, AutoCloseable {
 
     @Override
     public ModelInfo info() {
-        return service.info();
+        return server.info();
     }
 
     @Override
@@ -92,15 +93,15 @@ final class BedrockModel implements Model, AutoCloseable {
     @Override
     public void close() {
         client.close();
-        signature.ifPresent(SigV4Signer::close);
+        signer.ifPresent(SigV4Signer::close);
     }
 
     private ModelResponse send(RequestAttempt attempt) {
-        return relay.send(attempt, (given, reply, exchange) -> {
+        return transport.send(attempt, (given, reply, exchange) -> {
             ModelRequest request = ClosedSchema.enforceable(given);
             ConverseRequest written =
-                    BedrockRequestWriter.write(request, service.info().name(), tuning.with(request.options()));
-            var reader = new BedrockReplyReader(reply, service);
+                    BedrockRequestWriter.write(request, server.info().name(), generation.with(request.options()));
+            var reader = new BedrockReplyReader(reply, server);
             if (attempt.streaming()) {
                 stream(written, reader, exchange);
             } else {

@@ -37,7 +37,7 @@ final class BedrockReplyReader implements ConverseStreamResponseHandler.Visitor 
     private static final String OVERHEAD = "{\"contentBlockIndex\":0}";
 
     private final ReplyBuilder reply;
-    private final ModelServer service;
+    private final ModelServer server;
     private final ReplySizeLimit openLimit;
     private final Map<Integer, OpenBlock> open = new TreeMap<>();
     private String stopReason = "";
@@ -52,15 +52,15 @@ final class BedrockReplyReader implements ConverseStreamResponseHandler.Visitor 
         ToolUseBlockStart call;
     }
 
-    BedrockReplyReader(ReplyBuilder reply, ModelServer service) {
+    BedrockReplyReader(ReplyBuilder reply, ModelServer server) {
         this.reply = reply;
-        this.service = service;
-        openLimit = service.newLimit();
+        this.server = server;
+        openLimit = server.newLimit();
     }
 
     /** A reply holds neither an id nor its model's name. */
     void identify(ModelExchange exchange) {
-        reply.identify(exchange.header("x-amzn-RequestId"), service.info().name());
+        reply.identify(exchange.header("x-amzn-RequestId"), server.info().name());
     }
 
     void readWhole(ConverseResponse response) {
@@ -127,13 +127,13 @@ final class BedrockReplyReader implements ConverseStreamResponseHandler.Visitor 
     /** Fails a reply that stopped for a bad reason. That waits for the end, since a stream's usage comes last. */
     void end() {
         if (stopReason.matches("guardrail_intervened|content_filtered|refusal")) {
-            throw service.failures().ofRefusal(stopReason);
+            throw server.failures().ofRefusal(stopReason);
         } else if (stopReason.startsWith("malformed_")) {
-            throw service.failures().ofBrokenCall(stopReason);
+            throw server.failures().ofBrokenCall(stopReason);
         } else if (stopReason.equals("model_context_window_exceeded")) {
             reply.finishWithFullContext();
         } else if (hasStopped() && !reply.isFinished()) {
-            throw service.failures().ofCutOff("was broken off with the reason '" + stopReason + "'");
+            throw server.failures().ofCutOff("was broken off with the reason '" + stopReason + "'");
         }
     }
 

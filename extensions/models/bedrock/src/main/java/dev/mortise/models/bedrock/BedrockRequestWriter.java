@@ -33,15 +33,15 @@ final class BedrockRequestWriter {
 
     private BedrockRequestWriter() {}
 
-    static ConverseRequest write(ModelRequest request, String model, GenerationSettings tuning) {
+    static ConverseRequest write(ModelRequest request, String model, GenerationSettings generation) {
         ConverseRequest.Builder written = ConverseRequest.builder()
                 .modelId(model)
-                .messages(BedrockHistoryWriter.of(request.messages(), tuning.promptCache()))
-                .inferenceConfig(inference(request, tuning));
+                .messages(BedrockHistoryWriter.of(request.messages(), generation.promptCache()))
+                .inferenceConfig(inference(request, generation));
         if (!request.instructions().isEmpty()) {
             List<SystemContentBlock> system = new ArrayList<>();
             system.add(SystemContentBlock.fromText(String.join("\n\n", request.instructions())));
-            if (tuning.promptCache()) {
+            if (generation.promptCache()) {
                 system.add(SystemContentBlock.fromCachePoint(CACHE_POINT));
             }
             written.system(system);
@@ -49,10 +49,10 @@ final class BedrockRequestWriter {
         if (!request.tools().isEmpty()) {
             written.toolConfig(tools(request));
         }
-        thinking(tuning)
+        thinking(generation)
                 .ifPresent(thinking -> written.additionalModelRequestFields(
                         Document.mapBuilder().putDocument("thinking", thinking).build()));
-        output(request, tuning).ifPresent(written::outputConfig);
+        output(request, generation).ifPresent(written::outputConfig);
         return written.build();
     }
 
@@ -68,13 +68,17 @@ final class BedrockRequestWriter {
                 .build();
     }
 
-    private static InferenceConfiguration inference(ModelRequest request, GenerationSettings tuning) {
+    private static InferenceConfiguration inference(ModelRequest request, GenerationSettings generation) {
         InferenceConfiguration.Builder inference = InferenceConfiguration.builder();
-        tuning.maxOutputTokens()
-                .or(() -> tuning.reasoningTokens().filter(tokens -> tokens > 0).map(tokens -> tokens + OUTPUT_TOKENS))
+        generation
+                .maxOutputTokens()
+                .or(() -> generation
+                        .reasoningTokens()
+                        .filter(tokens -> tokens > 0)
+                        .map(tokens -> tokens + OUTPUT_TOKENS))
                 .ifPresent(inference::maxTokens);
-        tuning.temperature().ifPresent(value -> inference.temperature(value.floatValue()));
-        tuning.topP().ifPresent(value -> inference.topP(value.floatValue()));
+        generation.temperature().ifPresent(value -> inference.temperature(value.floatValue()));
+        generation.topP().ifPresent(value -> inference.topP(value.floatValue()));
         if (!request.options().stopSequences().isEmpty()) {
             inference.stopSequences(request.options().stopSequences());
         }
@@ -82,14 +86,15 @@ final class BedrockRequestWriter {
     }
 
     /** Converse has no field for this. It is written as Claude takes it, and left out for a model that refuses it. */
-    private static Optional<Document> thinking(GenerationSettings tuning) {
-        if (tuning.reasoningEffort().equals(Optional.of("none"))
-                || tuning.reasoningTokens().equals(Optional.of(0))) {
+    private static Optional<Document> thinking(GenerationSettings generation) {
+        if (generation.reasoningEffort().equals(Optional.of("none"))
+                || generation.reasoningTokens().equals(Optional.of(0))) {
             return Optional.of(ofType("disabled").build());
         }
-        return tuning.reasoningTokens()
+        return generation
+                .reasoningTokens()
                 .map(tokens -> ofType("enabled").putNumber("budget_tokens", tokens))
-                .or(() -> tuning.reasoningEffort().map(effort -> ofType("adaptive")))
+                .or(() -> generation.reasoningEffort().map(effort -> ofType("adaptive")))
                 .map(Document.MapBuilder::build);
     }
 
@@ -97,8 +102,8 @@ final class BedrockRequestWriter {
         return Document.mapBuilder().putString("type", type);
     }
 
-    private static Optional<OutputConfig> output(ModelRequest request, GenerationSettings tuning) {
-        Optional<String> effort = tuning.reasoningEffort().filter(given -> !given.equals("none"));
+    private static Optional<OutputConfig> output(ModelRequest request, GenerationSettings generation) {
+        Optional<String> effort = generation.reasoningEffort().filter(given -> !given.equals("none"));
         OutputConfig.Builder output = OutputConfig.builder();
         effort.ifPresent(output::effort);
         request.outputSchema().map(BedrockRequestWriter::format).ifPresent(output::textFormat);

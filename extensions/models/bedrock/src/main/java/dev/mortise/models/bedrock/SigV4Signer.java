@@ -63,7 +63,7 @@ final class SigV4Signer implements RequestSigner, AutoCloseable {
             // The SDK does not tell credentials that are missing from a source of them that is down.
             throw Failure.retryable(
                             Failure.FORBIDDEN,
-                            "No AWS credentials could be had for " + settings.require("name") + "; set "
+                            "No AWS credentials were found for " + settings.require("name") + "; set "
                                     + settings.fullKey("api-key") + ", " + settings.fullKey("profile") + " or "
                                     + settings.fullKey("access-key-id") + ", or give the server a role")
                     .causedBy(e);

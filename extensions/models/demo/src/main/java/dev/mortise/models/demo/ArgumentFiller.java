@@ -23,11 +23,11 @@ final class ArgumentFiller {
     private static final Pattern FREE_TEXT =
             Pattern.compile("(?i).*(text|query|question|message|input|prompt|content|expression)");
     private static final Pattern CODED = Pattern.compile("(?i).*(id|code|number|order|date|time|email)");
-    private static final int MOST_CALLS = 8;
+    private static final int MAX_CALLS = 8;
 
     private final ToolSpec tool;
     private final String input;
-    private final CandidateValues clues;
+    private final CandidateValues candidates;
     private final List<String> missing = new ArrayList<>();
     private final JsonObject values;
     private boolean guessed;
@@ -36,7 +36,7 @@ final class ArgumentFiller {
         this.tool = tool;
         this.input = input;
         String names = String.join(" ", properties(tool.schema()).keySet());
-        clues = new CandidateValues(input, Keywords.in(tool.name() + " " + tool.description() + " " + names));
+        candidates = new CandidateValues(input, Keywords.in(tool.name() + " " + tool.description() + " " + names));
         values = fill(tool.schema());
     }
 
@@ -58,9 +58,9 @@ final class ArgumentFiller {
     List<ToolCall> calls() {
         List<ToolCall> calls = new ArrayList<>(List.of(ToolCall.of(tool.name(), values)));
         if (tool.idempotent() && values.size() == 1 && !guessed && input.matches("(?s).*(\\band\\b|和).*")) {
-            values.forEach((name, first) -> Stream.generate(() -> clues.nextEvident(false))
+            values.forEach((name, first) -> Stream.generate(() -> candidates.nextEvident(false))
                     .takeWhile(Optional::isPresent)
-                    .limit(MOST_CALLS - 1)
+                    .limit(MAX_CALLS - 1)
                     .map(text -> JSON.createValue(text.orElseThrow()))
                     .filter(text -> first instanceof JsonString && !text.equals(first))
                     .forEach(text -> calls.add(ToolCall.of(
@@ -121,7 +121,7 @@ final class ArgumentFiller {
 
     private Optional<JsonValue> find(String name, JsonObject schema) {
         return switch (typeOf(schema)) {
-            case "integer", "number" -> clues.nextNumber().map(JSON::createValue);
+            case "integer", "number" -> candidates.nextNumber().map(JSON::createValue);
             case "boolean" ->
                 Optional.of(Keywords.in(input).containsAll(Keywords.in(name)) ? JsonValue.TRUE : JsonValue.FALSE);
             case "object" -> Optional.of(fill(schema));
@@ -132,8 +132,8 @@ final class ArgumentFiller {
 
     private Optional<JsonValue> items(String type) {
         Supplier<Optional<JsonValue>> next = type.equals("string")
-                ? () -> clues.nextEvident(false).map(JSON::createValue)
-                : () -> clues.nextNumber().map(JSON::createValue);
+                ? () -> candidates.nextEvident(false).map(JSON::createValue)
+                : () -> candidates.nextNumber().map(JSON::createValue);
         List<JsonValue> items = Stream.generate(next)
                 .takeWhile(Optional::isPresent)
                 .flatMap(Optional::stream)
@@ -146,12 +146,12 @@ final class ArgumentFiller {
     private Optional<String> text(String name) {
         boolean free = FREE_TEXT.matcher(name).matches();
         boolean coded = CODED.matcher(name).matches();
-        Optional<String> evident = free ? clues.nextQuoted() : clues.nextEvident(coded);
+        Optional<String> evident = free ? candidates.nextQuoted() : candidates.nextEvident(coded);
         if (evident.isPresent() || coded) {
             return evident;
         }
         guessed = true;
-        return free ? Optional.of(input) : clues.lastPhrase();
+        return free ? Optional.of(input) : candidates.lastPhrase();
     }
 
     private static String typeOf(JsonObject schema) {

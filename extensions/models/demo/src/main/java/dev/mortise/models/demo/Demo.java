@@ -6,7 +6,7 @@ import dev.mortise.api.Settings;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.logging.Logger;
 
-/** Provides the stand-in. */
+/** Provides the demo model. */
 @ApplicationScoped
 public class Demo implements ModelProvider {
     private static final Logger LOG = Logger.getLogger(Demo.class.getName());

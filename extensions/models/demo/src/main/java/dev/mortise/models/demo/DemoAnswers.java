@@ -7,7 +7,7 @@ import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** What the stand-in says, in the user's language. Every answer begins by saying what it is. */
+/** What the demo model says, in the user's language. Every answer begins by saying what it is. */
 record DemoAnswers(String label, String nothingFits, String canUse, String needs) {
     private static final DemoAnswers ENGLISH = new DemoAnswers(
             "[Demo stand-in] ",

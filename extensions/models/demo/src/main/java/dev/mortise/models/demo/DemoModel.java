@@ -56,18 +56,18 @@ final class DemoModel implements Model {
             }
             results.addAll(message.parts(Part.Result.class));
         }
-        DemoAnswers wording = DemoAnswers.fitting(input);
+        DemoAnswers answers = DemoAnswers.fitting(input);
         Optional<ToolSpec> next = ToolChooser.of(request, input).stream()
                 .filter(tool -> results.stream()
                         .noneMatch(result -> result.tool().equals(tool.name())
                                 || result.result().isError()))
                 .findFirst();
         if (next.isEmpty()) {
-            return ModelResponse.of(results.isEmpty() ? wording.noMatch(request.tools()) : wording.report(results));
+            return ModelResponse.of(results.isEmpty() ? answers.noMatch(request.tools()) : answers.report(results));
         }
         var arguments = new ArgumentFiller(next.get(), input);
         if (!arguments.missing().isEmpty()) {
-            return ModelResponse.of(wording.askFor(next.get(), arguments.missing()));
+            return ModelResponse.of(answers.askFor(next.get(), arguments.missing()));
         }
         return ModelResponse.calling(arguments.calls().toArray(ToolCall[]::new));
     }

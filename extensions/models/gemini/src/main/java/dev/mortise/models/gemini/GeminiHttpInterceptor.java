@@ -15,8 +15,8 @@ import okhttp3.ResponseBody;
 import okio.Buffer;
 import okio.Okio;
 
-/** Hands the SDK's requests to the relay, which throws for any status but success, and signs them if need be. */
-record GeminiHttpInterceptor(SdkTransport relay) implements Interceptor {
+/** Hands the SDK's requests to the transport, which throws for any status but success, and signs them if need be. */
+record GeminiHttpInterceptor(SdkTransport transport) implements Interceptor {
     @Override
     public Response intercept(Chain chain) throws IOException {
         Request request = chain.request();
@@ -25,7 +25,7 @@ record GeminiHttpInterceptor(SdkTransport relay) implements Interceptor {
         Map<String, String> headers = request.headers().names().stream()
                 .filter(name -> !name.equalsIgnoreCase("Authorization"))
                 .collect(Collectors.toMap(name -> name, name -> String.join(",", request.headers(name))));
-        InputStream body = relay.post(request.url().toString(), headers, json.readByteArray());
+        InputStream body = transport.post(request.url().toString(), headers, json.readByteArray());
         return new Response.Builder()
                 .request(request)
                 .protocol(Protocol.HTTP_1_1)

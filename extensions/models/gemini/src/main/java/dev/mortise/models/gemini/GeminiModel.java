@@ -37,9 +37,9 @@ final class GeminiModel implements Model, AutoCloseable {
     /** OpenTelemetry's name for this provider. */
     private static final String PROVIDER = "gcp.gemini";
 
-    private final ModelServer service;
-    private final SdkTransport relay;
-    private final GenerationSettings tuning;
+    private final ModelServer server;
+    private final SdkTransport transport;
+    private final GenerationSettings generation;
     private final GeminiHistoryWriter contents;
     private final RepairingCaller repairs;
     private final Client client;
@@ -51,22 +51,22 @@ final class GeminiModel implements Model, AutoCloseable {
 
     /** @param api a builder that knows which of Google's APIs to call */
     private GeminiModel(
-            Settings settings, ModelServer service, Client.Builder api, String version, GeminiHistoryWriter contents) {
-        this.service = service;
+            Settings settings, ModelServer server, Client.Builder api, String version, GeminiHistoryWriter contents) {
+        this.server = server;
         this.contents = contents;
-        repairs = new RepairingCaller(service);
-        relay = new SdkTransport(
-                service, ExtraRequestFields.in(settings, Set.of("contents", "systemInstruction", "tools")));
-        tuning = GenerationSettings.in(settings);
+        repairs = new RepairingCaller(server);
+        transport = new SdkTransport(
+                server, ExtraRequestFields.in(settings, Set.of("contents", "systemInstruction", "tools")));
+        generation = GenerationSettings.in(settings);
         boolean stable = settings.require("base-url").matches(".*/v1(/models)?/*(\\?.*)?");
         client = api.httpOptions(HttpOptions.builder()
-                        .baseUrl(service.endpoint().address().toString())
+                        .baseUrl(server.endpoint().address().toString())
                         .apiVersion(stable ? "v1" : version)
                         .retryOptions(HttpRetryOptions.builder().attempts(1))
                         .build())
                 .clientOptions(ClientOptions.builder()
                         .customHttpClient(new OkHttpClient.Builder()
-                                .addInterceptor(new GeminiHttpInterceptor(relay))
+                                .addInterceptor(new GeminiHttpInterceptor(transport))
                                 .build())
                         .build())
                 .build();
@@ -104,7 +104,7 @@ final class GeminiModel implements Model, AutoCloseable {
 
     @Override
     public ModelInfo info() {
-        return service.info();
+        return server.info();
     }
 
     @Override
@@ -113,11 +113,11 @@ final class GeminiModel implements Model, AutoCloseable {
     }
 
     private ModelResponse send(RequestAttempt attempt) {
-        return relay.send(attempt, (request, reply, exchange) -> {
-            String model = service.info().name();
+        return transport.send(attempt, (request, reply, exchange) -> {
+            String model = server.info().name();
             List<Content> history = contents.of(request.messages());
-            GenerateContentConfig config = GeminiRequestWriter.config(request, tuning.with(request.options()));
-            var reader = new GeminiReplyReader(reply, service.failures());
+            GenerateContentConfig config = GeminiRequestWriter.config(request, generation.with(request.options()));
+            var reader = new GeminiReplyReader(reply, server.failures());
             if (!attempt.streaming()) {
                 reader.read(client.models.generateContent(model, history, config));
                 return;

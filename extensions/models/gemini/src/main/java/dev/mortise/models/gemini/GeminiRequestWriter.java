@@ -22,7 +22,7 @@ import java.util.Optional;
 final class GeminiRequestWriter {
     private GeminiRequestWriter() {}
 
-    static GenerateContentConfig config(ModelRequest request, GenerationSettings tuning) {
+    static GenerateContentConfig config(ModelRequest request, GenerationSettings generation) {
         // One call is one request: the SDK is neither to run tools nor to ask for more of a reply.
         GenerateContentConfig.Builder config = GenerateContentConfig.builder()
                 .automaticFunctionCalling(
@@ -34,10 +34,10 @@ final class GeminiRequestWriter {
         if (!request.options().stopSequences().isEmpty()) {
             config.stopSequences(request.options().stopSequences());
         }
-        tuning.maxOutputTokens().ifPresent(config::maxOutputTokens);
-        tuning.temperature().ifPresent(value -> config.temperature(value.floatValue()));
-        tuning.topP().ifPresent(value -> config.topP(value.floatValue()));
-        thinking(tuning).ifPresent(config::thinkingConfig);
+        generation.maxOutputTokens().ifPresent(config::maxOutputTokens);
+        generation.temperature().ifPresent(value -> config.temperature(value.floatValue()));
+        generation.topP().ifPresent(value -> config.topP(value.floatValue()));
+        thinking(generation).ifPresent(config::thinkingConfig);
         request.outputSchema()
                 .ifPresent(schema -> config.responseMimeType("application/json")
                         .responseJsonSchema(JsonSerializable.stringToJsonNode(
@@ -53,11 +53,13 @@ final class GeminiRequestWriter {
     }
 
     /** The API takes a budget or a level, and refuses both together. */
-    private static Optional<ThinkingConfig.Builder> thinking(GenerationSettings tuning) {
-        return tuning.reasoningTokens()
-                .or(() -> tuning.reasoningEffort().filter("none"::equals).map(none -> 0))
+    private static Optional<ThinkingConfig.Builder> thinking(GenerationSettings generation) {
+        return generation
+                .reasoningTokens()
+                .or(() -> generation.reasoningEffort().filter("none"::equals).map(none -> 0))
                 .map(tokens -> ThinkingConfig.builder().thinkingBudget(tokens))
-                .or(() -> tuning.reasoningEffort()
+                .or(() -> generation
+                        .reasoningEffort()
                         .map(level -> ThinkingConfig.builder().thinkingLevel(level.toUpperCase(Locale.ROOT))));
     }
 

@@ -6,7 +6,7 @@ import java.util.Base64;
 
 /** A thought signature, kept just before the call or after the text that bore it. */
 record ThoughtSignature(boolean ofCall, String base64) {
-    /** Google's stand-in, for a call that another model or a hook made. */
+    /** Google's placeholder, for a call that another model or a hook made. */
     static final byte[] NONE = "skip_thought_signature_validator".getBytes(UTF_8);
 
     private static final String CALL = "call:";

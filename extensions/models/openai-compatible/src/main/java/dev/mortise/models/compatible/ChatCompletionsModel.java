@@ -27,21 +27,21 @@ import java.util.Map;
 final class ChatCompletionsModel implements Model {
     private static final String ROUTE = "/chat/completions";
 
-    private final ModelServer service;
+    private final ModelServer server;
     private final ChatRequestWriter requests;
     private final RepairingCaller repairs;
     private final Map<String, String> headers = new HashMap<>(Map.of("User-Agent", "Mortise"));
 
     ChatCompletionsModel(Settings settings) {
-        service = new ModelServer(OpenAiCompatible.NAME, settings, ROUTE);
-        repairs = new RepairingCaller(service);
-        requests = new ChatRequestWriter(settings, service);
-        service.endpoint().apiKey().ifPresent(key -> headers.put("Authorization", "Bearer " + key));
+        server = new ModelServer(OpenAiCompatible.NAME, settings, ROUTE);
+        repairs = new RepairingCaller(server);
+        requests = new ChatRequestWriter(settings, server);
+        server.endpoint().apiKey().ifPresent(key -> headers.put("Authorization", "Bearer " + key));
     }
 
     @Override
     public ModelInfo info() {
-        return service.info();
+        return server.info();
     }
 
     @Override
@@ -50,18 +50,18 @@ final class ChatCompletionsModel implements Model {
     }
 
     private ModelResponse send(RequestAttempt attempt) {
-        var reply = new ChatReplyReader(attempt.request().tools(), service.newLimit(), attempt::show);
+        var reply = new ChatReplyReader(attempt.request().tools(), server.newLimit(), attempt::show);
         byte[] json = requests.write(attempt.request(), attempt.streaming());
-        try (ModelExchange exchange = service.open(attempt)) {
-            read(exchange.post(service.endpoint().address() + ROUTE, headers, json), exchange, reply);
+        try (ModelExchange exchange = server.open(attempt)) {
+            read(exchange.post(server.endpoint().address() + ROUTE, headers, json), exchange, reply);
         } catch (IOException e) {
             if (!reply.isFinished()) {
-                throw service.failures().ofConnection(e);
+                throw server.failures().ofConnection(e);
             }
         } finally {
             attempt.setUsage(reply.usage());
         }
-        return reply.toResponse(service.maker(), service.failures());
+        return reply.toResponse(server.reasoningOwner(), server.failures());
     }
 
     private void read(InputStream body, ModelExchange exchange, ChatReplyReader reply) throws IOException {
@@ -83,13 +83,13 @@ final class ChatCompletionsModel implements Model {
             exchange.eventRead(reply.isFinished());
         }
         if (events.sawNone()) {
-            throw service.failures().ofUnreadable(events.stray());
+            throw server.failures().ofUnreadable(events.stray());
         }
     }
 
     private JsonObject parse(String text, ModelExchange exchange) {
         JsonValue value =
-                LenientJson.parse(text).orElseThrow(() -> service.failures().ofUnreadable(text));
+                LenientJson.parse(text).orElseThrow(() -> server.failures().ofUnreadable(text));
         if (value instanceof JsonObject object && !ProviderError.isIn(object)) {
             return object;
         }

@@ -26,12 +26,12 @@ final class ChatHistoryWriter {
     /** The longest call id that every server accepts. */
     static final int ID_LENGTH = 40;
 
-    private final String maker;
+    private final String reasoningOwner;
     private final JsonArrayBuilder messages = JSON.createArrayBuilder();
     private final Map<String, String> shortIds = new HashMap<>();
 
-    ChatHistoryWriter(String maker) {
-        this.maker = maker;
+    ChatHistoryWriter(String reasoningOwner) {
+        this.reasoningOwner = reasoningOwner;
     }
 
     JsonArrayBuilder write(ModelRequest request) {
@@ -70,7 +70,7 @@ final class ChatHistoryWriter {
 
     private JsonObject keptIn(Message message) {
         return message.parts(Part.Opaque.class).stream()
-                .filter(part -> part.provider().equals(maker))
+                .filter(part -> part.provider().equals(reasoningOwner))
                 .findFirst()
                 .map(part -> JSON.createReader(new StringReader(part.data())).readObject())
                 .orElse(JsonValue.EMPTY_JSON_OBJECT);
@@ -81,7 +81,7 @@ final class ChatHistoryWriter {
         JsonArrayBuilder written = JSON.createArrayBuilder();
         for (ToolCall call : calls) {
             if (kept.isEmpty() && call.id().length() > ID_LENGTH) {
-                shortIds.put(call.id(), HistoryNormalizer.substituteFor(call.id()));
+                shortIds.put(call.id(), HistoryNormalizer.stableIdFor(call.id()));
             }
             JsonObjectBuilder entry = JSON.createObjectBuilder()
                     .add("id", shortIds.getOrDefault(call.id(), call.id()))

@@ -75,8 +75,8 @@ final class ChatReplyReader {
         return usage;
     }
 
-    /** @param maker who alone is to get the reply's reasoning back */
-    ModelResponse toResponse(String maker, ModelFailures failures) {
+    /** @param reasoningOwner who alone is to get the reply's reasoning back */
+    ModelResponse toResponse(String reasoningOwner, ModelFailures failures) {
         if (!refusal.toString().isBlank() || FILTERED.contains(finishReason)) {
             throw failures.ofRefusal(refusal.isEmpty() ? finishReason : refusal.toString());
         }
@@ -94,7 +94,7 @@ final class ChatReplyReader {
             throw withoutAnswer(failures);
         }
         List<Part> parts = new ArrayList<>();
-        reasoning.keep(text.thinking(), made).ifPresent(data -> parts.add(Part.opaque(maker, data)));
+        reasoning.keep(text.thinking(), made).ifPresent(data -> parts.add(Part.opaque(reasoningOwner, data)));
         if (!answer.isBlank()) {
             parts.add(Part.text(answer));
         }

@@ -29,13 +29,13 @@ import java.util.WeakHashMap;
 
 /** Writes requests for one configured model. An agent's options come first, then the configuration's. */
 final class ChatRequestWriter {
-    private static final Set<String> OURS = Set.of("model", "messages", "tools", "stream", "n");
+    private static final Set<String> RESERVED_FIELDS = Set.of("model", "messages", "tools", "stream", "n");
     private static final JsonWriterFactory WRITERS = JSON.createWriterFactory(Map.of());
     private static final JsonObject WITH_USAGE =
             JSON.createObjectBuilder().add("include_usage", true).build();
 
     private final String name;
-    private final String maker;
+    private final String reasoningOwner;
     private final String tokensField;
     /** A tool is offered in every round, and adapting its schema costs more than writing it. */
     private final Map<ToolSpec, JsonObject> declarations = Collections.synchronizedMap(new WeakHashMap<>());
@@ -43,18 +43,18 @@ final class ChatRequestWriter {
     private final Map<String, JsonValue> configured = new LinkedHashMap<>();
     private final List<String> leftOut;
 
-    ChatRequestWriter(Settings settings, ModelServer service) {
-        maker = service.maker();
-        name = service.info().name();
+    ChatRequestWriter(Settings settings, ModelServer server) {
+        reasoningOwner = server.reasoningOwner();
+        name = server.info().name();
         // OpenAI's newer models refuse the old name, and many other servers ignore the new one.
-        boolean openAi = service.endpoint().address().getHost().matches("(?i).*\\.openai\\.(azure\\.)?com");
+        boolean openAi = server.endpoint().address().getHost().matches("(?i).*\\.openai\\.(azure\\.)?com");
         tokensField = settings.get("max-output-tokens-field").orElse(openAi ? "max_completion_tokens" : "max_tokens");
-        GenerationSettings tuning = GenerationSettings.in(settings);
-        tuning.maxOutputTokens().ifPresent(tokens -> configured.put(tokensField, JSON.createValue(tokens)));
-        tuning.temperature().ifPresent(value -> configured.put("temperature", JSON.createValue(value)));
-        tuning.topP().ifPresent(value -> configured.put("top_p", JSON.createValue(value)));
-        tuning.reasoningEffort().ifPresent(effort -> configured.put("reasoning_effort", JSON.createValue(effort)));
-        configured.putAll(ExtraRequestFields.in(settings, OURS));
+        GenerationSettings generation = GenerationSettings.in(settings);
+        generation.maxOutputTokens().ifPresent(tokens -> configured.put(tokensField, JSON.createValue(tokens)));
+        generation.temperature().ifPresent(value -> configured.put("temperature", JSON.createValue(value)));
+        generation.topP().ifPresent(value -> configured.put("top_p", JSON.createValue(value)));
+        generation.reasoningEffort().ifPresent(effort -> configured.put("reasoning_effort", JSON.createValue(effort)));
+        configured.putAll(ExtraRequestFields.in(settings, RESERVED_FIELDS));
         leftOut = configured.keySet().stream()
                 .filter(field -> JsonValue.NULL.equals(configured.get(field)))
                 .toList();
@@ -63,11 +63,11 @@ final class ChatRequestWriter {
     byte[] write(ModelRequest asked, boolean streaming) {
         ModelRequest request =
                 leftOut.contains("response_format") && asked.outputSchema().isPresent()
-                        ? StructuredAnswer.inWords(asked)
+                        ? StructuredAnswer.asInstruction(asked)
                         : asked;
         JsonObjectBuilder body = JSON.createObjectBuilder()
                 .add("model", name)
-                .add("messages", new ChatHistoryWriter(maker).write(request))
+                .add("messages", new ChatHistoryWriter(reasoningOwner).write(request))
                 .add("stream", streaming)
                 .add("stream_options", WITH_USAGE);
         configured.forEach(body::add);

@@ -12,7 +12,7 @@ import java.util.List;
 final class PartialToolCall {
 
     private final StringBuilder arguments = new StringBuilder();
-    private JsonNestingScanner brackets = new JsonNestingScanner();
+    private JsonNestingScanner nesting = new JsonNestingScanner();
     private String id = "";
     private String name = "";
     private JsonObject extra = JsonValue.EMPTY_JSON_OBJECT;
@@ -68,10 +68,10 @@ final class PartialToolCall {
         if ("{}".contentEquals(arguments) && !next.arguments().isBlank()) {
             // That was a gateway's placeholder for the arguments that now begin.
             arguments.setLength(0);
-            brackets = new JsonNestingScanner();
+            nesting = new JsonNestingScanner();
         }
         arguments.append(next.arguments());
-        brackets.scan(next.arguments());
+        nesting.scan(next.arguments());
     }
 
     String id() {
@@ -84,7 +84,7 @@ final class PartialToolCall {
     }
 
     boolean hasAllArguments() {
-        return brackets.isClosed();
+        return nesting.isClosed();
     }
 
     boolean isBlank() {

@@ -3,7 +3,7 @@
  * gateways are understood. It uses only the public API, JSON-P and the JDK.
  *
  * <p>{@code ChatRequestWriter} writes a request. {@code ChatReplyReader} folds a whole reply and the chunks of a stream in the same
- * way, so both give the same result. {@code Failures} says which errors are worth another try.
+ * way, so both give the same result. {@code ModelFailures} says which errors are worth another try.
  */
 @NullMarked
 package dev.mortise.models.compatible;

@@ -61,7 +61,7 @@ class ReplyFuzz {
             while (events.next()) {
                 object(events.data()).ifPresent(reply::addChunk);
             }
-            ModelResponse response = reply.toResponse(SERVICE.maker(), SERVICE.failures());
+            ModelResponse response = reply.toResponse(SERVICE.reasoningOwner(), SERVICE.failures());
             assertThat(response.text().strip()).isEqualTo(shown.toString().strip());
             assertThat(response.text().isBlank() && response.toolCalls().isEmpty())
                     .isFalse();

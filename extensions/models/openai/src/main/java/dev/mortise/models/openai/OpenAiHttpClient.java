@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
-/** Hands the SDK's requests to the relay. */
-record OpenAiHttpClient(SdkTransport relay) implements HttpClient {
+/** Hands the SDK's requests to the transport. */
+record OpenAiHttpClient(SdkTransport transport) implements HttpClient {
     @Override
     public HttpResponse execute(HttpRequest request, RequestOptions options) {
         var json = new ByteArrayOutputStream();
@@ -23,7 +23,7 @@ record OpenAiHttpClient(SdkTransport relay) implements HttpClient {
         Map<String, String> headers = request.headers().names().stream()
                 .collect(Collectors.toMap(
                         name -> name, name -> String.join(",", request.headers().values(name))));
-        return new Success(relay.post(request.url(), headers, json.toByteArray()));
+        return new Success(transport.post(request.url(), headers, json.toByteArray()));
     }
 
     @Override
@@ -34,7 +34,7 @@ record OpenAiHttpClient(SdkTransport relay) implements HttpClient {
     @Override
     public void close() {}
 
-    /** The relay has thrown for any other status, and closes the body itself. */
+    /** The transport has thrown for any other status, and closes the body itself. */
     private record Success(InputStream body) implements HttpResponse {
         @Override
         public int statusCode() {

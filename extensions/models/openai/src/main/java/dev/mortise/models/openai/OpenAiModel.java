@@ -25,21 +25,21 @@ import java.util.Set;
 
 /** Calls the Responses API. OpenAI keeps nothing: each request carries the whole history. */
 final class OpenAiModel implements Model {
-    private final ModelServer service;
-    private final SdkTransport relay;
+    private final ModelServer server;
+    private final SdkTransport transport;
     private final RepairingCaller repairs;
-    private final GenerationSettings tuning;
+    private final GenerationSettings generation;
     private final ResponseService responses;
 
     OpenAiModel(Settings settings) {
-        service = new ModelServer(OpenAi.NAME, settings, "/responses");
-        relay = new SdkTransport(
-                service, ExtraRequestFields.in(settings, Set.of("model", "input", "instructions", "tools", "stream")));
-        repairs = new RepairingCaller(service, RepairRules.STOP_AFTERWARDS);
-        tuning = GenerationSettings.in(settings);
+        server = new ModelServer(OpenAi.NAME, settings, "/responses");
+        transport = new SdkTransport(
+                server, ExtraRequestFields.in(settings, Set.of("model", "input", "instructions", "tools", "stream")));
+        repairs = new RepairingCaller(server, RepairRules.STOP_AFTERWARDS);
+        generation = GenerationSettings.in(settings);
         responses = new OpenAIClientImpl(ClientOptions.builder()
-                        .httpClient(new OpenAiHttpClient(relay))
-                        .baseUrl(service.endpoint().address().toString())
+                        .httpClient(new OpenAiHttpClient(transport))
+                        .baseUrl(server.endpoint().address().toString())
                         .apiKey(settings.require("api-key"))
                         .maxRetries(0)
                         .logLevel(LogLevel.OFF)
@@ -49,7 +49,7 @@ final class OpenAiModel implements Model {
 
     @Override
     public ModelInfo info() {
-        return service.info();
+        return server.info();
     }
 
     @Override
@@ -58,10 +58,10 @@ final class OpenAiModel implements Model {
     }
 
     private ModelResponse send(RequestAttempt attempt, String agent) {
-        return relay.send(attempt, (request, reply, exchange) -> {
+        return transport.send(attempt, (request, reply, exchange) -> {
             ResponseCreateParams params =
-                    OpenAiRequestWriter.write(request, service.info().name(), tuning.with(request.options()), agent);
-            var reader = new OpenAiReplyReader(reply, exchange, service.failures());
+                    OpenAiRequestWriter.write(request, server.info().name(), generation.with(request.options()), agent);
+            var reader = new OpenAiReplyReader(reply, exchange, server.failures());
             if (!attempt.streaming()) {
                 reader.readWhole(responses.create(params));
                 return;

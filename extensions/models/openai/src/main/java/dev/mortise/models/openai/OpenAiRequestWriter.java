@@ -24,12 +24,12 @@ final class OpenAiRequestWriter {
     private OpenAiRequestWriter() {}
 
     /** @param agent whose calls share a prefix, and so a cache */
-    static ResponseCreateParams write(ModelRequest asked, String model, GenerationSettings tuning, String agent) {
+    static ResponseCreateParams write(ModelRequest asked, String model, GenerationSettings generation, String agent) {
         // The API enforces a schema only if its root is an object.
         ModelRequest request = asked.outputSchema()
                         .filter(schema -> !isObject(PlainSchema.adapt(schema)))
                         .isPresent()
-                ? StructuredAnswer.inWords(asked)
+                ? StructuredAnswer.asInstruction(asked)
                 : asked;
         ResponseCreateParams.Builder params = ResponseCreateParams.builder()
                 .model(model)
@@ -38,13 +38,14 @@ final class OpenAiRequestWriter {
         if (!request.instructions().isEmpty()) {
             params.instructions(String.join("\n\n", request.instructions()));
         }
-        if (tuning.promptCache()) {
-            params.promptCacheKey(HistoryNormalizer.substituteFor(agent));
+        if (generation.promptCache()) {
+            params.promptCacheKey(HistoryNormalizer.stableIdFor(agent));
         }
-        tuning.maxOutputTokens().ifPresent(tokens -> params.maxOutputTokens((long) tokens));
-        tuning.temperature().ifPresent(params::temperature);
-        tuning.topP().ifPresent(params::topP);
-        tuning.reasoningEffort()
+        generation.maxOutputTokens().ifPresent(tokens -> params.maxOutputTokens((long) tokens));
+        generation.temperature().ifPresent(params::temperature);
+        generation.topP().ifPresent(params::topP);
+        generation
+                .reasoningEffort()
                 .ifPresent(effort -> params.reasoning(Reasoning.builder()
                                 .effort(ReasoningEffort.of(effort))
                                 .build())

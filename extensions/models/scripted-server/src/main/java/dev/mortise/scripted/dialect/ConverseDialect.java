@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** Amazon Bedrock's Converse API. Models named {@code meta.*} cache nothing, and take results only in a turn of their own. */
 final class ConverseDialect implements ProviderDialect {
-    private static final ReasoningSigner SEAL = new ReasoningSigner("bedrock ");
+    private static final ReasoningSigner SIGNER = new ReasoningSigner("bedrock ");
     private static final Map<String, String> STOP_REASONS = Map.of(
             "stop", "end_turn", "tool_calls", "tool_use", "length", "max_tokens", "content_filter", "content_filtered");
 
@@ -70,7 +70,7 @@ final class ConverseDialect implements ProviderDialect {
         return ChatCompletionsDialect.reply(
                 Request.textOf(message),
                 blocks(message, "reasoningContent").stream()
-                        .map(block -> SEAL.open(at(block, "reasoningText").getString("signature")))
+                        .map(block -> SIGNER.verify(at(block, "reasoningText").getString("signature")))
                         .toList(),
                 blocks(message, "toolUse").stream()
                         .map(call -> ChatCompletionsDialect.call(
@@ -157,7 +157,7 @@ final class ConverseDialect implements ProviderDialect {
                 .thoughts()
                 .forEach(thought -> blocks.add(object(
                         "reasoningContent",
-                        object("reasoningText", object("text", thought, "signature", SEAL.on(thought))))));
+                        object("reasoningText", object("text", thought, "signature", SIGNER.sign(thought))))));
         if (!completion.text().isEmpty()) {
             blocks.add(object("text", completion.text()));
         }

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Google's Gemini API, also on Vertex AI, as Gemini 3 speaks it. Aliases, named {@code *-latest}, always think. */
 final class GenerateContentDialect implements ProviderDialect {
-    private static final ReasoningSigner SEAL = new ReasoningSigner("gemini ");
-    private static final String UNSIGNED = new ReasoningSigner("").on("skip_thought_signature_validator");
+    private static final ReasoningSigner SIGNER = new ReasoningSigner("gemini ");
+    private static final String UNSIGNED = new ReasoningSigner("").sign("skip_thought_signature_validator");
     private static final Map<String, String> FINISH_REASONS =
             Map.of("length", "MAX_TOKENS", "content_filter", "SAFETY");
 
@@ -56,7 +56,7 @@ final class GenerateContentDialect implements ProviderDialect {
                 List<String> thoughts = each(content, "parts").stream()
                         .map(part -> part.getString("thoughtSignature", UNSIGNED))
                         .filter(signature -> !signature.equals(UNSIGNED))
-                        .map(SEAL::open)
+                        .map(SIGNER::verify)
                         .filter(thought -> !thought.isEmpty())
                         .toList();
                 messages.add(ChatCompletionsDialect.reply(
@@ -172,7 +172,7 @@ final class GenerateContentDialect implements ProviderDialect {
     }
 
     private static String signature(ScriptedCompletion completion) {
-        return SEAL.on(String.join("\n", completion.thoughts()));
+        return SIGNER.sign(String.join("\n", completion.thoughts()));
     }
 
     private static JsonObject last(List<JsonObject> parts, ScriptedCompletion completion, Request request) {

@@ -47,7 +47,7 @@ final class MessagesDialect implements ProviderDialect {
     }
 
     /** A thinking block is tied to the system prompt, the tools and the messages before it, but not to cache marks. */
-    private static ReasoningSigner sealAfter(JsonObject body, int messages) {
+    private static ReasoningSigner signerAfter(JsonObject body, int messages) {
         return new ReasoningSigner("anthropic "
                 + Objects.hash(
                         body.get("system"),
@@ -69,7 +69,7 @@ final class MessagesDialect implements ProviderDialect {
         for (int index = 0; index < given.size(); index++) {
             JsonObject message = given.get(index);
             if (message.getString("role").equals("assistant")) {
-                messages.add(reply(message, sealAfter(body, index)));
+                messages.add(reply(message, signerAfter(body, index)));
                 continue;
             }
             List<JsonObject> results = blocks(message, "tool_result");
@@ -83,12 +83,12 @@ final class MessagesDialect implements ProviderDialect {
         return messages;
     }
 
-    private static JsonObject reply(JsonObject message, ReasoningSigner seal) {
+    private static JsonObject reply(JsonObject message, ReasoningSigner signer) {
         List<String> thoughts = new ArrayList<>();
         for (JsonObject block : blocks(message, "thinking")) {
             thoughts.add(block.getString("thinking"));
             InvalidRequest.unless(
-                    seal.open(block.getString("signature")).equals(block.getString("thinking")),
+                    signer.verify(block.getString("signature")).equals(block.getString("thinking")),
                     "a thinking block was modified");
         }
         return ChatCompletionsDialect.reply(
@@ -183,13 +183,13 @@ final class MessagesDialect implements ProviderDialect {
 
     @Override
     public JsonObject whole(ScriptedCompletion completion, Request request) {
-        ReasoningSigner seal =
-                sealAfter(request.body(), each(request.body(), "messages").size());
+        ReasoningSigner signer =
+                signerAfter(request.body(), each(request.body(), "messages").size());
         List<JsonObject> blocks = new ArrayList<>();
         completion
                 .thoughts()
                 .forEach(thought ->
-                        blocks.add(object("type", "thinking", "thinking", thought, "signature", seal.on(thought))));
+                        blocks.add(object("type", "thinking", "thinking", thought, "signature", signer.sign(thought))));
         if (!completion.text().isEmpty()) {
             blocks.add(object("type", "text", "text", completion.text()));
         }

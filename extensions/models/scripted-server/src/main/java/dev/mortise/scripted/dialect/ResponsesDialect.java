@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 
 /** OpenAI's Responses API, for a client that stores nothing there. Models named {@code gpt-5*} reason. */
 final class ResponsesDialect implements ProviderDialect {
-    private static final ReasoningSigner SEAL = new ReasoningSigner("openai ");
+    private static final ReasoningSigner SIGNER = new ReasoningSigner("openai ");
 
     @Override
     public boolean serves(String target) {
@@ -57,7 +57,7 @@ final class ResponsesDialect implements ProviderDialect {
         List<JsonObject> calls = new ArrayList<>();
         for (JsonObject item : items) {
             switch (item.getString("type", "message")) {
-                case "reasoning" -> thoughts.add(SEAL.open(item.getString("encrypted_content", "")));
+                case "reasoning" -> thoughts.add(SIGNER.verify(item.getString("encrypted_content", "")));
                 case "function_call" ->
                     calls.add(ChatCompletionsDialect.call(
                             item.getString("call_id"), item.getString("name"), item.getString("arguments")));
@@ -143,7 +143,7 @@ final class ResponsesDialect implements ProviderDialect {
                     "summary",
                     List.of(),
                     "encrypted_content",
-                    SEAL.on(thought)));
+                    SIGNER.sign(thought)));
         }
         if (!completion.text().isEmpty()) {
             JsonObject text = object("type", "output_text", "text", completion.text(), "annotations", List.of());

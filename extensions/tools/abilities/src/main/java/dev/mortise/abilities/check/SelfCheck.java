@@ -61,7 +61,7 @@ public final class SelfCheck implements Hook {
     private static long timesSentBack(StepContext context) {
         List<Message> history = context.history();
         return history.stream()
-                .skip(ConversationTranscript.liveTurn(history, context) + 1L)
+                .skip(ConversationTranscript.currentTurn(history, context) + 1L)
                 .filter(message -> message.role() == Message.Role.USER)
                 .count();
     }

@@ -22,7 +22,7 @@ public final class ConversationTranscript {
     }
 
     /** The index of the message that the agent is working on, which is not the last user's if work was sent back. */
-    public static int liveTurn(List<Message> messages, StepContext context) {
+    public static int currentTurn(List<Message> messages, StepContext context) {
         int lastOfUser = -1;
         for (int index = messages.size() - 1; index >= 0; index--) {
             Message message = messages.get(index);

@@ -9,14 +9,14 @@ import java.util.Optional;
 /** A JSON object or array inside a text. */
 public record JsonSpan(int start, int end, JsonValue value) {
     /** Each bracket that opens no JSON may cost a pass over the text. */
-    private static final int MOST_FALSE_STARTS = 16;
+    private static final int MAX_FALSE_STARTS = 16;
 
     /** The outermost ones, in order. */
     public static List<JsonSpan> in(String text) {
         List<JsonSpan> spans = new ArrayList<>();
         int falseStarts = 0;
         int at = 0;
-        while (at < text.length() && falseStarts < MOST_FALSE_STARTS) {
+        while (at < text.length() && falseStarts < MAX_FALSE_STARTS) {
             Optional<JsonSpan> span = Optional.empty();
             if (opens(text.charAt(at))) {
                 span = beginningAt(text, at);

@@ -19,7 +19,7 @@ public final class Reminders {
     private static final String OPENING = "\n\n<reminder>\n";
 
     /** Past this many characters the outdated ones are dropped, which costs one miss of the cache. */
-    private static final int MOST_OUTDATED = 16_000;
+    private static final int MAX_OUTDATED = 16_000;
 
     /** @param after the id of the message that it follows */
     record Shown(String after, String text) {}
@@ -45,7 +45,7 @@ public final class Reminders {
             return request.toBuilder().addInstruction(text).build();
         } else if (!now.equals(
                 shown.isEmpty() ? "" : shown.get(shown.size() - 1).text())) {
-            if (shown.stream().mapToInt(reminder -> reminder.text().length()).sum() > MOST_OUTDATED) {
+            if (shown.stream().mapToInt(reminder -> reminder.text().length()).sum() > MAX_OUTDATED) {
                 shown.clear();
                 context.state().remove(key);
             }

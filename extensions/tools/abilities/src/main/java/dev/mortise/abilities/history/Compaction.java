@@ -70,8 +70,8 @@ final class Compaction implements RequestProcessor, Hook {
 
     /** Only a third of the room stays as it is, so that many turns pass before the next summary. */
     private List<Message> summarised(List<Message> messages, long room, StepContext context) {
-        int cut = HistoryTrimmer.keeping(
-                messages, ConversationTranscript.liveTurn(messages, context), room / 3, TokenEstimator::of);
+        int cut = HistoryTrimmer.firstIndexToKeep(
+                messages, ConversationTranscript.currentTurn(messages, context), room / 3, TokenEstimator::of);
         // Messages that processors made have no id by which a later round could find them.
         while (cut > 0 && messages.get(cut - 1).id().isEmpty()) {
             cut--;

@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 
 /** Makes a conversation smaller without parting a call from its result. */
 final class HistoryTrimmer {
-    private static final int STUB = 200;
+    private static final int MIN_RESULT_LENGTH = 200;
 
     private HistoryTrimmer() {}
 
     /** The earliest user turn from which the rest fits the room or, failing that, the live turn. */
-    static int keeping(List<Message> messages, int live, long room, ToLongFunction<Message> size) {
+    static int firstIndexToKeep(List<Message> messages, int live, long room, ToLongFunction<Message> size) {
         int cut = live;
         long used = 0;
         for (int index = messages.size() - 1; index >= 0; index--) {
@@ -62,7 +62,8 @@ final class HistoryTrimmer {
         String text = part.result().text();
         int end = Reminders.startIn(text);
         String kept = Texts.shortened(
-                        text.substring(0, end), Math.max(STUB, (int) (text.length() * share) - (text.length() - end)))
+                        text.substring(0, end),
+                        Math.max(MIN_RESULT_LENGTH, (int) (text.length() * share) - (text.length() - end)))
                 + text.substring(end);
         return kept.equals(text)
                 ? part

@@ -19,8 +19,8 @@ final class HistoryWindow implements RequestProcessor {
     public ModelRequest process(ModelRequest request, StepContext context) {
         int size = AbilitySettings.of(context).integer("history-window.messages", 1, 40);
         List<Message> messages = request.messages();
-        int cut = HistoryTrimmer.keeping(
-                messages, ConversationTranscript.liveTurn(messages, context), size, message -> 1);
+        int cut = HistoryTrimmer.firstIndexToKeep(
+                messages, ConversationTranscript.currentTurn(messages, context), size, message -> 1);
         return request.toBuilder()
                 .messages(HistoryTrimmer.shortenBeforeLast(size, messages.subList(cut, messages.size())))
                 .build();

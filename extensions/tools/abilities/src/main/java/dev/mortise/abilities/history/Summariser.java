@@ -10,7 +10,7 @@ import java.util.List;
 /** Has a model sum up messages, a piece at a time if they are too many for one call. */
 record Summariser(String model, StepContext context) {
     private static final int SMALLEST_PIECE = 250;
-    private static final int MOST_WORDS = 600;
+    private static final int MAX_WORDS = 600;
 
     /** @param room how many tokens a request may have */
     String summarise(List<Message> messages, long room) {
@@ -21,7 +21,7 @@ record Summariser(String model, StepContext context) {
         while (start < transcript.length()) {
             int end = TokenEstimator.endOfPiece(transcript, start, piece);
             try {
-                summary = extend(summary, transcript.substring(start, end), Math.min(MOST_WORDS, piece / 5));
+                summary = extend(summary, transcript.substring(start, end), Math.min(MAX_WORDS, piece / 5));
                 start = end;
             } catch (Failure failure) {
                 if (!failure.code().equals(Failure.CONTEXT_TOO_LONG) || piece == SMALLEST_PIECE) {

@@ -28,13 +28,13 @@ final class UserLimit implements Hook {
 
     @Override
     public Verdict<ModelRequest, ModelResponse> beforeModel(ModelRequest request, StepContext context) {
-        AbilitySettings tuning = AbilitySettings.of(context);
-        var allowance = new CallQuota(
-                tuning.integer("user-limit.calls", 0, 100), tuning.duration("user-limit.window", Duration.ofHours(1)));
+        AbilitySettings settings = AbilitySettings.of(context);
+        var quota = new CallQuota(
+                settings.integer("user-limit.calls", 0, 100),
+                settings.duration("user-limit.window", Duration.ofHours(1)));
         String key = "user-limit/" + context.listedBy() + "/"
                 + Texts.digest(context.user().id());
-        context.once(
-                "counted", JsonValue.class, () -> storage.update(key, used -> allowance.take(used, Instant.now())));
+        context.once("counted", JsonValue.class, () -> storage.update(key, used -> quota.take(used, Instant.now())));
         return Verdict.proceed(request);
     }
 }

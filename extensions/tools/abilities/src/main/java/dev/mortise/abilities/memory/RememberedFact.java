@@ -13,8 +13,8 @@ record RememberedFact(String id, String text, Instant savedAt) {
     static final Pattern ID = Pattern.compile("[0-9a-f]{" + ID_LENGTH + "}");
 
     static RememberedFact of(String text, Instant now) {
-        String essence = Terms.folded(text).strip().replaceAll("\\s+", " ");
-        return new RememberedFact(Texts.digest(essence).substring(0, ID_LENGTH), text.strip(), now);
+        String normalized = Terms.folded(text).strip().replaceAll("\\s+", " ");
+        return new RememberedFact(Texts.digest(normalized).substring(0, ID_LENGTH), text.strip(), now);
     }
 
     String line() {

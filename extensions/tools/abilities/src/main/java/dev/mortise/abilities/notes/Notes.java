@@ -33,7 +33,7 @@ final class Notes implements RequestProcessor, Hook {
     private static final Key<List<Note>> CHANGES =
             Key.listOf("notes.changes", Note.class).inSession().internal();
 
-    private static final int MOST = 30;
+    private static final int MAX_NOTES = 30;
 
     record Note(String title, String text) {
         boolean isTitled(String other) {
@@ -50,8 +50,9 @@ final class Notes implements RequestProcessor, Hook {
             @Param("What to keep") @NotBlank @Size(max = 2_000) String text,
             StepContext context) {
         List<Note> notes = notesOf(context);
-        if (notes.size() >= MOST && notes.stream().noneMatch(note -> note.isTitled(title))) {
-            return ToolResult.error("The limit of " + MOST + " notes is reached. Replace one, or erase one first.");
+        if (notes.size() >= MAX_NOTES && notes.stream().noneMatch(note -> note.isTitled(title))) {
+            return ToolResult.error(
+                    "The limit of " + MAX_NOTES + " notes is reached. Replace one, or erase one first.");
         }
         context.state().append(CHANGES, new Note(title.strip(), text));
         return ToolResult.ok("Noted.");
@@ -70,7 +71,7 @@ final class Notes implements RequestProcessor, Hook {
 
     @Override
     public ModelRequest process(ModelRequest request, StepContext context) {
-        String lines = settle(context).stream()
+        String lines = applyChanges(context).stream()
                 .map(note -> "\n- " + Texts.quoted(note.title()) + ": " + Texts.quoted(note.text()))
                 .collect(Collectors.joining());
         return Reminders.show(
@@ -85,11 +86,11 @@ final class Notes implements RequestProcessor, Hook {
     /** A tool can end the turn, and then no round follows the last change. */
     @Override
     public Turn afterAgent(Turn turn, StepContext context) {
-        settle(context);
+        applyChanges(context);
         return turn;
     }
 
-    private static List<Note> settle(StepContext context) {
+    private static List<Note> applyChanges(StepContext context) {
         State state = context.state();
         List<Note> before = notesOf(context);
         List<Note> changes = state.get(CHANGES).orElse(List.of());

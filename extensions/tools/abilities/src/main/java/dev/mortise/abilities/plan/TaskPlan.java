@@ -55,9 +55,9 @@ final class TaskPlan implements RequestProcessor, Hook {
             @Param("One short sentence for each step") @Size(min = 1, max = 30)
                     List<@NotBlank @Size(max = 500) String> steps,
             StepContext context) {
-        AbilitySettings tuning = AbilitySettings.of(context);
-        int least = tuning.integer("plan.min-steps", 1, 1);
-        int most = tuning.integer("plan.max-steps", 1, Integer.MAX_VALUE);
+        AbilitySettings settings = AbilitySettings.of(context);
+        int least = settings.integer("plan.min-steps", 1, 1);
+        int most = settings.integer("plan.max-steps", 1, Integer.MAX_VALUE);
         long all = steps.size()
                 + context.state().get(STEPS).orElse(List.of()).stream()
                         .filter(Step::done)
@@ -88,7 +88,7 @@ final class TaskPlan implements RequestProcessor, Hook {
 
     @Override
     public ModelRequest process(ModelRequest request, StepContext context) {
-        List<Step> steps = settle(context);
+        List<Step> steps = applyChanges(context);
         ModelRequest instructed = request.toBuilder()
                 .addInstruction(
                         "Before a task of several steps, write them down with plan_set_steps. Tick off each with plan_tick_step as you finish it.")
@@ -109,11 +109,11 @@ final class TaskPlan implements RequestProcessor, Hook {
     /** A tool can end the turn, and then no round follows the last change. */
     @Override
     public Turn afterAgent(Turn turn, StepContext context) {
-        settle(context);
+        applyChanges(context);
         return turn;
     }
 
-    private static List<Step> settle(StepContext context) {
+    private static List<Step> applyChanges(StepContext context) {
         State state = context.state();
         List<Step> steps = new ArrayList<>(state.get(STEPS).orElse(List.of()));
         state.get(CHANGES).filter(changes -> !changes.isEmpty()).ifPresent(changes -> {

@@ -16,13 +16,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** An agent that gives its verdict in a run of its own, as the same user. That run is stopped and erased with this one. */
-record CheckerAgent(String agent, Runs runs, AbilitySettings tuning) {
+record CheckerAgent(String agent, Runs runs, AbilitySettings settings) {
     static final String KEY = "self-check.agent";
 
     /** The material goes in as history, which unlike an input is never served: it holds a draft, and earlier runs' words. */
     String ask(String task, String material, StepContext context) {
         refuseCycle();
-        Duration timeout = tuning.duration("self-check.timeout", Duration.ofMinutes(5));
+        Duration timeout = settings.duration("self-check.timeout", Duration.ofMinutes(5));
         String id = runs.start(RunRequest.builder(agent, Message.user(task))
                         .history(List.of(Message.user(material)))
                         .idempotencyKey(Texts.digest(
@@ -63,13 +63,13 @@ record CheckerAgent(String agent, Runs runs, AbilitySettings tuning) {
         Set<String> chain = new LinkedHashSet<>();
         Optional<String> next = Optional.of(agent);
         while (next.isPresent() && chain.add(next.get())) {
-            if (next.get().equals(tuning.agent())) {
+            if (next.get().equals(settings.agent())) {
                 throw Failure.permanent(
                         Failure.INVALID,
-                        KEY + " closes a cycle of checkers: " + tuning.agent() + " -> " + String.join(" -> ", chain)
+                        KEY + " closes a cycle of checkers: " + settings.agent() + " -> " + String.join(" -> ", chain)
                                 + ". Name an agent that is not checked by this one.");
             }
-            next = tuning.ofAgent(next.get()).text(KEY);
+            next = settings.ofAgent(next.get()).text(KEY);
         }
     }
 }

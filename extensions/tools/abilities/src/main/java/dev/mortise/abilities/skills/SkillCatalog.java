@@ -21,7 +21,7 @@ final class SkillCatalog {
     private record Reading(FileTime modified, long size, Optional<Skill> skill) {}
 
     private final Map<Path, Reading> readings = new ConcurrentHashMap<>();
-    private final Set<List<Path>> reportedTwins = ConcurrentHashMap.newKeySet();
+    private final Set<List<Path>> reportedDuplicates = ConcurrentHashMap.newKeySet();
 
     List<Skill> skillsIn(List<Path> folders) {
         List<Path> files = folders.stream()
@@ -35,7 +35,8 @@ final class SkillCatalog {
     }
 
     private Skill firstOf(Skill first, Skill second) {
-        if (reportedTwins.add(List.of(first.folder().path(), second.folder().path()))) {
+        if (reportedDuplicates.add(
+                List.of(first.folder().path(), second.folder().path()))) {
             LOG.warning(() -> "The skill in " + second.folder().path() + " is left out: the one in "
                     + first.folder().path() + " is named '" + first.name() + "' too. Rename one of them.");
         }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** A skill's files. Hidden ones do not count, nor do links that lead out of the folder. */
 record SkillFolder(Path path) {
-    private static final int LARGEST = 1 << 20;
+    private static final int MAX_FILE_BYTES = 1 << 20;
     private static final int LISTED = 100;
     private static final int DEPTH = 5;
 
@@ -32,7 +32,7 @@ record SkillFolder(Path path) {
             Path file = locate(name.replace('\\', '/'))
                     .orElseThrow(() -> Failure.permanent(
                             Failure.NOT_FOUND, "The skill has no file " + name + ". It has " + otherFiles() + "."));
-            if (Files.size(file) > LARGEST) {
+            if (Files.size(file) > MAX_FILE_BYTES) {
                 throw Failure.permanent(Failure.INVALID, name + " is larger than 1 MiB, which is the limit.");
             }
             return Files.readString(file).replaceFirst("^\\uFEFF", "").replace("\r\n", "\n");

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class Skills implements RequestProcessor {
     private static final int PAGE = 16_000;
 
-    private final SkillCatalog shelf = new SkillCatalog();
+    private final SkillCatalog catalog = new SkillCatalog();
     private final BundledSkills bundled = new BundledSkills();
 
     @Tool(
@@ -62,12 +62,12 @@ final class Skills implements RequestProcessor {
     }
 
     private List<Skill> offered(StepContext context) {
-        AbilitySettings tuning = AbilitySettings.of(context);
-        Path folder = tuning.read(block -> block.path("skills.folder"))
+        AbilitySettings settings = AbilitySettings.of(context);
+        Path folder = settings.read(block -> block.path("skills.folder"))
                 .orElse(context.settings().home().resolve("skills"));
-        List<String> only = tuning.list("skills.only");
-        Stream<Path> own = tuning.list("skills.bundled").stream().map(name -> bundled.folderWith(name, context));
-        return shelf.skillsIn(Stream.concat(Stream.of(folder), own).toList()).stream()
+        List<String> only = settings.list("skills.only");
+        Stream<Path> own = settings.list("skills.bundled").stream().map(name -> bundled.folderWith(name, context));
+        return catalog.skillsIn(Stream.concat(Stream.of(folder), own).toList()).stream()
                 .filter(skill -> only.isEmpty() || only.stream().anyMatch(skill::isNamed))
                 .toList();
     }

@@ -36,14 +36,15 @@ public final class AbortableExchange {
     }
 
     /**
-     * @param patience the longest silence; zero for no limit
+     * @param silenceLimit the longest silence; zero for no limit
      * @throws RequestFailure if the request did not leave; after an {@code IOException}, it may have been received
      */
-    public HttpReply send(String method, URI url, Map<String, String> headers, @Nullable String body, Duration patience)
+    public HttpReply send(
+            String method, URI url, Map<String, String> headers, @Nullable String body, Duration silenceLimit)
             throws RequestFailure, IOException {
         var request = new HttpUriRequestBase(method, url);
         request.setConfig(RequestConfig.custom()
-                .setResponseTimeout(Timeout.of(patience))
+                .setResponseTimeout(Timeout.of(silenceLimit))
                 .setAuthenticationEnabled(false)
                 // Else the client would offer to upgrade a GET to TLS, which some proxies refuse.
                 .setProtocolUpgradeEnabled(false)

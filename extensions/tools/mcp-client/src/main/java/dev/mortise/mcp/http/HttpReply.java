@@ -15,7 +15,7 @@ import org.apache.hc.core5.http.HttpStatus;
 
 /** An HTTP response whose body has not been read yet. */
 public record HttpReply(ClassicHttpResponse response) {
-    private static final int LONGEST_ERROR = 64 << 10;
+    private static final int MAX_ERROR_BYTES = 64 << 10;
 
     public int status() {
         return response.getCode();
@@ -82,7 +82,7 @@ public record HttpReply(ClassicHttpResponse response) {
     /** The status has said what matters, so a body that breaks off changes nothing. */
     private String startOfText() {
         try {
-            return new String(body().readNBytes(LONGEST_ERROR), UTF_8);
+            return new String(body().readNBytes(MAX_ERROR_BYTES), UTF_8);
         } catch (IOException e) {
             return "";
         }

@@ -59,7 +59,7 @@ public final class HttpTaskRunner {
             task.run(exchange);
             done.complete(true);
         } catch (IOException e) {
-            done.completeExceptionally(new RequestFailure(RequestFailure.Kind.LOST, "it went away"));
+            done.completeExceptionally(new RequestFailure(RequestFailure.Kind.LOST, "the connection was lost"));
         } catch (RequestFailure | InterruptedException | RuntimeException e) {
             done.completeExceptionally(e);
         }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the access token that all of a server's sessions share, and renews it before it expires. */
 public final class AccessTokenCache {
-    private static final Duration MOST_MARGIN = Duration.ofMinutes(1);
+    private static final Duration MAX_MARGIN = Duration.ofMinutes(1);
     private static final int REMEMBERED = 8;
 
     private final TokenEndpoint endpoint;
@@ -63,6 +63,6 @@ public final class AccessTokenCache {
 
     private static Duration usablePart(Duration life) {
         Duration quarter = life.dividedBy(4);
-        return life.minus(quarter.compareTo(MOST_MARGIN) < 0 ? quarter : MOST_MARGIN);
+        return life.minus(quarter.compareTo(MAX_MARGIN) < 0 ? quarter : MAX_MARGIN);
     }
 }

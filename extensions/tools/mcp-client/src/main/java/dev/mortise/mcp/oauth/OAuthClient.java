@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OAuthClient {
     /** The ways to prove who we are, under their names in an issuer's metadata. */
-    enum Proof {
+    enum AuthMethod {
         CLIENT_SECRET_BASIC,
         CLIENT_SECRET_POST,
         PRIVATE_KEY_JWT
@@ -64,29 +64,29 @@ public final class OAuthClient {
     }
 
     /** In the order in which to try them. */
-    List<Proof> proofs() {
+    List<AuthMethod> authMethods() {
         return assertions == null
-                ? List.of(Proof.CLIENT_SECRET_BASIC, Proof.CLIENT_SECRET_POST)
-                : List.of(Proof.PRIVATE_KEY_JWT);
+                ? List.of(AuthMethod.CLIENT_SECRET_BASIC, AuthMethod.CLIENT_SECRET_POST)
+                : List.of(AuthMethod.PRIVATE_KEY_JWT);
     }
 
-    Map<String, String> headers(Proof proof) {
+    Map<String, String> headers(AuthMethod authMethod) {
         Map<String, String> headers = new HashMap<>(
                 Map.of("Content-Type", "application/x-www-form-urlencoded", "Accept", "application/json"));
-        if (proof == Proof.CLIENT_SECRET_BASIC) {
+        if (authMethod == AuthMethod.CLIENT_SECRET_BASIC) {
             headers.put("Authorization", basic());
         }
         return headers;
     }
 
     /** @param audience the authorization server, as it calls itself */
-    String body(Proof proof, String audience) {
+    String body(AuthMethod authMethod, String audience) {
         Map<String, String> fields = new LinkedHashMap<>(form);
         if (assertions != null) {
             fields.put("client_id", id);
             fields.put("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer");
             fields.put("client_assertion", assertions.sign(id, audience));
-        } else if (proof == Proof.CLIENT_SECRET_POST) {
+        } else if (authMethod == AuthMethod.CLIENT_SECRET_POST) {
             fields.put("client_id", id);
             fields.put("client_secret", secret);
         }

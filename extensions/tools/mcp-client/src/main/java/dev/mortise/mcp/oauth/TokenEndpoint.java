@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mortise.mcp.http.AbortableExchange;
 import dev.mortise.mcp.http.HttpReply;
 import dev.mortise.mcp.http.HttpUrls;
-import dev.mortise.mcp.oauth.OAuthClient.Proof;
+import dev.mortise.mcp.oauth.OAuthClient.AuthMethod;
 import dev.mortise.mcp.protocol.McpJson;
 import dev.mortise.mcp.protocol.RequestFailure;
 import java.io.IOException;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gets access tokens by OAuth's client credentials grant. One thread uses it at a time. */
 public final class TokenEndpoint {
-    private static final int LARGEST_ANSWER = 1 << 20;
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final int MAX_ANSWER_BYTES = 1 << 20;
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(20);
 
     private final OAuthClient client;
     private @Nullable Route route;
@@ -29,7 +29,7 @@ public final class TokenEndpoint {
     /** @param lifetime empty if the server does not say */
     record Grant(String token, Optional<Duration> lifetime) {}
 
-    private record Route(URI url, String audience, List<Proof> proofs) {}
+    private record Route(URI url, String audience, List<AuthMethod> authMethods) {}
 
     public TokenEndpoint(OAuthClient client) {
         this.client = client;
@@ -48,7 +48,8 @@ public final class TokenEndpoint {
             return request(exchange, known == null ? find(exchange) : known);
         } catch (IOException e) {
             throw new RequestFailure(
-                    RequestFailure.Kind.NOT_SENT, "there is no token for it, since its authorization server went away");
+                    RequestFailure.Kind.NOT_SENT,
+                    "there is no token for it, since the connection to its authorization server was lost");
         } catch (RequestFailure fault) {
             throw new RequestFailure(
                     fault.kind() == RequestFailure.Kind.FORBIDDEN
@@ -61,19 +62,23 @@ public final class TokenEndpoint {
     /** Servers differ in where they take a secret, and not all say so. The way that works is kept. */
     private Grant request(AbortableExchange exchange, Route to) throws RequestFailure, IOException {
         String refusal = "";
-        for (Proof proof : to.proofs()) {
-            HttpReply reply =
-                    exchange.send("POST", to.url(), client.headers(proof), client.body(proof, to.audience()), PATIENCE);
-            JsonNode answer = McpJson.readOrMissing(reply.text(LARGEST_ANSWER));
+        for (AuthMethod authMethod : to.authMethods()) {
+            HttpReply reply = exchange.send(
+                    "POST",
+                    to.url(),
+                    client.headers(authMethod),
+                    client.body(authMethod, to.audience()),
+                    SILENCE_LIMIT);
+            JsonNode answer = McpJson.readOrMissing(reply.text(MAX_ANSWER_BYTES));
             if (reply.isOk() && answer.has("access_token")) {
-                route = new Route(to.url(), to.audience(), List.of(proof));
+                route = new Route(to.url(), to.audience(), List.of(authMethod));
                 return grant(answer);
             }
             String reason = ("it answered with status " + reply.status() + " "
                             + answer.path("error").asText() + " "
                             + answer.path("error_description").asText())
                     .strip();
-            if (isPassing(reply)) {
+            if (isTransient(reply)) {
                 throw new RequestFailure(RequestFailure.Kind.NOT_SENT, reason);
             }
             refusal = refusal.isEmpty() || refusal.equals(reason) ? reason : refusal + "; then " + reason;
@@ -95,17 +100,17 @@ public final class TokenEndpoint {
     private Route find(AbortableExchange exchange) throws RequestFailure, IOException {
         if (client.tokenUrl().isPresent()) {
             URI url = client.tokenUrl().get();
-            return new Route(url, url.toString(), client.proofs());
+            return new Route(url, url.toString(), client.authMethods());
         }
         URI issuer = client.issuer().orElseThrow();
         RequestFailure.Kind kind = RequestFailure.Kind.FORBIDDEN;
         for (URI document : documents(issuer)) {
-            HttpReply reply = exchange.send("GET", document, Map.of("Accept", "application/json"), null, PATIENCE);
-            JsonNode metadata = McpJson.readOrMissing(reply.isOk() ? reply.text(LARGEST_ANSWER) : "");
+            HttpReply reply = exchange.send("GET", document, Map.of("Accept", "application/json"), null, SILENCE_LIMIT);
+            JsonNode metadata = McpJson.readOrMissing(reply.isOk() ? reply.text(MAX_ANSWER_BYTES) : "");
             if (metadata.has("token_endpoint")) {
                 return route(issuer, metadata);
             }
-            kind = isPassing(reply) ? RequestFailure.Kind.NOT_SENT : kind;
+            kind = isTransient(reply) ? RequestFailure.Kind.NOT_SENT : kind;
         }
         throw new RequestFailure(
                 kind, issuer + " serves no metadata; correct oauth.issuer, or set oauth.token-url instead");
@@ -126,10 +131,10 @@ public final class TokenEndpoint {
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
-        List<Proof> offered = client.proofs().stream()
-                .filter(proof -> methods.contains(proof.name().toLowerCase(Locale.ROOT)))
+        List<AuthMethod> offered = client.authMethods().stream()
+                .filter(authMethod -> methods.contains(authMethod.name().toLowerCase(Locale.ROOT)))
                 .toList();
-        return new Route(url, named, offered.isEmpty() ? client.proofs() : offered);
+        return new Route(url, named, offered.isEmpty() ? client.authMethods() : offered);
     }
 
     /** Where OAuth and OpenID Connect keep an issuer's metadata, in the order that MCP gives. */
@@ -145,7 +150,7 @@ public final class TokenEndpoint {
                 .toList();
     }
 
-    private static boolean isPassing(HttpReply reply) {
+    private static boolean isTransient(HttpReply reply) {
         return reply.status() == HttpStatus.SC_TOO_MANY_REQUESTS || reply.status() >= HttpStatus.SC_SERVER_ERROR;
     }
 

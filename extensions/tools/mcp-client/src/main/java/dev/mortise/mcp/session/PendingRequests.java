@@ -34,7 +34,7 @@ final class PendingRequests {
 
     synchronized void remove(Request request) {
         requests.remove(request.id());
-        blameUnread();
+        failRequestsOfUnreadAnswers();
     }
 
     /** Takes no more requests, if it has none. */
@@ -54,10 +54,10 @@ final class PendingRequests {
     /** An answer that was too large to read names no request. It was for the one that is left when the others have theirs. */
     synchronized void countUnread() {
         unreadAnswers++;
-        blameUnread();
+        failRequestsOfUnreadAnswers();
     }
 
-    private void blameUnread() {
+    private void failRequestsOfUnreadAnswers() {
         if (unreadAnswers >= requests.size()) {
             failAll(new RequestFailure(RequestFailure.Kind.TOO_LARGE, ""));
             unreadAnswers = 0;

@@ -9,7 +9,7 @@ import java.util.function.Function;
 
 /** A server's connections, one for each set of headers. Past a limit, the idle ones that were used longest ago are closed. */
 public final class ConnectionPool {
-    private static final int MOST = 256;
+    private static final int MAX_CONNECTIONS = 256;
 
     private final Function<Map<String, String>, ServerConnection> opener;
     private final Map<Map<String, String>, Held> byHeaders = new LinkedHashMap<>(16, 0.75f, true);
@@ -41,7 +41,8 @@ public final class ConnectionPool {
         }
         Held held = byHeaders.computeIfAbsent(headers, key -> new Held(opener.apply(key), new AtomicInteger()));
         held.users().incrementAndGet();
-        for (Iterator<Held> oldest = byHeaders.values().iterator(); byHeaders.size() > MOST && oldest.hasNext(); ) {
+        for (Iterator<Held> oldest = byHeaders.values().iterator();
+                byHeaders.size() > MAX_CONNECTIONS && oldest.hasNext(); ) {
             Held other = oldest.next();
             if (other.users().get() == 0) {
                 oldest.remove();

@@ -35,8 +35,8 @@ public final class ServerConnection {
     /** For servers that do not say when their list changes. */
     private static final long LIST_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-    private static final int MOST_PAGES = 1000;
-    private static final int LONGEST_REASON = 600;
+    private static final int MAX_PAGES = 1000;
+    private static final int MAX_REASON_LENGTH = 600;
 
     private final String name;
     private final ToolSelection selection;
@@ -46,7 +46,7 @@ public final class ServerConnection {
     private final AtomicInteger changes = new AtomicInteger();
     private volatile @Nullable Listing listing;
 
-    private record Listing(Map<String, ToolSelection.Offer> offers, int changes, long time) {}
+    private record Listing(Map<String, ToolSelection.OfferedTool> offers, int changes, long time) {}
 
     public ServerConnection(
             String name, McpServerAddress address, Map<String, String> headers, ToolSelection selection) {
@@ -61,11 +61,11 @@ public final class ServerConnection {
     }
 
     public List<ToolSpec> tools() {
-        return offers().values().stream().map(ToolSelection.Offer::spec).toList();
+        return offers().values().stream().map(ToolSelection.OfferedTool::spec).toList();
     }
 
     public ToolResult call(ToolCall call, StepContext context) {
-        ToolSelection.Offer offer = offer(call.name());
+        ToolSelection.OfferedTool offer = offer(call.name());
         try {
             try {
                 return send(offer, call, context);
@@ -92,7 +92,7 @@ public final class ServerConnection {
         sessions.close();
     }
 
-    private ToolResult send(ToolSelection.Offer offer, ToolCall call, StepContext context) throws RequestFailure {
+    private ToolResult send(ToolSelection.OfferedTool offer, ToolCall call, StepContext context) throws RequestFailure {
         Map<String, String> meta = new HashMap<>();
         W3CTraceContextPropagator.getInstance()
                 .inject(Context.current(), meta, (carrier, key, value) -> meta.put(key, value));
@@ -106,15 +106,15 @@ public final class ServerConnection {
         return ToolResultMapper.of(result, secrets);
     }
 
-    private ToolSelection.Offer offer(String tool) {
-        ToolSelection.Offer offer = offers().get(tool);
+    private ToolSelection.OfferedTool offer(String tool) {
+        ToolSelection.OfferedTool offer = offers().get(tool);
         if (offer == null) {
             throw Failure.permanent(Failure.UNKNOWN_TOOL, "The MCP server '" + name + "' no longer offers this tool.");
         }
         return offer;
     }
 
-    private Map<String, ToolSelection.Offer> offers() {
+    private Map<String, ToolSelection.OfferedTool> offers() {
         Listing known = listing;
         if (known != null && known.changes() == changes.get() && System.nanoTime() - known.time() < LIST_NANOS) {
             return known.offers();
@@ -130,11 +130,11 @@ public final class ServerConnection {
 
     private Listing list(McpSession session) throws RequestFailure, InterruptedException {
         int changesSeen = changes.get();
-        Map<String, ToolSelection.Offer> offers = new LinkedHashMap<>();
+        Map<String, ToolSelection.OfferedTool> offers = new LinkedHashMap<>();
         Set<String> cursors = new HashSet<>();
         String cursor = "";
         do {
-            if (!cursors.add(cursor) || cursors.size() > MOST_PAGES) {
+            if (!cursors.add(cursor) || cursors.size() > MAX_PAGES) {
                 throw new RequestFailure(RequestFailure.Kind.REJECTED, "its list of tools has no end");
             }
             JsonNode page =
@@ -150,7 +150,7 @@ public final class ServerConnection {
     }
 
     /** The protocol forbids offering a tool whose calls cannot have the headers that it asks for. */
-    private boolean hasValidHeaders(ToolSelection.Offer offer) {
+    private boolean hasValidHeaders(ToolSelection.OfferedTool offer) {
         List<String> problems = offer.paramHeaders().problems();
         if (!problems.isEmpty() && leftOut.add(offer.spec().name())) {
             LOG.warning(() -> "The MCP tool '" + offer.spec().name() + "' is left out for its x-mcp-header "
@@ -162,7 +162,7 @@ public final class ServerConnection {
     private Failure failure(RequestFailure fault, boolean repeatable) {
         String reason = secrets.hide(fault.reason()).replaceAll("\\s+", " ");
         String message = "The MCP server '" + name + "' failed: "
-                + reason.substring(0, Math.min(reason.length(), LONGEST_REASON)) + ".";
+                + reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH)) + ".";
         return switch (fault.kind()) {
             case NOT_SENT, STALE, MISMATCH, REJECTED -> Failure.retryable(Failure.UNAVAILABLE, message);
             case FORBIDDEN -> Failure.permanent(Failure.FORBIDDEN, message);

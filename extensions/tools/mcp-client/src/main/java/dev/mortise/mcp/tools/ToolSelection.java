@@ -20,13 +20,13 @@ public record ToolSelection(
         List<String> approvers,
         NameGlobs idempotent,
         boolean trustHints) {
-    private static final int LONGEST_NAME = 64;
+    private static final int MAX_NAME_LENGTH = 64;
     private static final int DIGEST = 8;
 
     /** @param original the server's own name for it */
-    record Offer(String original, ToolSpec spec, ParamHeaders paramHeaders) {}
+    record OfferedTool(String original, ToolSpec spec, ParamHeaders paramHeaders) {}
 
-    Optional<Offer> offer(JsonNode tool) {
+    Optional<OfferedTool> offer(JsonNode tool) {
         String original = tool.path("name").asText();
         if (original.isBlank() || !include.match(original) || exclude.match(original)) {
             return Optional.empty();
@@ -38,7 +38,7 @@ public record ToolSelection(
                 || hints.path("idempotentHint").asBoolean();
         boolean needsApproval = approval.patterns().isEmpty() ? !approvers.isEmpty() : approval.match(original);
         JsonNode schema = tool.path("inputSchema");
-        return Optional.of(new Offer(
+        return Optional.of(new OfferedTool(
                 original,
                 ToolSpec.named(name)
                         .description(name.endsWith(original) ? description : original + ": " + description)
@@ -57,10 +57,10 @@ public record ToolSelection(
     /** A name that every provider takes. It depends on no other tool, so it is the same after any change to the list. */
     private static String safe(String name) {
         String plain = name.replaceAll("[^\\w-]", "_").replaceFirst("^(?=[\\d-])", "_");
-        if (plain.equals(name) && name.length() <= LONGEST_NAME) {
+        if (plain.equals(name) && name.length() <= MAX_NAME_LENGTH) {
             return name;
         }
-        return plain.substring(0, Math.min(plain.length(), LONGEST_NAME - DIGEST - 1)) + "_"
+        return plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - DIGEST - 1)) + "_"
                 + UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString().substring(0, DIGEST);
     }
 }

@@ -34,7 +34,7 @@ final class SseTransport implements McpTransport {
         var unusedLimit = target.orTimeout(SECONDS_TO_NAME_TARGET, TimeUnit.SECONDS);
         var unused = http.start(exchange -> read(exchange, receiver)).whenComplete((done, thrown) -> {
             RequestFailure end = thrown == null
-                    ? new RequestFailure(RequestFailure.Kind.LOST, "it went away")
+                    ? new RequestFailure(RequestFailure.Kind.LOST, "the connection was lost")
                     : RequestFailure.of(thrown);
             // Until there is a target, the handshake is waiting for it, and learns the reason that way.
             if (!target.completeExceptionally(end)) {

@@ -33,7 +33,7 @@ final class StdioTransport implements McpTransport {
     private final int maxMessage;
     private final SecretRedactor secrets;
     private final ExecutorService writer = Executors.newSingleThreadExecutor(this::thread);
-    private volatile String lastWords = "";
+    private volatile String lastLogLine = "";
 
     StdioTransport(String name, Process process, int maxMessage, SecretRedactor secrets) {
         this.name = name;
@@ -91,8 +91,8 @@ final class StdioTransport implements McpTransport {
     private void log(String line) {
         String safe = secrets.hide(line).replaceAll("\\p{Cc}", " ").strip();
         if (!safe.isEmpty()) {
-            lastWords = safe.substring(0, Math.min(safe.length(), LOGGED_BYTES));
-            LOG.info(() -> "The MCP server '" + name + "' says: " + lastWords);
+            lastLogLine = safe.substring(0, Math.min(safe.length(), LOGGED_BYTES));
+            LOG.info(() -> "The MCP server '" + name + "' says: " + lastLogLine);
         }
     }
 
@@ -104,7 +104,7 @@ final class StdioTransport implements McpTransport {
         }
         return new RequestFailure(
                 RequestFailure.Kind.LOST,
-                "its process ended" + (lastWords.isEmpty() ? "" : ", saying last: " + lastWords));
+                "its process ended" + (lastLogLine.isEmpty() ? "" : "; its last output was: " + lastLogLine));
     }
 
     /** @param cut is given the start of each line that is past the limit */

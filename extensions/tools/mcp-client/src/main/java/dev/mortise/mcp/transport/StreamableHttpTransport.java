@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class StreamableHttpTransport implements McpTransport {
     private static final String SESSION_ID = "Mcp-Session-Id";
     private static final int SECONDS_TO_END_SESSION = 5;
-    private static final int SHORTEST_RETRY_MILLIS = 100;
+    private static final int MIN_RETRY_MILLIS = 100;
 
     private final HttpTaskRunner http = new HttpTaskRunner();
     private final McpHttpEndpoint endpoint;
@@ -97,11 +97,11 @@ final class StreamableHttpTransport implements McpTransport {
             AbortableExchange exchange, SseReader first, JSONRPCRequest request, Map<String, String> headers)
             throws RequestFailure, IOException, InterruptedException {
         for (SseReader events = first; !deliverUntil(events, request.id()); ) {
-            var lost = new RequestFailure(RequestFailure.Kind.LOST, "it went away");
+            var lost = new RequestFailure(RequestFailure.Kind.LOST, "the connection was lost");
             if (events.lastId().isEmpty()) {
                 throw lost;
             }
-            Thread.sleep(Math.max(events.retryMillis(), SHORTEST_RETRY_MILLIS));
+            Thread.sleep(Math.max(events.retryMillis(), MIN_RETRY_MILLIS));
             Map<String, String> resuming = inSession(headers);
             resuming.put("Last-Event-ID", events.lastId());
             HttpReply reply;

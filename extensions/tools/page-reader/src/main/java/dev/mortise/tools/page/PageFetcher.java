@@ -29,7 +29,7 @@ import org.apache.hc.core5.http.HttpEntity;
 
 /** Fetches the start of a page. It keeps no cookie and no connection, so one user's reading leaves nothing for the next. */
 final class PageFetcher {
-    private static final int MOST_REDIRECTS = 5;
+    private static final int MAX_REDIRECTS = 5;
 
     private final PublicAddressResolver addresses;
     private final int limit;
@@ -93,7 +93,7 @@ final class PageFetcher {
                                 .build())
                         .build())
                 .setDefaultRequestConfig(
-                        RequestConfig.custom().setMaxRedirects(MOST_REDIRECTS).build())
+                        RequestConfig.custom().setMaxRedirects(MAX_REDIRECTS).build())
                 // A proxy would resolve the host itself.
                 .setProxySelector(ProxySelector.of(null))
                 .setUserAgent("Mortise")

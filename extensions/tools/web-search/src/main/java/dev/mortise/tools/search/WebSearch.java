@@ -31,8 +31,8 @@ import org.eclipse.microprofile.faulttolerance.Timeout;
 @Singleton
 @Named("web-search")
 final class WebSearch {
-    private static final int LARGEST_REPLY = 4 << 20;
-    private static final int LONGEST_TEXT = 500;
+    private static final int MAX_REPLY_BYTES = 4 << 20;
+    private static final int MAX_TEXT_LENGTH = 500;
     private static final int SILENT_MILLIS = 15_000;
 
     private final Settings settings;
@@ -57,7 +57,7 @@ final class WebSearch {
         settings.under("headers").values().forEach(connection::setRequestProperty);
         try {
             refuseUnless200(connection.getResponseCode());
-            return hitsIn(connection.getInputStream().readNBytes(LARGEST_REPLY));
+            return hitsIn(connection.getInputStream().readNBytes(MAX_REPLY_BYTES));
         } catch (IOException e) {
             throw Failure.retryable(Failure.UNAVAILABLE, "The search service cannot be reached.")
                     .causedBy(e);
@@ -105,7 +105,7 @@ final class WebSearch {
 
     private static String brief(JsonObject result, String field) {
         int[] characters =
-                result.getString(field, "").codePoints().limit(LONGEST_TEXT).toArray();
+                result.getString(field, "").codePoints().limit(MAX_TEXT_LENGTH).toArray();
         return new String(characters, 0, characters.length);
     }
 }

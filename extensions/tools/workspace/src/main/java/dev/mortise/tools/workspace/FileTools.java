@@ -22,7 +22,7 @@ final class FileTools {
     private static final String PATH = "The file's path, from the top of the workspace";
     private static final String START = "Where to look; by default the whole workspace";
     private static final String GLOB = "Only the paths that end like this, such as *.py or src/**/*.{js,ts}";
-    private static final int LONGEST_PATH = 1000;
+    private static final int MAX_PATH_LENGTH = 1000;
 
     private final Workspaces workspaces;
 
@@ -33,14 +33,14 @@ final class FileTools {
 
     @Tool(name = "workspace_list_files", value = "Lists files and folders of the workspace.", idempotent = true)
     String list(
-            @Param(START) Optional<@Size(max = LONGEST_PATH) String> path,
+            @Param(START) Optional<@Size(max = MAX_PATH_LENGTH) String> path,
             @Param(GLOB) Optional<@Size(max = 200) String> glob,
             @Param("How many levels; by default 2, or all with a glob") Optional<@Positive Integer> depth,
             StepContext context)
             throws IOException {
         int levels = depth.orElse(glob.isPresent() ? Integer.MAX_VALUE : 2);
         List<FileTree.Entry> entries = FileTree.below(workspaces.of(context), path.orElse(""), levels, glob);
-        var listed = new LimitedLines(500, LONGEST_PATH);
+        var listed = new LimitedLines(500, MAX_PATH_LENGTH);
         for (FileTree.Entry entry : entries) {
             if (listed.isFull()) {
                 return listed.remark("There are " + entries.size() + " in all. Narrow the path, the glob or the depth.")
@@ -53,7 +53,7 @@ final class FileTools {
 
     @Tool(name = "workspace_read_file", value = "Reads a text file, with a number before each line.", idempotent = true)
     String read(
-            @Param(PATH) @NotBlank @Size(max = LONGEST_PATH) String path,
+            @Param(PATH) @NotBlank @Size(max = MAX_PATH_LENGTH) String path,
             @Param(name = "from_line", value = "The first line to read; by default 1") Optional<@Positive Integer> from,
             @Param("How many lines; by default 500") Optional<@Positive Integer> count,
             StepContext context) {
@@ -77,7 +77,7 @@ final class FileTools {
     String search(
             @Param("A regular expression in RE2's syntax; begin it with (?i) to ignore case") @NotEmpty @Size(max = 500)
                     String pattern,
-            @Param(START) Optional<@Size(max = LONGEST_PATH) String> path,
+            @Param(START) Optional<@Size(max = MAX_PATH_LENGTH) String> path,
             @Param(GLOB) Optional<@Size(max = 200) String> glob,
             StepContext context)
             throws IOException, InterruptedException {
@@ -92,7 +92,7 @@ final class FileTools {
             idempotent = true,
             sequential = true)
     String write(
-            @Param(PATH) @NotBlank @Size(max = LONGEST_PATH) String path,
+            @Param(PATH) @NotBlank @Size(max = MAX_PATH_LENGTH) String path,
             @Param("All of the file's text") String content,
             StepContext context) {
         workspaces.of(context).write(path, content);
@@ -101,7 +101,7 @@ final class FileTools {
 
     @Tool(name = "workspace_edit_file", value = "Replaces a piece of a file's text.", sequential = true)
     String edit(
-            @Param(PATH) @NotBlank @Size(max = LONGEST_PATH) String path,
+            @Param(PATH) @NotBlank @Size(max = MAX_PATH_LENGTH) String path,
             @Param(name = "old_text", value = "The text as it is, exactly, and long enough to stand there only once")
                     @NotEmpty
                     String old,
@@ -117,7 +117,7 @@ final class FileTools {
     }
 
     @Tool(name = "workspace_delete_file", value = "Deletes a file or a link.", sequential = true)
-    String delete(@Param(PATH) @NotBlank @Size(max = LONGEST_PATH) String path, StepContext context) {
+    String delete(@Param(PATH) @NotBlank @Size(max = MAX_PATH_LENGTH) String path, StepContext context) {
         workspaces.of(context).delete(path);
         return "Deleted " + path + ".";
     }

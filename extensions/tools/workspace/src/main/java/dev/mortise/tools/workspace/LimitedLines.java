@@ -5,7 +5,7 @@ import java.util.StringJoiner;
 
 /** Collects lines for a model, up to what one result should take of its context. */
 final class LimitedLines {
-    private static final int MOST_CHARACTERS = 32_000;
+    private static final int MAX_CHARACTERS = 32_000;
 
     private final StringJoiner text = new StringJoiner("\n");
     private final int longest;
@@ -22,7 +22,7 @@ final class LimitedLines {
     }
 
     boolean isFull() {
-        return room == 0 || text.length() >= MOST_CHARACTERS;
+        return room == 0 || text.length() >= MAX_CHARACTERS;
     }
 
     void add(String label, String line) {

@@ -11,7 +11,7 @@ final class Re2Patterns {
     private static final java.util.regex.Pattern GLOB_PART = java.util.regex.Pattern.compile("(?s)\\*\\*/?|.");
     private static final Map<String, String> WILDCARDS =
             Map.of("**/", "(?:.*/)?", "**", ".*", "*", "[^/]*", "?", "[^/]", "{", "(?:", ",", "|", "}", ")");
-    private static final int MOST_COPIES = 10_000;
+    private static final int MAX_COPIES = 10_000;
 
     private Re2Patterns() {}
 
@@ -21,7 +21,7 @@ final class Re2Patterns {
                 .results()
                 .mapToDouble(count -> Math.max(1, Double.parseDouble(count.group(1))))
                 .reduce(1, (a, b) -> a * b);
-        if (copies > MOST_COPIES) {
+        if (copies > MAX_COPIES) {
             throw Failure.permanent(Failure.INVALID, "The pattern's counts in braces are too large. Use + or *.");
         }
         return compile("pattern", text);

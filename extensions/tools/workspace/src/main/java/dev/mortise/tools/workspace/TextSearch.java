@@ -10,7 +10,7 @@ import java.util.List;
 
 /** One search for the lines that match a pattern. */
 final class TextSearch {
-    private static final int MOST_NAMED = 5;
+    private static final int MAX_NAMED = 5;
 
     private final Workspace workspace;
     private final Pattern pattern;
@@ -31,7 +31,7 @@ final class TextSearch {
         }
         if (!unread.isEmpty()) {
             found.remark("Not searched, " + unread.size() + " in all: "
-                    + String.join("; ", unread.subList(0, Math.min(unread.size(), MOST_NAMED))));
+                    + String.join("; ", unread.subList(0, Math.min(unread.size(), MAX_NAMED))));
         }
         return found.orElse("No line matches.");
     }

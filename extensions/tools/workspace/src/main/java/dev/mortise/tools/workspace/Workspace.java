@@ -41,7 +41,7 @@ public final class Workspace {
     public String read(String path) {
         Path file = resolve(path);
         try {
-            requireNoOddity(file);
+            requireRegularFileIfPresent(file);
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytesOf(file))).toString();
         } catch (IOException e) {
             throw cannot("read", path, e);
@@ -54,7 +54,7 @@ public final class Workspace {
         byte[] bytes = text.getBytes(UTF_8);
         try {
             requireWithinLimit(bytes.length);
-            requireNoOddity(file);
+            requireRegularFileIfPresent(file);
             Files.createDirectories(requireNonNull(file.getParent()));
             try (SeekableByteChannel channel = files.open(file, CREATE, WRITE)) {
                 Channels.newOutputStream(channel).write(bytes);
@@ -151,7 +151,7 @@ public final class Workspace {
     }
 
     /** Opening a named pipe would block for good. */
-    private static void requireNoOddity(Path file) throws IOException {
+    private static void requireRegularFileIfPresent(Path file) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IOException(Files.isDirectory(file) ? "it is a folder" : "it is not a regular file");
         }

@@ -3,7 +3,7 @@ package dev.mortise.models.common.config;
 import dev.mortise.api.Settings;
 import java.util.Map;
 
-/** What a maker's own service needs no setting for: the variables that its SDKs read, its address and a model. */
+/** What a vendor's own service needs no setting for: the variables that its SDKs read, its address and a model. */
 public record ProviderDefaults(String keyVariable, String urlVariable, String url, String model) {
     /** The block, with {@code api-key}, {@code base-url} and {@code name} filled in where it lacks them. */
     public Settings complete(Settings block) {

@@ -143,7 +143,7 @@ public final class ModelFailures {
     }
 
     private static String codeOf(int status, ProviderError problem) {
-        if (status == 402 || problem.isOutOfMoney()) {
+        if (status == 402 || problem.isQuotaExhausted()) {
             return "quota_exhausted";
         } else if (status == 413 || problem.isContextTooLong(status)) {
             return Failure.CONTEXT_TOO_LONG;

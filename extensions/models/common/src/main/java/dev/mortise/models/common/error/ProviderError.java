@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 public record ProviderError(
         String message, String labels, String words, int status, Optional<Duration> delay, Optional<Usage> usage) {
-    private static final Pattern NO_MONEY = Pattern.compile(
+    private static final Pattern QUOTA_EXHAUSTED = Pattern.compile(
             "insufficient_(quota|balance|credit|funds)|billing|spend(ing)?_limit|budget_exceeded|exceeded_current_quota|perday");
     private static final Pattern BROKEN_CALL = Pattern.compile(
             "(?i)tool_use_failed|output_parse_failed|malformed_(function_call|tool_use)|tool call validation failed"
@@ -131,8 +131,8 @@ public record ProviderError(
         return has("invalid_|image_|bad_?request|validation") ? 400 : 500;
     }
 
-    boolean isOutOfMoney() {
-        return NO_MONEY.matcher(labels).find() || message.contains("credit balance is too low");
+    boolean isQuotaExhausted() {
+        return QUOTA_EXHAUSTED.matcher(labels).find() || message.contains("credit balance is too low");
     }
 
     boolean isContextTooLong(int answeredStatus) {

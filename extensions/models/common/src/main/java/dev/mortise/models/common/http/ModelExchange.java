@@ -18,7 +18,7 @@ import java.util.Map;
 /** One request and its reply. */
 public final class ModelExchange implements AutoCloseable {
     private static final int ERROR_BYTES = 64 * 1024;
-    private static final int SHORTEST_TOKEN = 8;
+    private static final int MIN_TOKEN_LENGTH = 8;
     private static final HttpHeaders NO_HEADERS = HttpHeaders.of(Map.of(), (name, value) -> true);
 
     private final HttpClient client;
@@ -88,7 +88,7 @@ public final class ModelExchange implements AutoCloseable {
      */
     public void eventRead(boolean finished) {
         body.renewLimit();
-        body.expectLittleMore(finished);
+        body.expectOnlyUsage(finished);
     }
 
     /** Gives the server a moment to end the body, so that the connection can serve another call. */
@@ -111,7 +111,7 @@ public final class ModelExchange implements AutoCloseable {
         String safe = said;
         for (String value : signature.values()) {
             String token = value.substring(value.lastIndexOf(' ') + 1);
-            safe = token.length() < SHORTEST_TOKEN ? safe : safe.replace(token, "***");
+            safe = token.length() < MIN_TOKEN_LENGTH ? safe : safe.replace(token, "***");
         }
         return safe;
     }

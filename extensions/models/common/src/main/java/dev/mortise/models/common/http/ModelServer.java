@@ -28,7 +28,7 @@ public final class ModelServer {
     private final ModelFailures failures;
     private final RequestSigner signer;
     private final ModelInfo info;
-    private final String maker;
+    private final String reasoningOwner;
     private final Duration idleTimeout;
     private final long replyLimit;
     private final HttpClient client;
@@ -44,7 +44,7 @@ public final class ModelServer {
         failures = new ModelFailures(
                 endpoint, settings, endpoint.apiKey().isEmpty() && !signer.equals(RequestSigner.NONE));
         info = ModelInfo.of(provider, settings.require("name")).withServer(endpoint.address());
-        maker = provider + " " + info.name() + " at " + endpoint.address();
+        reasoningOwner = provider + " " + info.name() + " at " + endpoint.address();
         idleTimeout = settings.duration("idle-timeout").orElse(Duration.ofMinutes(2));
         replyLimit = settings.root().bytes(ReplySizeLimit.KEY).orElse(16L << 20);
         client = clientFor(endpoint.address());
@@ -67,9 +67,9 @@ public final class ModelServer {
         return info;
     }
 
-    /** The mark on this model's reasoning data, which no other model may be sent. */
-    public String maker() {
-        return maker;
+    /** The label on this model's reasoning data, which no other model may be sent. */
+    public String reasoningOwner() {
+        return reasoningOwner;
     }
 
     public ReplySizeLimit newLimit() {

@@ -21,7 +21,7 @@ public final class RequestAttempt {
     private boolean shown;
 
     /**
-     * @param request whose history is {@linkplain Dialogue#plain plain}
+     * @param request whose history is {@linkplain HistoryNormalizer#plain plain}
      * @param edits made to the body once the provider has written it
      */
     public RequestAttempt(

@@ -32,7 +32,7 @@ public final class ResponseBodyStream extends InputStream implements HttpRespons
     private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
     private final long limit;
     private final Duration idleTimeout;
-    private boolean littleMore;
+    private boolean onlyUsageLeft;
     private @Nullable Thread reader = Thread.currentThread();
     private volatile boolean failed;
     private volatile boolean complete;
@@ -89,8 +89,8 @@ public final class ResponseBodyStream extends InputStream implements HttpRespons
     }
 
     /** Says whether all that can still come is the usage, which is not worth a long wait. */
-    void expectLittleMore(boolean littleMore) {
-        this.littleMore = littleMore;
+    void expectOnlyUsage(boolean onlyUsageLeft) {
+        this.onlyUsageLeft = onlyUsageLeft;
     }
 
     /** Gives the server a moment to end the body, so that the connection can serve another call. */
@@ -163,8 +163,8 @@ public final class ResponseBodyStream extends InputStream implements HttpRespons
     @SuppressWarnings("ReferenceEquality")
     private boolean receive() throws IOException {
         if (!exhausted) {
-            Duration patience = littleMore ? WAIT_FOR_USAGE : idleTimeout;
-            List<ByteBuffer> next = poll(patience.isZero() ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(patience));
+            Duration timeout = onlyUsageLeft ? WAIT_FOR_USAGE : idleTimeout;
+            List<ByteBuffer> next = poll(timeout.isZero() ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeout));
             if (next == null) {
                 throw new Broken("it sent nothing for " + idleTimeout + ", the model's idle-timeout");
             }

@@ -8,13 +8,13 @@ import java.util.Optional;
 
 /** Reads the arguments of a tool call, however a model has wrapped them. */
 public final class ToolArgumentParser {
-    private static final int MOST_ENCODINGS = 3;
+    private static final int MAX_ENCODINGS = 3;
 
     private ToolArgumentParser() {}
 
     /** The call, which is malformed unless the text holds an object or nothing. */
     public static ToolCall toCall(String tool, String text) {
-        return parse(text, MOST_ENCODINGS)
+        return parse(text, MAX_ENCODINGS)
                 .map(object -> ToolCall.of(tool, object))
                 .orElseGet(() -> ToolCall.malformed(tool, text));
     }

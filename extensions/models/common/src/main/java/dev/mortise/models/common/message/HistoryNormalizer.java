@@ -19,7 +19,7 @@ public final class HistoryNormalizer {
     private static final Pattern SAFE = Pattern.compile("[\\w-]{1,64}");
 
     /** What the user says where the order of roles needs a message. */
-    public static final Message GO_ON = Message.user("Go on.");
+    public static final Message CONTINUE_PROMPT = Message.user("Go on.");
 
     private HistoryNormalizer() {}
 
@@ -40,23 +40,23 @@ public final class HistoryNormalizer {
         return plain;
     }
 
-    /** A plain history with safe call ids and this maker's reasoning alone; the user speaks first, last and between replies. */
-    public static List<Message> strict(List<Message> messages, String maker) {
+    /** A plain history with safe call ids and this model's reasoning alone; the user speaks first, last and between replies. */
+    public static List<Message> strict(List<Message> messages, String reasoningOwner) {
         List<Message> strict = new ArrayList<>();
         Role last = Role.ASSISTANT;
         for (Message message : messages) {
             if (last == Role.ASSISTANT && message.role() == Role.ASSISTANT) {
-                strict.add(GO_ON);
+                strict.add(CONTINUE_PROMPT);
             }
             strict.add(message.withParts(message.parts().stream()
                     .filter(part -> !(part instanceof Part.Opaque data)
-                            || data.provider().equals(maker))
+                            || data.provider().equals(reasoningOwner))
                     .map(HistoryNormalizer::withSafeId)
                     .toList()));
             last = message.role();
         }
         if (last == Role.ASSISTANT) {
-            strict.add(GO_ON);
+            strict.add(CONTINUE_PROMPT);
         }
         return strict;
     }
@@ -67,7 +67,7 @@ public final class HistoryNormalizer {
     }
 
     /** An id of 36 safe characters, which is the same each time. */
-    public static String substituteFor(String callId) {
+    public static String stableIdFor(String callId) {
         return UUID.nameUUIDFromBytes(callId.getBytes(UTF_8)).toString();
     }
 
@@ -109,7 +109,7 @@ public final class HistoryNormalizer {
     }
 
     private static String safeId(String id) {
-        return SAFE.matcher(id).matches() ? id : substituteFor(id);
+        return SAFE.matcher(id).matches() ? id : stableIdFor(id);
     }
 
     private static String safeName(String tool) {

@@ -12,19 +12,19 @@ import java.util.logging.Logger;
 /** The repairs that one model has needed since the server started. What is forgotten costs one more refusal. */
 public final class LearnedRepairs {
     private static final Logger LOG = Logger.getLogger(RepairingCaller.class.getName());
-    private static final int MOST_REPAIRS = 128;
-    private static final int MOST_SESSIONS = 10_000;
+    private static final int MAX_REPAIRS = 128;
+    private static final int MAX_SESSIONS = 10_000;
 
     private final String model;
-    private final LruMap<List<String>, List<Repair>> bySession = new LruMap<>(MOST_SESSIONS);
-    private final LruMap<String, Boolean> logged = new LruMap<>(MOST_REPAIRS);
-    private final LruMap<String, Boolean> acceptedForms = new LruMap<>(MOST_REPAIRS);
-    private final List<Repair> standing;
+    private final LruMap<List<String>, List<Repair>> bySession = new LruMap<>(MAX_SESSIONS);
+    private final LruMap<String, Boolean> logged = new LruMap<>(MAX_REPAIRS);
+    private final LruMap<String, Boolean> acceptedForms = new LruMap<>(MAX_REPAIRS);
+    private final List<Repair> alwaysApplied;
     private volatile List<Repair> learned = List.of();
 
-    LearnedRepairs(String model, List<Repair> standing) {
+    LearnedRepairs(String model, List<Repair> alwaysApplied) {
         this.model = model;
-        this.standing = standing;
+        this.alwaysApplied = alwaysApplied;
     }
 
     String model() {
@@ -32,7 +32,7 @@ public final class LearnedRepairs {
     }
 
     List<Repair> repairsFor(StepContext context) {
-        List<Repair> repairs = new ArrayList<>(standing);
+        List<Repair> repairs = new ArrayList<>(alwaysApplied);
         repairs.addAll(learned);
         if (!bySession.isEmpty()) {
             bySession.get(sessionOf(context)).ifPresent(repairs::addAll);
@@ -75,7 +75,7 @@ public final class LearnedRepairs {
         if (repairs.stream().anyMatch(known -> known.key().equals(repair.key()))) {
             return repairs;
         }
-        List<Repair> more = new ArrayList<>(repairs.subList(repairs.size() < MOST_REPAIRS ? 0 : 1, repairs.size()));
+        List<Repair> more = new ArrayList<>(repairs.subList(repairs.size() < MAX_REPAIRS ? 0 : 1, repairs.size()));
         more.add(repair);
         return List.copyOf(more);
     }

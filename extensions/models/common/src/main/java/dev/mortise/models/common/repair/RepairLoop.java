@@ -23,11 +23,11 @@ import java.util.stream.Stream;
  * leaves the complaint as it was is taken back, and none is remembered until a request has succeeded.
  */
 final class RepairLoop {
-    private static final int MOST_REQUESTS = 20;
+    private static final int MAX_REQUESTS = 20;
 
     private final ModelRequest request;
     private final StepContext context;
-    private final LearnedRepairs memory;
+    private final LearnedRepairs learnedRepairs;
     private final List<Repair> known;
     private final List<Trial> trials = new ArrayList<>();
     /** The repairs that were made for the present complaint. */
@@ -35,13 +35,13 @@ final class RepairLoop {
 
     private Usage usage = Usage.NONE;
 
-    private record Trial(RejectedRequest complaint, Repair repair) {}
+    private record Trial(RejectedRequest rejected, Repair repair) {}
 
-    RepairLoop(ModelRequest request, StepContext context, LearnedRepairs memory) {
+    RepairLoop(ModelRequest request, StepContext context, LearnedRepairs learnedRepairs) {
         this.request = request;
         this.context = context;
-        this.memory = memory;
-        known = memory.repairsFor(context);
+        this.learnedRepairs = learnedRepairs;
+        known = learnedRepairs.repairsFor(context);
     }
 
     ModelResponse run(Function<RequestAttempt, ModelResponse> sender) {
@@ -50,8 +50,8 @@ final class RepairLoop {
             RequestAttempt attempt = repaired.attempt(context);
             try {
                 ModelResponse response = repaired.restore(sender.apply(attempt));
-                memory.accepted(attempt.request());
-                trials.forEach(trial -> memory.learn(trial.repair(), trial.complaint(), context));
+                learnedRepairs.accepted(attempt.request());
+                trials.forEach(trial -> learnedRepairs.learn(trial.repair(), trial.rejected(), context));
                 return response;
             } catch (RejectedAttempt rejection) {
                 rejection.usage().ifPresent(attempt::setUsage);
@@ -60,10 +60,10 @@ final class RepairLoop {
                             .build();
                 }
                 // Only the platform can take back text that has been shown, which it does when it retries.
-                if (attempt.hasShownText() || requests == MOST_REQUESTS) {
+                if (attempt.hasShownText() || requests == MAX_REQUESTS) {
                     throw rejection.failure();
                 }
-                trials.add(nextTrial(new RejectedRequest(rejection, attempt, memory.model()))
+                trials.add(nextTrial(new RejectedRequest(rejection, attempt, learnedRepairs.model()))
                         .orElseThrow(rejection::failure));
             } finally {
                 usage = usage.plus(attempt.usage());
@@ -78,23 +78,23 @@ final class RepairLoop {
 
     private Optional<Trial> nextTrial(RejectedRequest latest) {
         int last = trials.size() - 1;
-        boolean inVain = last >= 0 && latest.repeats(trials.get(last).complaint());
-        RejectedRequest complaint = inVain ? trials.remove(last).complaint() : latest;
-        if (!inVain) {
+        boolean ineffective = last >= 0 && latest.repeats(trials.get(last).rejected());
+        RejectedRequest rejected = ineffective ? trials.remove(last).rejected() : latest;
+        if (!ineffective) {
             tried.clear();
         }
-        Optional<Repair> next = RepairRules.candidates(complaint, memory::hasAccepted)
+        Optional<Repair> next = RepairRules.candidates(rejected, learnedRepairs::hasAccepted)
                 .filter(repair -> !tried.contains(repair.key()))
-                .filter(repair -> changes(repair, complaint))
+                .filter(repair -> changes(repair, rejected))
                 .findFirst();
         next.ifPresent(repair -> tried.add(repair.key()));
-        return next.map(repair -> new Trial(complaint, repair));
+        return next.map(repair -> new Trial(rejected, repair));
     }
 
-    private boolean changes(Repair repair, RejectedRequest complaint) {
+    private boolean changes(Repair repair, RejectedRequest rejected) {
         return repair.edit()
-                .map(edit -> !edit.apply(complaint.body()).equals(complaint.body()))
-                .orElseGet(() -> repairedWith(Stream.of(repair)).differsFrom(complaint.attempt(), context));
+                .map(edit -> !edit.apply(rejected.body()).equals(rejected.body()))
+                .orElseGet(() -> repairedWith(Stream.of(repair)).differsFrom(rejected.attempt(), context));
     }
 
     private RepairedRequest repairedWith(Stream<Repair> more) {

@@ -15,11 +15,11 @@ import java.util.function.Function;
 /** Makes one model's calls. It repairs a request that is refused, asks again, and remembers what worked. */
 public final class RepairingCaller {
 
-    private final LearnedRepairs memory;
+    private final LearnedRepairs learnedRepairs;
 
-    /** @param standing what the provider's protocol always needs */
-    public RepairingCaller(ModelServer service, Repair... standing) {
-        memory = new LearnedRepairs(service.info().name(), List.of(standing));
+    /** @param alwaysApplied what the provider's protocol always needs */
+    public RepairingCaller(ModelServer server, Repair... alwaysApplied) {
+        learnedRepairs = new LearnedRepairs(server.info().name(), List.of(alwaysApplied));
     }
 
     /**
@@ -32,7 +32,7 @@ public final class RepairingCaller {
         ModelRequest plain = answer.request().toBuilder()
                 .messages(HistoryNormalizer.plain(request.messages()))
                 .build();
-        var call = new RepairLoop(plain, context, memory);
+        var call = new RepairLoop(plain, context, learnedRepairs);
         try {
             ModelResponse response = answer.read(call.run(sender));
             return response.toBuilder().usage(call.usage()).build();

@@ -25,7 +25,7 @@ public final class ClosedSchema {
         return request.outputSchema()
                 .map(schema -> of(schema)
                         .map(closed -> request.toBuilder().outputSchema(closed).build())
-                        .orElseGet(() -> StructuredAnswer.inWords(request)))
+                        .orElseGet(() -> StructuredAnswer.asInstruction(request)))
                 .orElse(request);
     }
 

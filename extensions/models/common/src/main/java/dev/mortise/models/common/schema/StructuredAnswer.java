@@ -35,7 +35,7 @@ public final class StructuredAnswer {
     }
 
     /** The request with its schema as an instruction, for a schema that the provider cannot enforce. */
-    public static ModelRequest inWords(ModelRequest request) {
+    public static ModelRequest asInstruction(ModelRequest request) {
         return request.toBuilder()
                 .addInstruction("Answer with JSON alone, of this schema: "
                         + request.outputSchema().orElseThrow())

@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Gathers a reply piece by piece, and passes its text on as it comes. */
 public final class ReplyBuilder {
-    private final ModelServer service;
+    private final ModelServer server;
     private final ReplySizeLimit limit;
     private final RequestAttempt attempt;
     private final List<Part> parts = new ArrayList<>();
@@ -26,10 +26,10 @@ public final class ReplyBuilder {
     private boolean finished;
     private boolean outOfTokens;
 
-    ReplyBuilder(ModelServer service, RequestAttempt attempt) {
-        this.service = service;
+    ReplyBuilder(ModelServer server, RequestAttempt attempt) {
+        this.server = server;
         this.attempt = attempt;
-        limit = service.newLimit();
+        limit = server.newLimit();
     }
 
     public void addText(String piece) {
@@ -41,7 +41,7 @@ public final class ReplyBuilder {
 
     /** Adds data that this model alone is to get back. */
     public void addReasoning(String data) {
-        add(Part.opaque(service.maker(), limit.admit(data)));
+        add(Part.opaque(server.reasoningOwner(), limit.admit(data)));
     }
 
     public void addCall(String callId, String tool, String arguments) {
@@ -68,7 +68,7 @@ public final class ReplyBuilder {
     /** Notes that the model stopped because its context was full. */
     public void finishWithFullContext() {
         if (text.toString().isBlank() && parts.stream().allMatch(Part.Opaque.class::isInstance)) {
-            throw service.failures().ofFullContext();
+            throw server.failures().ofFullContext();
         }
         finish(true);
     }
@@ -78,7 +78,7 @@ public final class ReplyBuilder {
     }
 
     ModelResponse toResponse() {
-        ModelFailures failures = service.failures();
+        ModelFailures failures = server.failures();
         if (!finished) {
             throw failures.ofCutOff("stopped before its end");
         }

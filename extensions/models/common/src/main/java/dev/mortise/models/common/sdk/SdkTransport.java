@@ -29,7 +29,7 @@ import java.util.Map;
 public final class SdkTransport {
     private static final int SEARCHED_FOR_ERRORS = 16 * 1024;
 
-    private final ModelServer service;
+    private final ModelServer server;
     private final JsonObject options;
 
     /** An SDK calls its transport on the caller's thread, and has no other way to say which call it is. */
@@ -43,18 +43,18 @@ public final class SdkTransport {
     }
 
     /** @param options merged into each request, as a JSON merge patch */
-    public SdkTransport(ModelServer service, JsonObject options) {
-        this.service = service;
+    public SdkTransport(ModelServer server, JsonObject options) {
+        this.server = server;
         this.options = options;
     }
 
-    /** Makes one request. The conversation gets a {@linkplain Dialogue#strict strict} history, and tools or an output schema. */
+    /** Makes one request. The conversation gets a {@linkplain HistoryNormalizer#strict strict} history, and tools or an output schema. */
     public ModelResponse send(RequestAttempt attempt, Conversation conversation) {
-        var reply = new ReplyBuilder(service, attempt);
+        var reply = new ReplyBuilder(server, attempt);
         ModelRequest strict = attempt.request().toBuilder()
-                .messages(HistoryNormalizer.strict(attempt.request().messages(), service.maker()))
+                .messages(HistoryNormalizer.strict(attempt.request().messages(), server.reasoningOwner()))
                 .build();
-        try (ModelExchange exchange = service.open(attempt)) {
+        try (ModelExchange exchange = server.open(attempt)) {
             current.set(exchange);
             conversation.hold(strict, reply, exchange);
         } catch (RuntimeException e) {
@@ -84,7 +84,7 @@ public final class SdkTransport {
             }
             return new ByteArrayInputStream(whole);
         } catch (IOException e) {
-            throw service.failures().ofConnection(e);
+            throw server.failures().ofConnection(e);
         }
     }
 
@@ -103,7 +103,7 @@ public final class SdkTransport {
                 throw exchange.reported(text);
             }
         } else if (!text.contains("data:")) {
-            throw service.failures().ofUnreadable(text);
+            throw server.failures().ofUnreadable(text);
         }
     }
 
@@ -121,10 +121,10 @@ public final class SdkTransport {
             if (cause instanceof Failure || cause instanceof RejectedAttempt) {
                 return (RuntimeException) cause;
             } else if (cause instanceof ResponseBodyStream.Broken broken) {
-                return service.failures().ofConnection(broken);
+                return server.failures().ofConnection(broken);
             }
             root = cause;
         }
-        return service.failures().ofUnreadable(root.getClass().getSimpleName() + ": " + root.getMessage());
+        return server.failures().ofUnreadable(root.getClass().getSimpleName() + ": " + root.getMessage());
     }
 }

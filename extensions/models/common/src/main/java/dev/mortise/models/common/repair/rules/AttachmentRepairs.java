@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * larger sets are left out until the request passes.
  */
 final class AttachmentRepairs {
-    private static final int MOST_TRIED_ALONE = 4;
+    private static final int MAX_TRIED_ALONE = 4;
     private static final String ABOUT_FILES =
             "image|\\bvision|modal|audio|video|\\bpdf|document|\\bfiles?(\\b|_)|mime|media.?type|inline.?data|attachment";
     private static final String ABOUT_THE_MODEL =
@@ -33,15 +33,15 @@ final class AttachmentRepairs {
     /** Nearly every model that reads files reads these, so a refusal of one is more likely about its content. */
     private static final String COMMON = "image/(png|jpeg|gif|webp)|application/pdf";
 
-    private final RejectedRequest complaint;
+    private final RejectedRequest rejected;
     private final Predicate<String> acceptedForm;
     /** The latest first. */
     private final List<Part.Media> files;
 
-    AttachmentRepairs(RejectedRequest complaint, Predicate<String> acceptedForm) {
-        this.complaint = complaint;
+    AttachmentRepairs(RejectedRequest rejected, Predicate<String> acceptedForm) {
+        this.rejected = rejected;
         this.acceptedForm = acceptedForm;
-        files = in(complaint.request().messages());
+        files = in(rejected.request().messages());
         Collections.reverse(files);
     }
 
@@ -60,19 +60,19 @@ final class AttachmentRepairs {
     Stream<Repair> named() {
         long size = files.stream().mapToLong(file -> file.url().length()).sum();
         if (size > 0
-                && complaint.hasCode(Failure.CONTEXT_TOO_LONG)
-                && (complaint.rejection().status() == 413 || complaint.says("payload|bytes"))
-                && size > complaint.body().toString().length() / 2) {
+                && rejected.hasCode(Failure.CONTEXT_TOO_LONG)
+                && (rejected.rejection().status() == 413 || rejected.mentions("payload|bytes"))
+                && size > rejected.body().toString().length() / 2) {
             List<Part.Media> bySize = files.stream()
                     .sorted(Comparator.comparing(file -> -file.url().length()))
                     .toList();
             return leavingOut(Stream.of(Stream.of(answered()), eachAlone(bySize), Stream.of(files)));
         }
-        if (!complaint.isAboutTheRequest() || !complaint.says(ABOUT_FILES)) {
+        if (!rejected.isAboutTheRequest() || !rejected.mentions(ABOUT_FILES)) {
             return Stream.empty();
         }
         List<Part.Media> blamed = blamed();
-        if (complaint.says(TOO_MANY) && !blamed.isEmpty()) {
+        if (rejected.mentions(TOO_MANY) && !blamed.isEmpty()) {
             return leavingOut(Stream.of(Stream.of(answered(), blamed.subList(1, blamed.size()), blamed)));
         }
         return Stream.concat(unreadableForms(blamed), search(blamed));
@@ -80,28 +80,28 @@ final class AttachmentRepairs {
 
     /** For a refusal that nothing else has mended. */
     Stream<Repair> suspected() {
-        return complaint.hasCode(Failure.INVALID) ? search(files) : Stream.empty();
+        return rejected.hasCode(Failure.INVALID) ? search(files) : Stream.empty();
     }
 
     private List<Part.Media> blamed() {
         List<Part.Media> byType = files.stream()
-                .filter(file -> complaint.words().contains(new Attachment(file).type()))
+                .filter(file -> rejected.words().contains(new Attachment(file).type()))
                 .toList();
         List<Part.Media> byKind =
-                files.stream().filter(file -> complaint.says(kindOf(file))).toList();
+                files.stream().filter(file -> rejected.mentions(kindOf(file))).toList();
         // A complaint may list the types that it would take.
-        return byType.isEmpty() || complaint.says("one of|supported (\\w+ )?(formats|types)|expected|should be")
+        return byType.isEmpty() || rejected.mentions("one of|supported (\\w+ )?(formats|types)|expected|should be")
                 ? (byKind.isEmpty() ? files : byKind)
                 : byType;
     }
 
     /** One user's damaged file must not make the model blind for all, so this needs words that leave no doubt. */
     private Stream<Repair> unreadableForms(List<Part.Media> blamed) {
-        if (!complaint.says(RejectedRequest.UNSUPPORTED) || complaint.says(ABOUT_ONE_FILE)) {
+        if (!rejected.mentions(RejectedRequest.UNSUPPORTED) || rejected.mentions(ABOUT_ONE_FILE)) {
             return Stream.empty();
         }
         List<String> forms = blamed.stream()
-                .filter(file -> complaint.says(ABOUT_THE_MODEL)
+                .filter(file -> rejected.mentions(ABOUT_THE_MODEL)
                         || !new Attachment(file).type().matches(COMMON))
                 .map(AttachmentRepairs::formOf)
                 .distinct()
@@ -109,7 +109,7 @@ final class AttachmentRepairs {
                 .toList();
         Stream<List<String>> together = Stream.of(forms)
                 .filter(all -> all.size() > 1 && all.stream().allMatch(form -> form.startsWith("image/")));
-        return Stream.concat(forms.stream().limit(MOST_TRIED_ALONE).map(List::of), together)
+        return Stream.concat(forms.stream().limit(MAX_TRIED_ALONE).map(List::of), together)
                 .map(AttachmentRepairs::withoutForms);
     }
 
@@ -122,7 +122,7 @@ final class AttachmentRepairs {
                                 AttachmentRepairs::formOf, LinkedHashMap::new, Collectors.toList()))
                         .values()
                         .stream()
-                        .limit(MOST_TRIED_ALONE),
+                        .limit(MAX_TRIED_ALONE),
                 Stream.of(
                         suspects.stream()
                                 .filter(file -> !answered.contains(file))
@@ -132,7 +132,7 @@ final class AttachmentRepairs {
 
     /** The files that came before the model's last reply. */
     private List<Part.Media> answered() {
-        List<Message> messages = complaint.request().messages();
+        List<Message> messages = rejected.request().messages();
         int end = messages.size();
         while (end > 0 && messages.get(end - 1).role() != Message.Role.ASSISTANT) {
             end--;
@@ -141,7 +141,7 @@ final class AttachmentRepairs {
     }
 
     private static Stream<List<Part.Media>> eachAlone(List<Part.Media> files) {
-        return files.stream().limit(MOST_TRIED_ALONE).map(List::of);
+        return files.stream().limit(MAX_TRIED_ALONE).map(List::of);
     }
 
     private static Stream<Repair> leavingOut(Stream<Stream<List<Part.Media>>> sets) {
@@ -180,6 +180,6 @@ final class AttachmentRepairs {
     }
 
     private static String digestOf(Part.Media file) {
-        return HistoryNormalizer.substituteFor(file.mediaType() + " " + file.url());
+        return HistoryNormalizer.stableIdFor(file.mediaType() + " " + file.url());
     }
 }

@@ -7,14 +7,14 @@ import java.util.stream.Stream;
 final class BadReplyRepairs {
     private BadReplyRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
-        return switch (complaint.rejection().kind()) {
+    static Stream<Repair> repairs(RejectedRequest rejected) {
+        return switch (rejected.rejection().kind()) {
             case EMPTY_TURN -> Stream.of(telling("that its reply was empty", "Your reply was empty. Please go on."));
             case BROKEN_CALL ->
                 Stream.of(telling(
                         "what was wrong",
                         "Your last tool call could not be used, and nothing was run ("
-                                + complaint.rejection().words()
+                                + rejected.rejection().words()
                                 + "). Call only tools that you have, with JSON arguments that fit their schemas."));
             case REQUEST -> Stream.empty();
         };

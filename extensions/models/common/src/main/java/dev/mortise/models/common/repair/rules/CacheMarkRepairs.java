@@ -25,8 +25,8 @@ final class CacheMarkRepairs {
 
     private CacheMarkRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
-        return complaint.says("cache.?(control|point)|caching") ? Stream.of(ON_BLOCK, NONE) : Stream.empty();
+    static Stream<Repair> repairs(RejectedRequest rejected) {
+        return rejected.mentions("cache.?(control|point)|caching") ? Stream.of(ON_BLOCK, NONE) : Stream.empty();
     }
 
     private static JsonObject onLastBlock(JsonObject body) {

@@ -19,8 +19,8 @@ final class CallIdRepairs {
 
     private CallIdRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
-        return complaint.says("(\\b|_|use|call)ids?\\b") && complaint.says("call|tool")
+    static Stream<Repair> repairs(RejectedRequest rejected) {
+        return rejected.mentions("(\\b|_|use|call)ids?\\b") && rejected.mentions("call|tool")
                 ? Stream.of(SHORT)
                 : Stream.empty();
     }
@@ -35,9 +35,7 @@ final class CallIdRepairs {
                 if (part instanceof ToolCall call) {
                     String id = call.id();
                     while (!id.matches("[A-Za-z0-9]{9}") || !used.add(id)) {
-                        id = HistoryNormalizer.substituteFor(id)
-                                .replace("-", "")
-                                .substring(0, 9);
+                        id = HistoryNormalizer.stableIdFor(id).replace("-", "").substring(0, 9);
                     }
                     latest.put(call.id(), id);
                     parts.add(call.withId(id));

@@ -34,8 +34,8 @@ final class MessageFieldRepairs {
                     ? with(reply, "reasoning_content", JSON.createValue(" "))
                     : reply);
 
-    private static final Repair SIGNATURE =
-            inReplies("with Google's stand-in for a thought signature that a call lacks", MessageFieldRepairs::signed);
+    private static final Repair SIGNATURE = inReplies(
+            "with Google's placeholder for a thought signature that a call lacks", MessageFieldRepairs::signed);
     private static final Repair CONTENT = inReplies(
             "with an empty text beside calls that have none",
             reply ->
@@ -47,41 +47,41 @@ final class MessageFieldRepairs {
 
     private MessageFieldRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
+    static Stream<Repair> repairs(RejectedRequest rejected) {
         Stream.Builder<Repair> repairs = Stream.builder();
-        boolean demanded = complaint.says(DEMANDED);
-        if (demanded && complaint.names("reasoning_content")) {
+        boolean demanded = rejected.mentions(DEMANDED);
+        if (demanded && rejected.names("reasoning_content")) {
             repairs.add(REASONING);
         }
-        if (demanded && complaint.names("thought_signature")) {
+        if (demanded && rejected.names("thought_signature")) {
             repairs.add(SIGNATURE);
         }
-        if (demanded && complaint.names("name")) {
+        if (demanded && rejected.names("name")) {
             repairs.add(NAMES);
         }
-        if (complaint.names("content") && (demanded || complaint.says("null|none|string"))) {
+        if (rejected.names("content") && (demanded || rejected.mentions("null|none|string"))) {
             repairs.add(CONTENT);
         }
-        if (complaint.says("unknown name \\W*id\\b")) {
+        if (rejected.mentions("unknown name \\W*id\\b")) {
             repairs.add(NO_IDS);
         }
-        if (complaint.says(STALE)) {
-            repairs.add(withoutStaleReasoning(complaint));
-        } else if (complaint.says(
+        if (rejected.mentions(STALE)) {
+            repairs.add(withoutStaleReasoning(rejected));
+        } else if (rejected.mentions(
                 "reasoning.?(content|details|text)|thinking_blocks|extra_content|messages.{0,60}reasoning")) {
             repairs.add(withoutReasoning("without its earlier reasoning", data -> true));
         }
         return repairs.build();
     }
 
-    private static Repair withoutStaleReasoning(RejectedRequest complaint) {
-        Set<String> stale = complaint.request().messages().stream()
+    private static Repair withoutStaleReasoning(RejectedRequest rejected) {
+        Set<String> stale = rejected.request().messages().stream()
                 .flatMap(message -> message.parts(Part.Opaque.class).stream())
-                .map(kept -> HistoryNormalizer.substituteFor(kept.data()))
+                .map(kept -> HistoryNormalizer.stableIdFor(kept.data()))
                 .collect(Collectors.toUnmodifiableSet());
         return withoutReasoning(
                         "without the reasoning that it no longer accepts",
-                        kept -> stale.contains(HistoryNormalizer.substituteFor(kept.data())))
+                        kept -> stale.contains(HistoryNormalizer.stableIdFor(kept.data())))
                 .about(stale)
                 .keptFor(Repair.Scope.SESSION);
     }

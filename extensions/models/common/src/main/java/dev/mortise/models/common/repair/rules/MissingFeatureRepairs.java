@@ -27,10 +27,10 @@ final class MissingFeatureRepairs {
             .at(Repair.Stage.INSTRUCTIONS)
             .rewriting(MissingFeatureRepairs::withCallsAsText);
 
-    private static final Repair SCHEMA_IN_WORDS = new Repair("with its output schema as an instruction")
-            .rewriting(request -> request.outputSchema().isEmpty() ? request : StructuredAnswer.inWords(request));
-    private static final Repair FORCED_IN_WORDS =
-            new Repair("in words for a tool that it must call").rewriting(MissingFeatureRepairs::withChoiceInWords);
+    private static final Repair SCHEMA_AS_INSTRUCTION = new Repair("with its output schema as an instruction")
+            .rewriting(request -> request.outputSchema().isEmpty() ? request : StructuredAnswer.asInstruction(request));
+    private static final Repair CHOICE_AS_INSTRUCTION = new Repair("in words for a tool that it must call")
+            .rewriting(MissingFeatureRepairs::withChoiceAsInstruction);
     private static final Repair WHOLE_WITH_TOOLS = new Repair("for whole replies where it has tools")
             .streamingOnlyIf(request -> request.tools().isEmpty());
     private static final Repair WHOLE = new Repair("for whole replies, not streams").streamingOnlyIf(request -> false);
@@ -42,38 +42,37 @@ final class MissingFeatureRepairs {
 
     private MissingFeatureRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
+    static Stream<Repair> repairs(RejectedRequest rejected) {
         Stream.Builder<Repair> repairs = Stream.builder();
-        if (complaint.says("tool.?choice|function.?calling.?(config|mode)|forced (tool|function)")) {
-            repairs.add(FORCED_IN_WORDS).add(CALLS_AS_TEXT);
-        } else if (complaint.says("tool.?config|tools.{0,8} param")) {
+        if (rejected.mentions("tool.?choice|function.?calling.?(config|mode)|forced (tool|function)")) {
+            repairs.add(CHOICE_AS_INSTRUCTION).add(CALLS_AS_TEXT);
+        } else if (rejected.mentions("tool.?config|tools.{0,8} param")) {
             repairs.add(CALLS_AS_TEXT);
         }
-        if (complaint.says(FORMAT) && !complaint.says("effort")) {
-            complaint
-                    .request()
+        if (rejected.mentions(FORMAT) && !rejected.mentions("effort")) {
+            rejected.request()
                     .outputSchema()
-                    .map(schema -> complaint.says(THIS_SCHEMA) ? inWords(schema) : SCHEMA_IN_WORDS)
+                    .map(schema -> rejected.mentions(THIS_SCHEMA) ? asInstruction(schema) : SCHEMA_AS_INSTRUCTION)
                     .ifPresent(repairs::add);
         }
-        if (complaint.names("stop") || complaint.names("stop_sequences")) {
+        if (rejected.names("stop") || rejected.names("stop_sequences")) {
             repairs.add(STOP_AFTERWARDS);
         }
-        if (complaint.says("\\bstream(ing)?\\b") && complaint.says(RejectedRequest.UNSUPPORTED + "|verified")) {
-            repairs.add(complaint.says("tool|function") ? WHOLE_WITH_TOOLS : WHOLE);
+        if (rejected.mentions("\\bstream(ing)?\\b") && rejected.mentions(RejectedRequest.UNSUPPORTED + "|verified")) {
+            repairs.add(rejected.mentions("tool|function") ? WHOLE_WITH_TOOLS : WHOLE);
         }
         return repairs.build();
     }
 
-    private static Repair inWords(JsonObject schema) {
+    private static Repair asInstruction(JsonObject schema) {
         return new Repair("with an output schema that it cannot enforce as an instruction")
                 .about(schema)
                 .rewriting(request -> request.outputSchema().equals(Optional.of(schema))
-                        ? StructuredAnswer.inWords(request)
+                        ? StructuredAnswer.asInstruction(request)
                         : request);
     }
 
-    private static ModelRequest withChoiceInWords(ModelRequest request) {
+    private static ModelRequest withChoiceAsInstruction(ModelRequest request) {
         ToolChoice choice = request.toolChoice();
         return choice.equals(ToolChoice.AUTO) || choice.equals(ToolChoice.NONE)
                 ? request

@@ -43,26 +43,26 @@ final class ParameterRepairs {
 
     private ParameterRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
-        Map<String, JsonValue> settings = BodyFields.settings(complaint.body());
+    static Stream<Repair> repairs(RejectedRequest rejected) {
+        Map<String, JsonValue> settings = BodyFields.settings(rejected.body());
         List<String> named = settings.keySet().stream()
                 .filter(name -> OPTIONAL.contains(BodyFields.snakeCase(name)))
                 .filter(name ->
-                        complaint.names(name) || (name.equals("stream_options") && complaint.names("include_usage")))
+                        rejected.names(name) || (name.equals("stream_options") && rejected.names("include_usage")))
                 .sorted(Comparator.reverseOrder())
                 .toList();
         Stream<Repair> limits = settings.entrySet().stream()
                 .filter(setting -> BodyFields.snakeCase(setting.getKey()).matches("max_(\\w+_)?tokens"))
-                .flatMap(limit -> forLimit(complaint, limit.getKey(), limit.getValue()));
-        return Stream.concat(named.isEmpty() ? Stream.empty() : forOptional(complaint, named, settings), limits);
+                .flatMap(limit -> forLimit(rejected, limit.getKey(), limit.getValue()));
+        return Stream.concat(named.isEmpty() ? Stream.empty() : forOptional(rejected, named, settings), limits);
     }
 
     private static Stream<Repair> forOptional(
-            RejectedRequest complaint, List<String> named, Map<String, JsonValue> sent) {
-        if (named.size() == 2 && complaint.says("both|only one|together")) {
+            RejectedRequest rejected, List<String> named, Map<String, JsonValue> sent) {
+        if (named.size() == 2 && rejected.mentions("both|only one|together")) {
             return Stream.of(withoutBeside(named.get(0), named.get(1)));
         }
-        if (complaint.says(OUT_OF_RANGE)) {
+        if (rejected.mentions(OUT_OF_RANGE)) {
             // Another agent's value may be within the range.
             return named.stream().map(name -> withoutValue(name, sent.getOrDefault(name, JsonValue.NULL)));
         }
@@ -85,21 +85,21 @@ final class ParameterRepairs {
                 .editing(body -> BodyFields.replace(body, name, value, JsonValue.EMPTY_JSON_OBJECT));
     }
 
-    private static Stream<Repair> forLimit(RejectedRequest complaint, String name, JsonValue sent) {
-        if (!complaint.says("max(imum)?.?(output|completion|new)?.?tokens|(output|completion) tokens")
-                || complaint.says("budget")) {
+    private static Stream<Repair> forLimit(RejectedRequest rejected, String name, JsonValue sent) {
+        if (!rejected.mentions("max(imum)?.?(output|completion|new)?.?tokens|(output|completion) tokens")
+                || rejected.mentions("budget")) {
             return Stream.empty();
         }
         Stream<Repair> lowered = LIMIT
-                .matcher(complaint.words())
+                .matcher(rejected.words())
                 .results()
                 .map(number -> Integer.parseInt(number.group(1)) - (number.group(2) == null ? 0 : 1))
-                .filter(limit -> complaint.says(OUT_OF_RANGE) && isAbove(sent, limit))
+                .filter(limit -> rejected.mentions(OUT_OF_RANGE) && isAbove(sent, limit))
                 .max(Comparator.naturalOrder())
                 .map(limit -> atMost(name, limit))
                 .stream();
         Stream<Repair> renamed = Stream.ofNullable(OTHER_NAME.get(name))
-                .filter(other -> complaint.says(RejectedRequest.UNSUPPORTED + "|instead"))
+                .filter(other -> rejected.mentions(RejectedRequest.UNSUPPORTED + "|instead"))
                 .map(other -> new Repair("with " + other + " in place of " + name)
                         .editing(body -> BodyFields.replace(body, name, old -> field(other, valueIn(old)))));
         return Stream.concat(lowered, renamed);

@@ -67,7 +67,7 @@ final class PropertyNameRepairs {
         }
         String stem = name.replaceAll("\\W+", "_").replaceAll("^[_\\d]+|_$", "");
         return stem.substring(0, Math.min(stem.length(), STEM_LENGTH)) + "_"
-                + HistoryNormalizer.substituteFor(name).substring(0, 6);
+                + HistoryNormalizer.stableIdFor(name).substring(0, 6);
     }
 
     private static JsonObject renameIn(JsonObject schema) {

@@ -9,7 +9,7 @@ import jakarta.json.JsonObject;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** What a service said against a request, beside that request. */
+/** A request that a service refused, with its complaint: the words in which it refused. */
 public final class RejectedRequest {
     /** The words for something that a service does not take at all. */
     static final String UNSUPPORTED = "(not|n't|only|no longer) (\\w+ )?(support|accept|allow|permit|take)|unsupported"
@@ -54,13 +54,13 @@ public final class RejectedRequest {
     }
 
     /** @param pattern in lower case */
-    boolean says(String pattern) {
+    boolean mentions(String pattern) {
         return Pattern.compile(pattern).matcher(words).find();
     }
 
     /** Whether it names a field, in snake case, in camel case or in words. */
     boolean names(String field) {
-        return says("(?<![a-z_])" + BodyFields.snakeCase(field).replace("_", "[_ .-]?") + "(?![a-z_])");
+        return mentions("(?<![a-z_])" + BodyFields.snakeCase(field).replace("_", "[_ .-]?") + "(?![a-z_])");
     }
 
     boolean hasCode(String code) {
@@ -72,10 +72,11 @@ public final class RejectedRequest {
         return rejection.kind() == RejectedAttempt.Kind.REQUEST
                 && switch (rejection.failure().code()) {
                     case Failure.INVALID -> true;
-                    case Failure.FORBIDDEN -> says("prompt caching");
+                    case Failure.FORBIDDEN -> mentions("prompt caching");
                     case Failure.NOT_FOUND, Failure.UNAVAILABLE ->
-                        says("(not|n't|only) support|unsupported|no endpoints found|must |\\bexpected |invalid_request"
-                                + "|unexpected role|bad.?request|data required|failed to (load|decode) (image|audio)");
+                        mentions(
+                                "(not|n't|only) support|unsupported|no endpoints found|must |\\bexpected |invalid_request"
+                                        + "|unexpected role|bad.?request|data required|failed to (load|decode) (image|audio)");
                     default -> false;
                 };
     }

@@ -24,9 +24,9 @@ public final class RepairRules {
      *
      * @param acceptedFileForm whether the model is known to read files of one of the {@linkplain #fileFormsIn forms}
      */
-    public static Stream<Repair> candidates(RejectedRequest complaint, Predicate<String> acceptedFileForm) {
-        var attachments = new AttachmentRepairs(complaint, acceptedFileForm);
-        List<Function<RejectedRequest, Stream<Repair>>> rules = complaint.isAboutTheRequest()
+    public static Stream<Repair> candidates(RejectedRequest rejected, Predicate<String> acceptedFileForm) {
+        var attachments = new AttachmentRepairs(rejected, acceptedFileForm);
+        List<Function<RejectedRequest, Stream<Repair>>> rules = rejected.isAboutTheRequest()
                 ? List.of(
                         CallIdRepairs::repairs,
                         RoleRepairs::repairs,
@@ -39,7 +39,7 @@ public final class RepairRules {
                 : List.of(BadReplyRepairs::repairs);
         return Stream.of(
                         attachments.named(),
-                        rules.stream().flatMap(rule -> rule.apply(complaint)),
+                        rules.stream().flatMap(rule -> rule.apply(rejected)),
                         attachments.suspected())
                 .flatMap(repairs -> repairs);
     }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Meets a server's rules for which roles there are, and in which order they speak. */
 final class RoleRepairs {
-    private static final Message GOT_IT = Message.assistant("I have the results.");
+    private static final Message RESULTS_RECEIVED = Message.assistant("I have the results.");
     private static final String ORDER =
             "\\broles?\\b|alternat|in turn|in a row|consecutive|successive|(first|last|final) message"
                     + "|(start|begin|end)s? with (an? |the )?.?(user|assistant)|same turn|prefill|user (turn|query)"
@@ -26,13 +26,13 @@ final class RoleRepairs {
 
     private RoleRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
+    static Stream<Repair> repairs(RejectedRequest rejected) {
         Stream.Builder<Repair> repairs = Stream.builder();
-        if (complaint.says(ORDER)) {
+        if (rejected.mentions(ORDER)) {
             repairs.add(ALTERNATING);
         }
         // A chat template that has no system role may say only that the roles must alternate.
-        if (complaint.says("system|developer|alternate")) {
+        if (rejected.mentions("system|developer|alternate")) {
             repairs.add(NO_SYSTEM);
         }
         return repairs.build();
@@ -50,14 +50,14 @@ final class RoleRepairs {
                 continue;
             }
             if (last == Role.ASSISTANT && message.role() == Role.ASSISTANT) {
-                ordered.add(HistoryNormalizer.GO_ON);
+                ordered.add(HistoryNormalizer.CONTINUE_PROMPT);
             } else if (last == Role.TOOL && message.role() == Role.USER) {
-                ordered.add(GOT_IT);
+                ordered.add(RESULTS_RECEIVED);
             }
             ordered.add(message);
         }
         if (ordered.isEmpty() || ordered.get(ordered.size() - 1).role() == Role.ASSISTANT) {
-            ordered.add(HistoryNormalizer.GO_ON);
+            ordered.add(HistoryNormalizer.CONTINUE_PROMPT);
         }
         return ordered;
     }

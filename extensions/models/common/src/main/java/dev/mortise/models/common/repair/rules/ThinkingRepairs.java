@@ -39,24 +39,24 @@ final class ThinkingRepairs {
 
     private ThinkingRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
-        List<Map.Entry<String, JsonValue>> blamed = BodyFields.settings(complaint.body()).entrySet().stream()
+    static Stream<Repair> repairs(RejectedRequest rejected) {
+        List<Map.Entry<String, JsonValue>> blamed = BodyFields.settings(rejected.body()).entrySet().stream()
                 .filter(setting -> TOPICS.containsKey(setting.getKey()))
-                .filter(setting -> complaint.says(TOPICS.getOrDefault(setting.getKey(), "")))
+                .filter(setting -> rejected.mentions(TOPICS.getOrDefault(setting.getKey(), "")))
                 .toList();
         Stream<Repair> removals = blamed.stream().map(setting -> ParameterRepairs.without(List.of(setting.getKey())));
-        if (complaint.says("max_?tokens|thinking.? block|redacted_thinking")) {
+        if (rejected.mentions("max_?tokens|thinking.? block|redacted_thinking")) {
             // The setting is fine, but not with this agent's limit, or in the midst of another model's turn.
             return removals.map(repair -> repair.keptFor(Repair.Scope.CALL));
         }
-        if (complaint.says("(function )?tools with reasoning")) {
+        if (rejected.mentions("(function )?tools with reasoning")) {
             return Stream.of(besideTools(
                     "with a reasoning_effort of none",
                     body -> BodyFields.with(body, "reasoning_effort", JSON.createValue("none"))));
         }
         return Stream.concat(
                 blamed.stream()
-                        .filter(setting -> !complaint.says(NO_SUCH_SETTING))
+                        .filter(setting -> !rejected.mentions(NO_SUCH_SETTING))
                         .flatMap(setting -> nearest(setting.getKey(), setting.getValue())
                                 .map(fields -> replacing(setting.getKey(), setting.getValue(), fields))),
                 removals);

@@ -38,13 +38,13 @@ final class ToolSchemaRepairs {
 
     private ToolSchemaRepairs() {}
 
-    static Stream<Repair> repairs(RejectedRequest complaint) {
+    static Stream<Repair> repairs(RejectedRequest rejected) {
         Stream.Builder<Repair> repairs = Stream.builder();
-        if (complaint.says("propert|(parameter|argument|field).?(key|name)|\\bkeys?\\b|pattern")) {
+        if (rejected.mentions("propert|(parameter|argument|field).?(key|name)|\\bkeys?\\b|pattern")) {
             repairs.add(PropertyNameRepairs.PLAIN);
         }
-        List<String> named = DISPENSABLE.stream().filter(complaint::names).toList();
-        if (!named.isEmpty() && complaint.says("tool|function")) {
+        List<String> named = DISPENSABLE.stream().filter(rejected::names).toList();
+        if (!named.isEmpty() && rejected.mentions("tool|function")) {
             repairs.add(new Repair("without " + String.join(" and ", named) + " in the schemas of tools")
                     .rewriting(request -> withEachSchema(request, schema -> without(schema, named))));
         }
