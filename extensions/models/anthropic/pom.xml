@@ -28,6 +28,10 @@
       <artifactId>mortise-model-common</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
     <!-- Left out: making schemas from classes, and webhooks. -->
     <dependency>
       <groupId>com.anthropic</groupId>

@@ -14,7 +14,15 @@
   <description>Plans, notes, checks, memory, skills, history and hooks that any agent can use by name</description>
 
   <dependencies>
-    <!-- These travel inside the module: see bnd.bnd. -->
+    <!-- These travel inside the module: see bnd.bnd. The first two are also needed on the class path of the test kit. -->
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>

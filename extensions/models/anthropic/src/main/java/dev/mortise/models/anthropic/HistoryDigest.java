@@ -1,11 +1,7 @@
 package dev.mortise.models.anthropic;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A digest of all that a model has been sent so far. Anthropic ties each thinking block to what came before it, and
@@ -15,12 +11,7 @@ record HistoryDigest(String digest) {
     static final HistoryDigest START = new HistoryDigest("");
 
     HistoryDigest after(Object sent) {
-        try {
-            byte[] hash = MessageDigest.getInstance("SHA-256").digest((digest + sent).getBytes(UTF_8));
-            return new HistoryDigest(HexFormat.of().formatHex(hash));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return new HistoryDigest(DigestUtils.sha256Hex(digest + sent));
     }
 
     /** What to keep of a block that was made at this point. */

@@ -1,46 +1,43 @@
 package dev.mortise.abilities.cache;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Part;
 import java.time.Instant;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 
-/** The latest replies, up to a total size. The oldest make room. */
+/** Replies up to a total size. Those that are least likely to be asked for again make room. */
 final class CachedReplies {
     private static final int OVERHEAD = 500;
 
-    record Kept(ModelResponse reply, String runId, Instant time, long size) {}
+    record Kept(ModelResponse reply, String runId, Instant time) {}
 
-    private final Map<String, Kept> oldestFirst = new LinkedHashMap<>();
-    private final long capacity;
-    private long size;
+    private final Cache<String, Kept> byFingerprint;
 
     CachedReplies(long characters) {
-        capacity = characters;
+        // Evicting on the caller's thread leaves no task behind when the module stops.
+        byFingerprint = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(characters)
+                .weigher((String fingerprint, Kept kept) -> sizeOf(kept.reply()))
+                .build();
     }
 
-    synchronized Optional<Kept> get(String fingerprint, Instant since) {
-        return Optional.ofNullable(oldestFirst.get(fingerprint))
+    /** @param since given on each read, because each agent has its own lifetime for replies, which can change */
+    Optional<Kept> get(String fingerprint, Instant since) {
+        return Optional.ofNullable(byFingerprint.getIfPresent(fingerprint))
                 .filter(kept -> kept.time().isAfter(since));
     }
 
-    synchronized void put(String fingerprint, ModelResponse reply, String runId, Instant now) {
-        var kept = new Kept(reply, runId, now, sizeOf(reply));
-        Kept replaced = oldestFirst.remove(fingerprint);
-        oldestFirst.put(fingerprint, kept);
-        size += kept.size() - (replaced == null ? 0 : replaced.size());
-        for (Iterator<Kept> all = oldestFirst.values().iterator(); size > capacity; all.remove()) {
-            size -= all.next().size();
-        }
+    void put(String fingerprint, ModelResponse reply, String runId, Instant now) {
+        byFingerprint.put(fingerprint, new Kept(reply, runId, now));
     }
 
-    private static long sizeOf(ModelResponse reply) {
+    private static int sizeOf(ModelResponse reply) {
         return OVERHEAD
                 + reply.message().parts().stream()
-                        .mapToLong(
+                        .mapToInt(
                                 part -> (part instanceof Part.Opaque opaque ? opaque.data() : part.toString()).length())
                         .sum();
     }

@@ -8,6 +8,7 @@ import dev.mortise.api.Part;
 import dev.mortise.api.StepContext;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Names all that a reply depends on, and who asks. Ids are left out, since they differ in every run. */
 final class RequestFingerprint {
@@ -50,6 +51,7 @@ final class RequestFingerprint {
 
     /** Each value is quoted, so that no two lists read the same. */
     private static String digest(Stream<?> values) {
-        return Texts.digest(values.map(value -> Texts.quoted(value.toString())).collect(Collectors.joining()));
+        return DigestUtils.sha256Hex(
+                values.map(value -> Texts.quoted(value.toString())).collect(Collectors.joining()));
     }
 }

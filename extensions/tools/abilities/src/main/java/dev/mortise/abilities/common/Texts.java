@@ -1,13 +1,8 @@
 package dev.mortise.abilities.common;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.json.spi.JsonProvider;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
-/** Cuts, quotes and digests text. */
+/** Cuts and quotes text. */
 public final class Texts {
     /** Looked up once, since each of {@code Json}'s methods searches for a provider anew. */
     public static final JsonProvider JSON = JsonProvider.provider();
@@ -32,13 +27,5 @@ public final class Texts {
     /** As a JSON string, so that it cannot pass for a part of the instruction around it. */
     public static String quoted(String text) {
         return JSON.createValue(text).toString();
-    }
-
-    public static String digest(String text) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

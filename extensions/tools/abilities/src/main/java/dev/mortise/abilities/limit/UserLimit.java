@@ -1,7 +1,6 @@
 package dev.mortise.abilities.limit;
 
 import dev.mortise.abilities.common.AbilitySettings;
-import dev.mortise.abilities.common.Texts;
 import dev.mortise.api.Hook;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.ModelResponse;
@@ -14,6 +13,7 @@ import jakarta.inject.Singleton;
 import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.time.Instant;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Fails a run once its user has had their number of model calls from this agent in a window of time. */
 @Singleton
@@ -33,7 +33,7 @@ final class UserLimit implements Hook {
                 settings.integer("user-limit.calls", 0, 100),
                 settings.duration("user-limit.window", Duration.ofHours(1)));
         String key = "user-limit/" + context.listedBy() + "/"
-                + Texts.digest(context.user().id());
+                + DigestUtils.sha256Hex(context.user().id());
         context.once("counted", JsonValue.class, () -> storage.update(key, used -> quota.take(used, Instant.now())));
         return Verdict.proceed(request);
     }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** One thing that is remembered. Its id comes from its text, so saving it again changes nothing. */
 record RememberedFact(String id, String text, Instant savedAt) {
@@ -14,7 +15,7 @@ record RememberedFact(String id, String text, Instant savedAt) {
 
     static RememberedFact of(String text, Instant now) {
         String normalized = Terms.folded(text).strip().replaceAll("\\s+", " ");
-        return new RememberedFact(Texts.digest(normalized).substring(0, ID_LENGTH), text.strip(), now);
+        return new RememberedFact(DigestUtils.sha256Hex(normalized).substring(0, ID_LENGTH), text.strip(), now);
     }
 
     String line() {

@@ -1,7 +1,6 @@
 package dev.mortise.abilities.review;
 
 import dev.mortise.abilities.common.AbilitySettings;
-import dev.mortise.abilities.common.Texts;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
 import dev.mortise.api.Run;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** An agent that gives its verdict in a run of its own, as the same user. That run is stopped and erased with this one. */
 record CheckerAgent(String agent, Runs runs, AbilitySettings settings) {
@@ -25,7 +25,7 @@ record CheckerAgent(String agent, Runs runs, AbilitySettings settings) {
         Duration timeout = settings.duration("self-check.timeout", Duration.ofMinutes(5));
         String id = runs.start(RunRequest.builder(agent, Message.user(task))
                         .history(List.of(Message.user(material)))
-                        .idempotencyKey(Texts.digest(
+                        .idempotencyKey(DigestUtils.sha256Hex(
                                 context.idempotencyKey() + agent + task + material + "+".repeat(context.retries())))
                         .parent(context.runId())
                         .build())

@@ -66,15 +66,16 @@ class ResponseCacheTest {
     }
 
     @Test
-    void repliesExpireAndTheOldestMakeRoom() {
+    void repliesExpireAndStayWithinTheSizeLimit() {
         var replies = new CachedReplies(3_500);
         Instant now = Instant.EPOCH.plusSeconds(1);
         Stream.of("a", "b", "b", "c")
                 .forEach(name -> replies.put(name, ModelResponse.of(name.repeat(1_000)), "run", now));
 
-        assertThat(replies.get("a", Instant.EPOCH)).isEmpty();
-        assertThat(replies.get("b", Instant.EPOCH)).isPresent();
-        assertThat(replies.get("b", now)).isEmpty();
+        assertThat(Stream.of("a", "b", "c").flatMap(name -> replies.get(name, Instant.EPOCH).stream()))
+                .hasSize(2);
+        assertThat(Stream.of("a", "b", "c").flatMap(name -> replies.get(name, now).stream()))
+                .isEmpty();
     }
 
     private String describe(String image) {
