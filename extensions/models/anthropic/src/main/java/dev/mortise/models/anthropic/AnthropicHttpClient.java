@@ -6,27 +6,25 @@ import com.anthropic.core.http.HttpClient;
 import com.anthropic.core.http.HttpRequest;
 import com.anthropic.core.http.HttpResponse;
 import dev.mortise.models.common.sdk.SdkTransport;
-import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
 
 /**
  * Hands the SDK's requests to the transport.
  *
- * @param route gives the URL for a request
+ * @param route gives the URL for a request, given whether it streams
  */
-record AnthropicHttpClient(SdkTransport transport, Function<HttpRequest, String> route) implements HttpClient {
+record AnthropicHttpClient(SdkTransport transport, BiFunction<HttpRequest, Boolean, String> route)
+        implements HttpClient {
     @Override
     public HttpResponse execute(HttpRequest request, RequestOptions options) {
-        var json = new ByteArrayOutputStream();
-        request.body().orElseThrow().writeTo(json);
-        Map<String, String> headers = request.headers().names().stream()
-                .collect(Collectors.toMap(
-                        name -> name, name -> String.join(",", request.headers().values(name))));
-        return new Success(transport.post(route.apply(request), headers, json.toByteArray()));
+        Headers headers = request.headers();
+        return new Success(transport.post(
+                route.apply(request, transport.isStreaming()),
+                headers.names(),
+                headers::values,
+                request.body().orElseThrow()::writeTo));
     }
 
     @Override

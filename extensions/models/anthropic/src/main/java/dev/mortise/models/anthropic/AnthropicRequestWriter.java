@@ -58,8 +58,7 @@ final class AnthropicRequestWriter {
     }
 
     private static Optional<ThinkingConfigParam> thinking(GenerationSettings generation) {
-        if (generation.reasoningEffort().equals(Optional.of("none"))
-                || generation.reasoningTokens().equals(Optional.of(0))) {
+        if (generation.disablesReasoning()) {
             return Optional.of(ThinkingConfigParam.ofDisabled(
                     ThinkingConfigDisabled.builder().build()));
         }

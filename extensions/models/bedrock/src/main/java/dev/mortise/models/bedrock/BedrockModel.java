@@ -3,23 +3,18 @@ package dev.mortise.models.bedrock;
 import static dev.mortise.models.common.json.LenientJson.JSON;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.mortise.api.Model;
-import dev.mortise.api.ModelInfo;
 import dev.mortise.api.ModelRequest;
-import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Settings;
 import dev.mortise.api.StepContext;
 import dev.mortise.models.common.config.ExtraRequestFields;
-import dev.mortise.models.common.config.GenerationSettings;
 import dev.mortise.models.common.error.RejectedAttempt;
 import dev.mortise.models.common.http.ModelExchange;
 import dev.mortise.models.common.http.ModelServer;
-import dev.mortise.models.common.http.RequestAttempt;
 import dev.mortise.models.common.http.RequestSigner;
-import dev.mortise.models.common.repair.RepairingCaller;
 import dev.mortise.models.common.repair.rules.RepairRules;
 import dev.mortise.models.common.schema.ClosedSchema;
-import dev.mortise.models.common.sdk.SdkTransport;
+import dev.mortise.models.common.sdk.ReplyBuilder;
+import dev.mortise.models.common.sdk.SdkModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,29 +34,25 @@ import software.amazon.awssdk.services.bedrockruntime.model.ConverseRequest;
 import software.amazon.awssdk.services.bedrockruntime.model.ConverseStreamResponseHandler;
 
 /** Calls the Converse API. */
-final class BedrockModel implements Model, AutoCloseable {
+final class BedrockModel extends SdkModel implements AutoCloseable {
     /** OpenTelemetry's name for this provider. */
     private static final String PROVIDER = "aws.bedrock";
 
     private final Optional<SigV4Signer> signer;
-    private final ModelServer server;
-    private final SdkTransport transport;
-    private final RepairingCaller repairs;
-    private final GenerationSettings generation;
     private final BedrockRuntimeAsyncClient client;
 
     /** @param signer empty for a model that has an API key */
     BedrockModel(Settings settings, Optional<SigV4Signer> signer) {
-        this.signer = signer;
-        server = new ModelServer(
-                PROVIDER,
+        super(
                 settings,
-                "/model",
-                signer.map(RequestSigner.class::cast).orElseGet(() -> bearer(settings)));
-        transport =
-                new SdkTransport(server, ExtraRequestFields.in(settings, Set.of("messages", "system", "toolConfig")));
-        repairs = new RepairingCaller(server, RepairRules.CALLS_AS_TEXT);
-        generation = GenerationSettings.in(settings);
+                new ModelServer(
+                        PROVIDER,
+                        settings,
+                        "/model",
+                        signer.map(RequestSigner.class::cast).orElseGet(() -> bearer(settings))),
+                ExtraRequestFields.in(settings, Set.of("messages", "system", "toolConfig")),
+                RepairRules.CALLS_AS_TEXT);
+        this.signer = signer;
         // The client only writes and reads. All that it would look up in the environment is given, so it asks nobody.
         client = BedrockRuntimeAsyncClient.builder()
                 .httpClient(new BedrockHttpClient(transport))
@@ -81,34 +72,23 @@ final class BedrockModel implements Model, AutoCloseable {
     }
 
     @Override
-    public ModelInfo info() {
-        return server.info();
-    }
-
-    @Override
-    public ModelResponse generate(ModelRequest request, StepContext context) {
-        return repairs.call(request, context, this::send);
-    }
-
-    @Override
     public void close() {
         client.close();
         signer.ifPresent(SigV4Signer::close);
     }
 
-    private ModelResponse send(RequestAttempt attempt) {
-        return transport.send(attempt, (given, reply, exchange) -> {
-            ModelRequest request = ClosedSchema.enforceable(given);
-            ConverseRequest written =
-                    BedrockRequestWriter.write(request, server.info().name(), generation.with(request.options()));
-            var reader = new BedrockReplyReader(reply, server);
-            if (attempt.streaming()) {
-                stream(written, reader, exchange);
-            } else {
-                reader.readWhole(client.converse(written).join());
-                reader.identify(exchange);
-            }
-        });
+    @Override
+    protected void send(ModelRequest given, ReplyBuilder reply, ModelExchange exchange, StepContext context) {
+        ModelRequest request = ClosedSchema.enforceable(given);
+        ConverseRequest written =
+                BedrockRequestWriter.write(request, server.info().name(), generationFor(request));
+        var reader = new BedrockReplyReader(reply, server);
+        if (exchange.isStreaming()) {
+            stream(written, reader, exchange);
+        } else {
+            reader.readWhole(client.converse(written).join());
+            reader.identify(exchange);
+        }
     }
 
     private void stream(ConverseRequest request, BedrockReplyReader reader, ModelExchange exchange) {

@@ -133,7 +133,7 @@ final class BedrockReplyReader implements ConverseStreamResponseHandler.Visitor 
         } else if (stopReason.equals("model_context_window_exceeded")) {
             reply.finishWithFullContext();
         } else if (hasStopped() && !reply.isFinished()) {
-            throw server.failures().ofCutOff("was broken off with the reason '" + stopReason + "'");
+            throw server.failures().ofBrokenOff(stopReason);
         }
     }
 

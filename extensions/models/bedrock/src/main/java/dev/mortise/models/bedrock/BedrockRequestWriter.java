@@ -87,8 +87,7 @@ final class BedrockRequestWriter {
 
     /** Converse has no field for this. It is written as Claude takes it, and left out for a model that refuses it. */
     private static Optional<Document> thinking(GenerationSettings generation) {
-        if (generation.reasoningEffort().equals(Optional.of("none"))
-                || generation.reasoningTokens().equals(Optional.of(0))) {
+        if (generation.disablesReasoning()) {
             return Optional.of(ofType("disabled").build());
         }
         return generation

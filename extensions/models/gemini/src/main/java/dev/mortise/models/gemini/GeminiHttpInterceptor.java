@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mortise.models.common.sdk.SdkTransport;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import java.util.stream.Collectors;
+import okhttp3.Headers;
 import okhttp3.Interceptor;
 import okhttp3.Protocol;
 import okhttp3.Request;
@@ -22,10 +21,9 @@ record GeminiHttpInterceptor(SdkTransport transport) implements Interceptor {
         Request request = chain.request();
         var json = new Buffer();
         requireNonNull(request.body()).writeTo(json);
-        Map<String, String> headers = request.headers().names().stream()
-                .filter(name -> !name.equalsIgnoreCase("Authorization"))
-                .collect(Collectors.toMap(name -> name, name -> String.join(",", request.headers(name))));
-        InputStream body = transport.post(request.url().toString(), headers, json.readByteArray());
+        Headers headers =
+                request.headers().newBuilder().removeAll("Authorization").build();
+        InputStream body = transport.post(request.url().toString(), headers.names(), headers::values, json::writeTo);
         return new Response.Builder()
                 .request(request)
                 .protocol(Protocol.HTTP_1_1)

@@ -15,33 +15,25 @@ import com.google.genai.types.GenerateContentConfig;
 import com.google.genai.types.GenerateContentResponse;
 import com.google.genai.types.HttpOptions;
 import com.google.genai.types.HttpRetryOptions;
-import dev.mortise.api.Model;
-import dev.mortise.api.ModelInfo;
 import dev.mortise.api.ModelRequest;
-import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Settings;
 import dev.mortise.api.StepContext;
 import dev.mortise.models.common.config.ExtraRequestFields;
-import dev.mortise.models.common.config.GenerationSettings;
+import dev.mortise.models.common.http.ModelExchange;
 import dev.mortise.models.common.http.ModelServer;
-import dev.mortise.models.common.http.RequestAttempt;
 import dev.mortise.models.common.http.RequestSigner;
-import dev.mortise.models.common.repair.RepairingCaller;
-import dev.mortise.models.common.sdk.SdkTransport;
+import dev.mortise.models.common.sdk.ReplyBuilder;
+import dev.mortise.models.common.sdk.SdkModel;
 import java.util.List;
 import java.util.Set;
 import okhttp3.OkHttpClient;
 
 /** Calls the Gemini API, or Gemini on Vertex AI. */
-final class GeminiModel implements Model, AutoCloseable {
+final class GeminiModel extends SdkModel implements AutoCloseable {
     /** OpenTelemetry's name for this provider. */
     private static final String PROVIDER = "gcp.gemini";
 
-    private final ModelServer server;
-    private final SdkTransport transport;
-    private final GenerationSettings generation;
     private final GeminiHistoryWriter contents;
-    private final RepairingCaller repairs;
     private final Client client;
 
     static {
@@ -52,12 +44,8 @@ final class GeminiModel implements Model, AutoCloseable {
     /** @param api a builder that knows which of Google's APIs to call */
     private GeminiModel(
             Settings settings, ModelServer server, Client.Builder api, String version, GeminiHistoryWriter contents) {
-        this.server = server;
+        super(settings, server, ExtraRequestFields.in(settings, Set.of("contents", "systemInstruction", "tools")));
         this.contents = contents;
-        repairs = new RepairingCaller(server);
-        transport = new SdkTransport(
-                server, ExtraRequestFields.in(settings, Set.of("contents", "systemInstruction", "tools")));
-        generation = GenerationSettings.in(settings);
         boolean stable = settings.require("base-url").matches(".*/v1(/models)?/*(\\?.*)?");
         client = api.httpOptions(HttpOptions.builder()
                         .baseUrl(server.endpoint().address().toString())
@@ -103,40 +91,29 @@ final class GeminiModel implements Model, AutoCloseable {
     }
 
     @Override
-    public ModelInfo info() {
-        return server.info();
-    }
-
-    @Override
-    public ModelResponse generate(ModelRequest request, StepContext context) {
-        return repairs.call(request, context, this::send);
-    }
-
-    private ModelResponse send(RequestAttempt attempt) {
-        return transport.send(attempt, (request, reply, exchange) -> {
-            String model = server.info().name();
-            List<Content> history = contents.of(request.messages());
-            GenerateContentConfig config = GeminiRequestWriter.config(request, generation.with(request.options()));
-            var reader = new GeminiReplyReader(reply, server.failures());
-            if (!attempt.streaming()) {
-                reader.read(client.models.generateContent(model, history, config));
-                return;
+    protected void send(ModelRequest request, ReplyBuilder reply, ModelExchange exchange, StepContext context) {
+        String model = server.info().name();
+        List<Content> history = contents.of(request.messages());
+        GenerateContentConfig config = GeminiRequestWriter.config(request, generationFor(request));
+        var reader = new GeminiReplyReader(reply, server.failures());
+        if (!exchange.isStreaming()) {
+            reader.read(client.models.generateContent(model, history, config));
+            return;
+        }
+        try (ResponseStream<GenerateContentResponse> chunks =
+                client.models.generateContentStream(model, history, config)) {
+            for (GenerateContentResponse chunk : chunks) {
+                reader.read(chunk);
+                exchange.eventRead(reply.isFinished());
             }
-            try (ResponseStream<GenerateContentResponse> chunks =
-                    client.models.generateContentStream(model, history, config)) {
-                for (GenerateContentResponse chunk : chunks) {
-                    reader.read(chunk);
-                    exchange.eventRead(reply.isFinished());
-                }
-            } catch (ApiException e) {
-                throw exchange.reported(JSON.createObjectBuilder()
-                        .add("code", e.code())
-                        .add("status", e.status())
-                        .add("message", e.message())
-                        .build()
-                        .toString());
-            }
-        });
+        } catch (ApiException e) {
+            throw exchange.reported(JSON.createObjectBuilder()
+                    .add("code", e.code())
+                    .add("status", e.status())
+                    .add("message", e.message())
+                    .build()
+                    .toString());
+        }
     }
 
     @Override

@@ -65,7 +65,7 @@ record GeminiReplyReader(ReplyBuilder reply, ModelFailures failures) {
         } else if (MISTAKEN.matcher(reason).matches()) {
             throw failures.ofBrokenCall(reason + " " + detail);
         } else if (!reason.equals("FINISH_REASON_UNSPECIFIED")) {
-            throw failures.ofCutOff("was broken off with the reason '" + reason + "'");
+            throw failures.ofBrokenOff(reason);
         }
     }
 

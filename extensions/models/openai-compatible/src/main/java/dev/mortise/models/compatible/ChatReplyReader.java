@@ -84,8 +84,7 @@ final class ChatReplyReader {
             throw failures.ofBrokenCall(nativeReason.isEmpty() ? finishReason : nativeReason);
         }
         if (!finished || BROKEN_OFF.contains(finishReason)) {
-            throw failures.ofCutOff(
-                    finished ? "was broken off with the reason '" + finishReason + "'" : "stopped before its end");
+            throw finished ? failures.ofBrokenOff(finishReason) : failures.ofCutOff("stopped before its end");
         }
         boolean outOfTokens = OUT_OF_TOKENS.contains(finishReason);
         String answer = text.end();

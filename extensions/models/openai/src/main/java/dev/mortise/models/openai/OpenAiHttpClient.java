@@ -8,22 +8,16 @@ import com.openai.core.http.HttpClient;
 import com.openai.core.http.HttpRequest;
 import com.openai.core.http.HttpResponse;
 import dev.mortise.models.common.sdk.SdkTransport;
-import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 
 /** Hands the SDK's requests to the transport. */
 record OpenAiHttpClient(SdkTransport transport) implements HttpClient {
     @Override
     public HttpResponse execute(HttpRequest request, RequestOptions options) {
-        var json = new ByteArrayOutputStream();
-        requireNonNull(request.body()).writeTo(json);
-        Map<String, String> headers = request.headers().names().stream()
-                .collect(Collectors.toMap(
-                        name -> name, name -> String.join(",", request.headers().values(name))));
-        return new Success(transport.post(request.url(), headers, json.toByteArray()));
+        Headers headers = request.headers();
+        return new Success(transport.post(
+                request.url(), headers.names(), headers::values, requireNonNull(request.body())::writeTo));
     }
 
     @Override

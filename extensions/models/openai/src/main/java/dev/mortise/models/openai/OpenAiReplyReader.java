@@ -71,7 +71,7 @@ final class OpenAiReplyReader {
         }
         boolean outOfTokens = reason.equals("max_output_tokens");
         if (!outOfTokens && !status.equals("completed")) {
-            throw failures.ofCutOff("was broken off with the reason '" + reason + "'");
+            throw failures.ofBrokenOff(reason);
         }
         if (!sawItem) {
             response.output().forEach(this::add);

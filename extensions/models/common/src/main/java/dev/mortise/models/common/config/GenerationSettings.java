@@ -24,6 +24,11 @@ public record GenerationSettings(
                 settings.flag("prompt-cache").orElse(true));
     }
 
+    /** Whether either setting asks for no reasoning at all. */
+    public boolean disablesReasoning() {
+        return reasoningEffort.equals(Optional.of("none")) || reasoningTokens.equals(Optional.of(0));
+    }
+
     public GenerationSettings with(ModelOptions options) {
         return new GenerationSettings(
                 options.maxOutputTokens().or(this::maxOutputTokens),

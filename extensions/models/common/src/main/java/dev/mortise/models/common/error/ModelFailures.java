@@ -70,6 +70,11 @@ public final class ModelFailures {
         return Failure.retryable(Failure.CUT_OFF, subject + " sent a reply that " + how);
     }
 
+    /** @param reason why the reply stopped, in the server's own term */
+    public Failure ofBrokenOff(String reason) {
+        return ofCutOff("was broken off with the reason '" + reason + "'");
+    }
+
     public Failure ofNoRoomToAnswer() {
         return Failure.permanent(
                 Failure.CUT_OFF,

@@ -4,7 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** A thread-safe map that, once it is full, forgets the entry that was used least recently. */
+/**
+ * A thread-safe map that, once it is full, forgets the entry that was used least recently. Each provider's JAR carries a
+ * copy of this package, and Caffeine would add a megabyte to each.
+ */
 final class LruMap<K, V> {
     private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, true);
     private final int capacity;
@@ -19,10 +22,6 @@ final class LruMap<K, V> {
 
     synchronized Optional<V> get(K key) {
         return Optional.ofNullable(entries.get(key));
-    }
-
-    synchronized Optional<V> remove(K key) {
-        return Optional.ofNullable(entries.remove(key));
     }
 
     synchronized void put(K key, V value) {

@@ -18,9 +18,16 @@ import dev.mortise.models.common.message.HistoryNormalizer;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Carries an SDK's requests. The SDK writes them and reads the replies; the connection is the same for all providers,
@@ -30,33 +37,38 @@ public final class SdkTransport {
     private static final int SEARCHED_FOR_ERRORS = 16 * 1024;
 
     private final ModelServer server;
-    private final JsonObject options;
+    private final JsonObject extraFields;
 
-    /** An SDK calls its transport on the caller's thread, and has no other way to say which call it is. */
+    /** An SDK calls its HTTP client on the caller's thread, and has no other way to say which call it is. */
     @SuppressWarnings("ThreadLocalUsage")
     private final ThreadLocal<ModelExchange> current = new ThreadLocal<>();
 
     /** Calls the SDK, and puts what it returns in the reply. */
     @FunctionalInterface
-    public interface Conversation {
-        void hold(ModelRequest request, ReplyBuilder reply, ModelExchange exchange);
+    interface SdkCall {
+        void run(ModelRequest request, ReplyBuilder reply, ModelExchange exchange);
     }
 
-    /** @param options merged into each request, as a JSON merge patch */
-    public SdkTransport(ModelServer server, JsonObject options) {
+    /** Writes a request's body. */
+    @FunctionalInterface
+    public interface BodyWriter {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    SdkTransport(ModelServer server, JsonObject extraFields) {
         this.server = server;
-        this.options = options;
+        this.extraFields = extraFields;
     }
 
-    /** Makes one request. The conversation gets a {@linkplain HistoryNormalizer#strict strict} history, and tools or an output schema. */
-    public ModelResponse send(RequestAttempt attempt, Conversation conversation) {
+    /** Makes one request. The SDK gets a {@linkplain HistoryNormalizer#strict strict} history, and tools or an output schema. */
+    ModelResponse send(RequestAttempt attempt, SdkCall call) {
         var reply = new ReplyBuilder(server, attempt);
         ModelRequest strict = attempt.request().toBuilder()
                 .messages(HistoryNormalizer.strict(attempt.request().messages(), server.reasoningOwner()))
                 .build();
         try (ModelExchange exchange = server.open(attempt)) {
             current.set(exchange);
-            conversation.hold(strict, reply, exchange);
+            call.run(strict, reply, exchange);
         } catch (RuntimeException e) {
             RuntimeException explained = explain(e);
             Failure failure =
@@ -70,10 +82,10 @@ public final class SdkTransport {
         return reply.toResponse();
     }
 
-    /** For the SDK's transport: sends the request of the call that this thread is making. */
+    /** For the SDK's HTTP client: sends the request of the call that this thread is making. */
     public InputStream post(String url, Map<String, String> headers, byte[] json) {
         ModelExchange exchange = exchange();
-        InputStream body = exchange.post(url, headers, options.isEmpty() ? json : withOptions(json));
+        InputStream body = exchange.post(url, headers, extraFields.isEmpty() ? json : withExtraFields(json));
         if (exchange.isEventStream()) {
             return body;
         }
@@ -88,7 +100,21 @@ public final class SdkTransport {
         }
     }
 
-    /** For the SDK's transport: whether the call that this thread is making streams. */
+    /** The same, for an SDK that keeps several values for each header and writes its body to a stream. */
+    public InputStream post(
+            String url, Set<String> headerNames, Function<String, List<String>> headerValues, BodyWriter body) {
+        var json = new ByteArrayOutputStream();
+        try {
+            body.writeTo(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Map<String, String> headers = headerNames.stream()
+                .collect(Collectors.toMap(name -> name, name -> String.join(",", headerValues.apply(name))));
+        return post(url, headers, json.toByteArray());
+    }
+
+    /** For the SDK's HTTP client: whether the call that this thread is making streams. */
     public boolean isStreaming() {
         return exchange().isStreaming();
     }
@@ -107,8 +133,8 @@ public final class SdkTransport {
         }
     }
 
-    private byte[] withOptions(byte[] json) {
-        return JSON.createMergePatch(options)
+    private byte[] withExtraFields(byte[] json) {
+        return JSON.createMergePatch(extraFields)
                 .apply(LenientJson.read(json))
                 .toString()
                 .getBytes(UTF_8);
