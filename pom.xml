@@ -32,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <smallrye-fault-tolerance.version>6.11.4</smallrye-fault-tolerance.version>
+    <released>${maven.multiModuleProjectDirectory}/released</released>
     <quick>false</quick>
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
@@ -247,19 +248,16 @@
             </execution>
           </executions>
         </plugin>
-        <!-- Fails a change to the public packages that would break a program written against the last release. -->
+        <!-- Fails a change to the public packages that would break a program written against any release. -->
         <plugin>
           <groupId>com.github.siom79.japicmp</groupId>
           <artifactId>japicmp-maven-plugin</artifactId>
           <version>0.27.0</version>
           <configuration>
             <skip>${quick}</skip>
-            <oldVersion>
-              <file>
-                <path>${maven.multiModuleProjectDirectory}/released/api/${project.artifactId}.jar</path>
-              </file>
-            </oldVersion>
             <parameter>
+              <!-- A module may be younger than a release. ReleasedFilesTest fails if a released JAR is removed. -->
+              <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
               <onlyModified>true</onlyModified>
               <ignoreMissingClasses>true</ignoreMissingClasses>
               <includes>
@@ -271,10 +269,19 @@
           </configuration>
           <executions>
             <execution>
+              <id>facd19d</id>
               <goals>
                 <goal>cmp</goal>
               </goals>
+              <configuration>
+                <oldVersion>
+                  <file>
+                    <path>${released}/facd19d/api/${project.artifactId}.jar</path>
+                  </file>
+                </oldVersion>
+              </configuration>
             </execution>
+            <!-- released/add puts each new release above this line. -->
           </executions>
         </plugin>
         <plugin>

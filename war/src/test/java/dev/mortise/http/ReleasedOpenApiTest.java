@@ -12,25 +12,35 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.yaml.snakeyaml.Yaml;
 
-/** Compares the description with that of the last release, as a set of statements such as {@code /a/b/type=string}. */
+/** Compares the description with that of each release, as a set of statements such as {@code /a/b/type=string}. */
 class ReleasedOpenApiTest {
     private static final Set<String> PROSE = Set.of("description", "summary", "tags", "info");
     private static final Pattern DEMAND = Pattern.compile(
             "(.*(?:/parameters/|/requestBod|/schemas/(?:RunRequest|\\w+Part)\\b).*)/required(?:=true|/.*)");
 
-    private final Set<String> released = statements("../released/openapi.yaml");
-    private final Set<String> current = statements("src/main/webapp/META-INF/openapi.yaml");
+    private final Set<String> current = statements(Path.of("src/main/webapp/META-INF/openapi.yaml"));
 
-    @Test
-    void allThatWasPromisedStillHolds() {
-        assertThat(current).containsAll(released);
+    static List<Path> releases() throws IOException {
+        try (Stream<Path> entries = Files.list(Path.of("../released"))) {
+            return entries.filter(Files::isDirectory).sorted().toList();
+        }
     }
 
-    @Test
-    void aRequestThatWasWholeNeedsNothingMore() {
+    @ParameterizedTest
+    @MethodSource("releases")
+    void allThatWasPromisedStillHolds(Path release) {
+        assertThat(current).containsAll(statements(release.resolve("openapi.yaml")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void aRequestThatWasWholeNeedsNothingMore(Path release) {
+        Set<String> released = statements(release.resolve("openapi.yaml"));
+
         assertThat(released).anyMatch(statement -> DEMAND.matcher(statement).matches());
         assertThat(current)
                 .filteredOn(statement -> DEMAND.matcher(statement).matches() && !released.contains(statement))
@@ -43,10 +53,9 @@ class ReleasedOpenApiTest {
                 "^(/paths/.*?/(?:get|post|put|delete|parameters)/|/components/\\w+/\\w+/).*", "$1");
     }
 
-    private static Set<String> statements(String file) {
+    private static Set<String> statements(Path file) {
         try {
-            return statements("", new Yaml().load(Files.readString(Path.of(file))))
-                    .collect(Collectors.toSet());
+            return statements("", new Yaml().load(Files.readString(file))).collect(Collectors.toSet());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -15,19 +15,20 @@ import java.util.List;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ReleasedIT {
-    private static final Path RELEASED = Path.of("../released");
 
     /** Also what a hardened installation looks like: a read-only folder, with a space in its name, and no root. */
-    @Test
+    @ParameterizedTest
+    @MethodSource("dev.mortise.it.released.ReleasedFilesTest#releases")
     @Tag("services")
-    void itsHomeOpensAndItsModuleGoesOnWhereItWaited(@TempDir Path folder) throws IOException {
+    void itsHomeOpensAndItsModuleGoesOnWhereItWaited(Path release, @TempDir Path folder) throws IOException {
         try (var server = new Server("released")) {
             Path home = folder.resolve("a home");
-            copy(RELEASED.resolve("home"), home);
+            copy(release.resolve("home"), home);
             Path root = Distribution.unpackInto(folder.resolve("read only"));
             permit(folder, "rwxrwxrwx");
             permit(root, "r-xr-xr-x");
@@ -47,8 +48,9 @@ class ReleasedIT {
         }
     }
 
-    @Test
-    void everyKeyOfItsModulesIsStillDeclared() throws IOException {
+    @ParameterizedTest
+    @MethodSource("dev.mortise.it.released.ReleasedFilesTest#releases")
+    void everyKeyOfItsModulesIsStillDeclared(Path release) throws IOException {
         List<String> declared = new ArrayList<>();
         try (Stream<Path> tree = Files.walk(Distribution.root())) {
             for (Path jar : tree.filter(file -> file.getParent().endsWith("library")
@@ -61,7 +63,7 @@ class ReleasedIT {
             }
         }
 
-        assertThat(declared).containsAll(Files.readAllLines(RELEASED.resolve("module-keys.txt")));
+        assertThat(declared).containsAll(Files.readAllLines(release.resolve("module-keys.txt")));
     }
 
     private static ProcessBuilder unprivileged(ProcessBuilder command, Path root) {

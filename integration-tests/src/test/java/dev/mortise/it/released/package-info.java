@@ -1,2 +1,2 @@
-/** What was made with the last release, which lies in {@code released/}, on today's server. */
+/** What was made with each release, which has a folder in {@code released/}, on today's server. */
 package dev.mortise.it.released;

@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KeysTest {
     private static final Path PROJECT = Path.of("../..");
@@ -33,10 +35,17 @@ class KeysTest {
         assertThat(matches(blocks, "`((?!mortise)[a-z.-]+)`")).isEqualTo(Keys.MODEL);
     }
 
-    @Test
-    void everyKeyThatWasReleasedIsStillKnown() throws IOException {
+    static List<Path> releases() throws IOException {
+        try (Stream<Path> entries = Files.list(PROJECT.resolve("released"))) {
+            return entries.filter(Files::isDirectory).sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void everyKeyThatWasReleasedIsStillKnown(Path release) throws IOException {
         assertThat(Stream.concat(Keys.SERVER.stream(), Keys.MODEL.stream().map("mortise.model.*."::concat)))
-                .containsAll(Files.readAllLines(PROJECT.resolve("released/server-keys.txt")));
+                .containsAll(Files.readAllLines(release.resolve("server-keys.txt")));
     }
 
     @Test
