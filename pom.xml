@@ -256,8 +256,6 @@
           <configuration>
             <skip>${quick}</skip>
             <parameter>
-              <!-- A module may be younger than a release. ReleasedFilesTest fails if a released JAR is removed. -->
-              <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
               <onlyModified>true</onlyModified>
               <ignoreMissingClasses>true</ignoreMissingClasses>
               <includes>

@@ -94,10 +94,11 @@ class ReleasedFilesTest {
     @MethodSource("releases")
     void japicmpComparesEachOfItsJars(Path release) throws IOException, XPathExpressionException {
         String name = release.getFileName().toString();
+        String notSkipped = "/project/build/plugins/" + JAPICMP + "[not(configuration/skip | .//execution[id='" + name
+                + "']//skip)]";
         List<String> compared = new ArrayList<>();
         for (Path file : filesBelow(PROJECT)) {
-            if (file.endsWith("pom.xml")
-                    && !valueIn(file, "/project/build/plugins/" + JAPICMP).isEmpty()) {
+            if (file.endsWith("pom.xml") && !valueIn(file, notSkipped).isEmpty()) {
                 compared.add(valueIn(file, "/project/artifactId") + ".jar");
             }
         }
