@@ -6,7 +6,7 @@ import dev.mortise.api.Settings;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.logging.Logger;
 
-/** Provides the stand-in. */
+/** Provides the demo model. */
 @ApplicationScoped
 public class Demo implements ModelProvider {
     private static final Logger LOG = Logger.getLogger(Demo.class.getName());
@@ -20,6 +20,6 @@ public class Demo implements ModelProvider {
     public Model create(Settings settings) {
         LOG.info("The demo model is a rule-based stand-in, not a language model."
                 + " For real answers, configure one under mortise.model in mortise.properties.");
-        return new StandIn();
+        return new DemoModel();
     }
 }

@@ -1,6 +1,6 @@
 package dev.mortise.models.gemini;
 
-import static dev.mortise.models.common.JsonText.JSON;
+import static dev.mortise.models.common.json.LenientJson.JSON;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.google.auth.oauth2.AccessToken;
@@ -15,33 +15,25 @@ import com.google.genai.types.GenerateContentConfig;
 import com.google.genai.types.GenerateContentResponse;
 import com.google.genai.types.HttpOptions;
 import com.google.genai.types.HttpRetryOptions;
-import dev.mortise.api.Model;
-import dev.mortise.api.ModelInfo;
 import dev.mortise.api.ModelRequest;
-import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Settings;
 import dev.mortise.api.StepContext;
-import dev.mortise.models.common.Attempt;
-import dev.mortise.models.common.Options;
-import dev.mortise.models.common.Relay;
-import dev.mortise.models.common.Service;
-import dev.mortise.models.common.Signer;
-import dev.mortise.models.common.Tuning;
-import dev.mortise.models.common.repair.Repairs;
+import dev.mortise.models.common.config.ExtraRequestFields;
+import dev.mortise.models.common.http.ModelExchange;
+import dev.mortise.models.common.http.ModelServer;
+import dev.mortise.models.common.http.RequestSigner;
+import dev.mortise.models.common.sdk.ReplyBuilder;
+import dev.mortise.models.common.sdk.SdkModel;
 import java.util.List;
 import java.util.Set;
 import okhttp3.OkHttpClient;
 
 /** Calls the Gemini API, or Gemini on Vertex AI. */
-final class GeminiModel implements Model, AutoCloseable {
+final class GeminiModel extends SdkModel implements AutoCloseable {
     /** OpenTelemetry's name for this provider. */
     private static final String PROVIDER = "gcp.gemini";
 
-    private final Service service;
-    private final Relay relay;
-    private final Tuning tuning;
-    private final Contents contents;
-    private final Repairs repairs;
+    private final GeminiHistoryWriter contents;
     private final Client client;
 
     static {
@@ -50,21 +42,19 @@ final class GeminiModel implements Model, AutoCloseable {
     }
 
     /** @param api a builder that knows which of Google's APIs to call */
-    private GeminiModel(Settings settings, Service service, Client.Builder api, String version, Contents contents) {
-        this.service = service;
+    private GeminiModel(
+            Settings settings, ModelServer server, Client.Builder api, String version, GeminiHistoryWriter contents) {
+        super(settings, server, ExtraRequestFields.in(settings, Set.of("contents", "systemInstruction", "tools")));
         this.contents = contents;
-        repairs = new Repairs(service);
-        relay = new Relay(service, Options.in(settings, Set.of("contents", "systemInstruction", "tools")));
-        tuning = Tuning.in(settings);
         boolean stable = settings.require("base-url").matches(".*/v1(/models)?/*(\\?.*)?");
         client = api.httpOptions(HttpOptions.builder()
-                        .baseUrl(service.endpoint().address().toString())
+                        .baseUrl(server.endpoint().address().toString())
                         .apiVersion(stable ? "v1" : version)
                         .retryOptions(HttpRetryOptions.builder().attempts(1))
                         .build())
                 .clientOptions(ClientOptions.builder()
                         .customHttpClient(new OkHttpClient.Builder()
-                                .addInterceptor(new Transport(relay))
+                                .addInterceptor(new GeminiHttpInterceptor(transport))
                                 .build())
                         .build())
                 .build();
@@ -74,14 +64,14 @@ final class GeminiModel implements Model, AutoCloseable {
     static GeminiModel direct(Settings settings) {
         return new GeminiModel(
                 settings,
-                new Service(PROVIDER, settings, "/v1(beta)?(/models)?"),
+                new ModelServer(PROVIDER, settings, "/v1(beta)?(/models)?"),
                 Client.builder().vertexAI(false).apiKey(settings.require("api-key")),
                 "v1beta",
-                new Contents(url -> true));
+                new GeminiHistoryWriter(url -> true));
     }
 
     /** Vertex AI would read a {@code gs:} URL with this server's rights, whoever sent it. */
-    static GeminiModel onVertex(Settings settings, Signer signer) {
+    static GeminiModel onVertex(Settings settings, RequestSigner signer) {
         Client.Builder api = Client.builder().vertexAI(true);
         settings.get("project")
                 .ifPresentOrElse(
@@ -94,47 +84,36 @@ final class GeminiModel implements Model, AutoCloseable {
                         () -> api.apiKey(settings.require("api-key")));
         return new GeminiModel(
                 settings,
-                new Service("gcp.vertex_ai", settings, "/v1(beta1)?", signer),
+                new ModelServer("gcp.vertex_ai", settings, "/v1(beta1)?", signer),
                 api,
                 "v1beta1",
-                new Contents(url -> url.matches("(?is)https?://.*")));
+                new GeminiHistoryWriter(url -> url.matches("(?is)https?://.*")));
     }
 
     @Override
-    public ModelInfo info() {
-        return service.info();
-    }
-
-    @Override
-    public ModelResponse generate(ModelRequest request, StepContext context) {
-        return repairs.call(request, context, this::send);
-    }
-
-    private ModelResponse send(Attempt attempt) {
-        return relay.send(attempt, (request, reply, exchange) -> {
-            String model = service.info().name();
-            List<Content> history = contents.of(request.messages());
-            GenerateContentConfig config = Requests.config(request, tuning.with(request.options()));
-            var reader = new ReplyReader(reply, service.failures());
-            if (!attempt.streaming()) {
-                reader.read(client.models.generateContent(model, history, config));
-                return;
+    protected void send(ModelRequest request, ReplyBuilder reply, ModelExchange exchange, StepContext context) {
+        String model = server.info().name();
+        List<Content> history = contents.of(request.messages());
+        GenerateContentConfig config = GeminiRequestWriter.config(request, generationFor(request));
+        var reader = new GeminiReplyReader(reply, server.failures());
+        if (!exchange.isStreaming()) {
+            reader.read(client.models.generateContent(model, history, config));
+            return;
+        }
+        try (ResponseStream<GenerateContentResponse> chunks =
+                client.models.generateContentStream(model, history, config)) {
+            for (GenerateContentResponse chunk : chunks) {
+                reader.read(chunk);
+                exchange.eventRead(reply.isFinished());
             }
-            try (ResponseStream<GenerateContentResponse> chunks =
-                    client.models.generateContentStream(model, history, config)) {
-                for (GenerateContentResponse chunk : chunks) {
-                    reader.read(chunk);
-                    exchange.eventRead(reply.isFinished());
-                }
-            } catch (ApiException e) {
-                throw exchange.reported(JSON.createObjectBuilder()
-                        .add("code", e.code())
-                        .add("status", e.status())
-                        .add("message", e.message())
-                        .build()
-                        .toString());
-            }
-        });
+        } catch (ApiException e) {
+            throw exchange.reported(JSON.createObjectBuilder()
+                    .add("code", e.code())
+                    .add("status", e.status())
+                    .add("message", e.message())
+                    .build()
+                    .toString());
+        }
     }
 
     @Override

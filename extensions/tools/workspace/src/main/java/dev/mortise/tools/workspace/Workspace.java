@@ -24,12 +24,12 @@ import java.nio.file.Path;
 public final class Workspace {
     private final Path root;
     private final int maxFile;
-    private final LinkFree files;
+    private final SymlinkSafeFiles files;
 
     Workspace(Path root, int maxFile) {
         this.root = root;
         this.maxFile = maxFile;
-        this.files = new LinkFree(root);
+        this.files = new SymlinkSafeFiles(root);
     }
 
     /** The folder's real path. Commands may have left links in it, so reach its files through this class. */
@@ -41,7 +41,7 @@ public final class Workspace {
     public String read(String path) {
         Path file = resolve(path);
         try {
-            requireNoOddity(file);
+            requireRegularFileIfPresent(file);
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytesOf(file))).toString();
         } catch (IOException e) {
             throw cannot("read", path, e);
@@ -54,7 +54,7 @@ public final class Workspace {
         byte[] bytes = text.getBytes(UTF_8);
         try {
             requireWithinLimit(bytes.length);
-            requireNoOddity(file);
+            requireRegularFileIfPresent(file);
             Files.createDirectories(requireNonNull(file.getParent()));
             try (SeekableByteChannel channel = files.open(file, CREATE, WRITE)) {
                 Channels.newOutputStream(channel).write(bytes);
@@ -151,7 +151,7 @@ public final class Workspace {
     }
 
     /** Opening a named pipe would block for good. */
-    private static void requireNoOddity(Path file) throws IOException {
+    private static void requireRegularFileIfPresent(Path file) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new IOException(Files.isDirectory(file) ? "it is a folder" : "it is not a regular file");
         }
@@ -164,7 +164,7 @@ public final class Workspace {
     }
 
     private static Failure cannot(String done, String path, IOException cause) {
-        return Failure.permanent("'" + path + "' cannot be " + done + ": " + Reasons.of(cause) + ".")
+        return Failure.permanent("'" + path + "' cannot be " + done + ": " + FileErrors.of(cause) + ".")
                 .causedBy(cause);
     }
 }
