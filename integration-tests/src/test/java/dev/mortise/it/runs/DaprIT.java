@@ -13,7 +13,7 @@ class DaprIT extends DistributedScheduling {
     private final Optional<String> real = Optional.ofNullable(System.getProperty("dapr.sidecars"));
 
     @AutoClose
-    private final Sidecar sidecar = new Sidecar();
+    private final FakeSidecar sidecar = new FakeSidecar();
 
     @Override
     Map<String, String> scheduler(int node) {
@@ -24,7 +24,7 @@ class DaprIT extends DistributedScheduling {
                 "mortise.dapr.address",
                 address,
                 "mortise.dapr.api-key",
-                Sidecar.TOKEN,
+                FakeSidecar.TOKEN,
                 "mortise.dapr.history",
                 "10");
     }

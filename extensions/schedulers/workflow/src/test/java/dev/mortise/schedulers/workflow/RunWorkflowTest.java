@@ -16,11 +16,11 @@ import org.junit.jupiter.api.Test;
 class RunWorkflowTest {
     private static final Plan ENDED = new Plan(99, true, List.of(), 0);
 
-    private final Queue<Map.Entry<String, Optional<Plan>>> happenings = new ArrayDeque<>();
+    private final Queue<Map.Entry<String, Optional<Plan>>> completions = new ArrayDeque<>();
     private final List<String> started = new ArrayList<>();
 
     /** Each wait completes the task that the test names next. */
-    private final Operations<Task> engine = new Operations<>() {
+    private final WorkflowOperations<Task> engine = new WorkflowOperations<>() {
         @Override
         public Task plan() {
             return start("plan");
@@ -43,7 +43,7 @@ class RunWorkflowTest {
 
         @Override
         public void awaitAny(List<Task> tasks) {
-            var next = happenings.remove();
+            var next = completions.remove();
             tasks.stream()
                     .filter(task -> task.name().equals(next.getKey()))
                     .findFirst()
@@ -83,7 +83,7 @@ class RunWorkflowTest {
     }
 
     @Test
-    void failuresAreFollowedByLongerRestsAndANewPlan() {
+    void failuresAreFollowedByLongerBackoffsAndANewPlan() {
         then("plan", pending(1, "a"));
         then("a", null);
         then("timer 250", null);
@@ -93,7 +93,7 @@ class RunWorkflowTest {
         then("plan", ENDED);
 
         assertThat(drive(100)).isTrue();
-        assertThat(happenings).isEmpty();
+        assertThat(completions).isEmpty();
     }
 
     @Test
@@ -126,11 +126,11 @@ class RunWorkflowTest {
     }
 
     private boolean drive(int history) {
-        return new RunWorkflow<>(engine, new Assignment("run", history)).drive();
+        return new RunWorkflow<>(engine, new WorkflowInput("run", history)).run();
     }
 
     private void then(String task, Plan result) {
-        happenings.add(Map.entry(task, Optional.ofNullable(result)));
+        completions.add(Map.entry(task, Optional.ofNullable(result)));
     }
 
     private static Plan pending(long seq, String... steps) {

@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param <T> the engine's handle on something that will be done
  */
-public interface Operations<T> {
+public interface WorkflowOperations<T> {
     T plan();
 
     T perform(String step);

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
 /** One of the node's two activities, as Dapr knows it. */
-record Activity(String name, Function<Ids, CompletableFuture<Plan>> work) implements TaskActivityFactory {
+record DaprActivity(String name, Function<Ids, CompletableFuture<Plan>> work) implements TaskActivityFactory {
     static final String PLAN = "MortisePlan";
     static final String PERFORM = "MortisePerform";
 

@@ -1,7 +1,7 @@
 package dev.mortise.schedulers.dapr;
 
-import dev.mortise.schedulers.workflow.Assignment;
-import dev.mortise.schedulers.workflow.Operations;
+import dev.mortise.schedulers.workflow.WorkflowInput;
+import dev.mortise.schedulers.workflow.WorkflowOperations;
 import dev.mortise.schedulers.workflow.RunWorkflow;
 import dev.mortise.spi.Plan;
 import io.dapr.durabletask.Task;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The generic workflow, on Dapr's operations. The SDK suspends a workflow by throwing, so only its failures may be caught. */
-record DaprRun(TaskOrchestrationContext context, String runId) implements Operations<Task<?>> {
+record DaprRunWorkflow(TaskOrchestrationContext context, String runId) implements WorkflowOperations<Task<?>> {
     static final String NAME = "MortiseRun";
     static final String WAKE_UP = "wake";
 
@@ -28,9 +28,9 @@ record DaprRun(TaskOrchestrationContext context, String runId) implements Operat
         @Override
         public TaskOrchestration create() {
             return context -> {
-                Assignment assignment = context.getInput(Assignment.class);
-                if (!new RunWorkflow<>(new DaprRun(context, assignment.runId()), assignment).drive()) {
-                    context.continueAsNew(assignment, false);
+                WorkflowInput input = context.getInput(WorkflowInput.class);
+                if (!new RunWorkflow<>(new DaprRunWorkflow(context, input.runId()), input).run()) {
+                    context.continueAsNew(input, false);
                 }
             };
         }
@@ -48,12 +48,12 @@ record DaprRun(TaskOrchestrationContext context, String runId) implements Operat
 
     @Override
     public Task<?> plan() {
-        return context.callActivity(Activity.PLAN, new Activity.Ids(runId, ""), Plan.class);
+        return context.callActivity(DaprActivity.PLAN, new DaprActivity.Ids(runId, ""), Plan.class);
     }
 
     @Override
     public Task<?> perform(String step) {
-        return context.callActivity(Activity.PERFORM, new Activity.Ids(runId, step), Plan.class);
+        return context.callActivity(DaprActivity.PERFORM, new DaprActivity.Ids(runId, step), Plan.class);
     }
 
     @Override

@@ -63,7 +63,7 @@ import java.util.concurrent.TimeUnit;
  * replays the whole history, an active instance cannot be created again, continuing as new begins an empty history,
  * and the work of a stream that drops is given out again. All its state is under one lock.
  */
-final class Sidecar extends TaskHubSidecarServiceGrpc.TaskHubSidecarServiceImplBase implements AutoCloseable {
+final class FakeSidecar extends TaskHubSidecarServiceGrpc.TaskHubSidecarServiceImplBase implements AutoCloseable {
     static final String TOKEN = "sidecar-token";
 
     private final Map<String, Instance> instances = new HashMap<>();
@@ -99,7 +99,7 @@ final class Sidecar extends TaskHubSidecarServiceGrpc.TaskHubSidecarServiceImplB
         }
     }
 
-    Sidecar() {
+    FakeSidecar() {
         ServerInterceptor gate = new ServerInterceptor() {
             @Override
             public <Q, A> ServerCall.Listener<Q> interceptCall(

@@ -3,7 +3,7 @@ package dev.mortise.schedulers.temporal;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Settings;
-import dev.mortise.schedulers.workflow.Assignment;
+import dev.mortise.schedulers.workflow.WorkflowInput;
 import dev.mortise.spi.DistributedScheduler;
 import dev.mortise.spi.Node;
 import io.grpc.StatusRuntimeException;
@@ -24,30 +24,30 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a Temporal workflow for each run, and works on its task queue. */
 @Singleton
 @Named("temporal")
-final class Temporal implements DistributedScheduler {
+final class TemporalScheduler implements DistributedScheduler {
     /** Each poller of a frozen node can swallow a task until that times out, so there are few. */
     private static final int POLLERS = 2;
 
-    private volatile @Nullable Link link;
+    private volatile @Nullable Started started;
 
-    private record Link(WorkflowClient client, WorkerFactory workers, String queue, int history) {}
+    private record Started(WorkflowClient client, WorkerFactory workers, String queue, int history) {}
 
     @Override
     public void start(Settings settings, Node node) {
         Settings own = settings.under("mortise.temporal");
         WorkflowClient client = WorkflowClient.newInstance(
-                Connection.open(own),
+                TemporalConnection.open(own),
                 WorkflowClientOptions.newBuilder()
                         .setNamespace(own.get("namespace").orElse("default"))
                         .build());
-        var made = new Link(
+        var temporal = new Started(
                 client,
                 WorkerFactory.newInstance(client),
                 own.get("task-queue").orElse("mortise"),
-                Assignment.historyIn(own));
-        Worker worker = made.workers()
+                WorkflowInput.historyIn(own));
+        Worker worker = temporal.workers()
                 .newWorker(
-                        made.queue(),
+                        temporal.queue(),
                         WorkerOptions.newBuilder()
                                 .setMaxConcurrentActivityExecutionSize(
                                         own.integer("activities", 1).orElse(1000))
@@ -57,39 +57,39 @@ final class Temporal implements DistributedScheduler {
                                 .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(1))
                                 .setDefaultDeadlockDetectionTimeout(10_000)
                                 .build());
-        worker.registerWorkflowImplementationTypes(TemporalRun.class);
-        worker.registerActivitiesImplementations(new Heartbeating(node));
-        link = made;
+        worker.registerWorkflowImplementationTypes(TemporalRunWorkflow.class);
+        worker.registerActivitiesImplementations(new HeartbeatingActivities(node));
+        started = temporal;
     }
 
     @Override
     public void wake(String runId) {
-        Link now = requireNonNull(link);
+        Started temporal = requireNonNull(started);
         WorkflowOptions options = WorkflowOptions.newBuilder()
                 .setWorkflowId("mortise-" + runId)
-                .setTaskQueue(now.queue())
-                .setWorkflowTaskTimeout(Heartbeating.TIMEOUT)
+                .setTaskQueue(temporal.queue())
+                .setWorkflowTaskTimeout(HeartbeatingActivities.TIMEOUT)
                 .build();
-        now.client()
-                .newUntypedWorkflowStub(MortiseRun.class.getSimpleName(), options)
-                .signalWithStart("wake", new Object[0], new Object[] {new Assignment(runId, now.history())});
+        temporal.client()
+                .newUntypedWorkflowStub(TemporalWorkflow.NAME, options)
+                .signalWithStart("wake", new Object[0], new Object[] {new WorkflowInput(runId, temporal.history())});
     }
 
     /** The workers cannot start until Temporal answers, so that is done here too. */
     @Override
     public Optional<String> problem() {
-        Link now = requireNonNull(link);
-        String namespace = now.client().getOptions().getNamespace();
+        Started temporal = requireNonNull(started);
+        String namespace = temporal.client().getOptions().getNamespace();
         try {
-            var unused = now.client()
+            var unused = temporal.client()
                     .getWorkflowServiceStubs()
                     .blockingStub()
                     .withDeadlineAfter(5, TimeUnit.SECONDS)
                     .describeNamespace(DescribeNamespaceRequest.newBuilder()
                             .setNamespace(namespace)
                             .build());
-            if (!now.workers().isStarted() && !now.workers().isShutdown()) {
-                now.workers().start();
+            if (!temporal.workers().isStarted() && !temporal.workers().isShutdown()) {
+                temporal.workers().start();
             }
             return Optional.empty();
         } catch (StatusRuntimeException e) {
@@ -106,14 +106,14 @@ final class Temporal implements DistributedScheduler {
 
     @Override
     public void drain() {
-        requireNonNull(link).workers().shutdown();
+        requireNonNull(started).workers().shutdown();
     }
 
     @Override
     public void stop() {
-        Link now = requireNonNull(link);
-        now.workers().awaitTermination(2, TimeUnit.SECONDS);
-        now.workers().shutdownNow();
-        now.client().getWorkflowServiceStubs().shutdownNow();
+        Started temporal = requireNonNull(started);
+        temporal.workers().awaitTermination(2, TimeUnit.SECONDS);
+        temporal.workers().shutdownNow();
+        temporal.client().getWorkflowServiceStubs().shutdownNow();
     }
 }

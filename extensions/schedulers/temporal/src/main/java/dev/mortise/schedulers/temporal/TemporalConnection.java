@@ -13,8 +13,8 @@ import java.util.Optional;
 import javax.net.ssl.SSLException;
 
 /** Reads how Temporal is reached. Nothing is connected to yet. */
-final class Connection {
-    private Connection() {}
+final class TemporalConnection {
+    private TemporalConnection() {}
 
     static WorkflowServiceStubs open(Settings settings) {
         WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder()

@@ -1,7 +1,7 @@
 package dev.mortise.schedulers.temporal;
 
-import dev.mortise.schedulers.workflow.Assignment;
-import dev.mortise.schedulers.workflow.Operations;
+import dev.mortise.schedulers.workflow.WorkflowInput;
+import dev.mortise.schedulers.workflow.WorkflowOperations;
 import dev.mortise.schedulers.workflow.RunWorkflow;
 import dev.mortise.spi.Plan;
 import io.temporal.activity.ActivityOptions;
@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** The generic workflow, on Temporal's operations. */
-public final class TemporalRun implements MortiseRun, Operations<Promise<?>> {
-    /** Guards time steps out, and the workflow repeats what fails. */
-    private final Steps steps = Workflow.newActivityStub(
-            Steps.class,
+public final class TemporalRunWorkflow implements TemporalWorkflow, WorkflowOperations<Promise<?>> {
+    /** The node applies each step's timeout, and the workflow repeats what fails. */
+    private final RunActivities activities = Workflow.newActivityStub(
+            RunActivities.class,
             ActivityOptions.newBuilder()
                     .setStartToCloseTimeout(Duration.ofDays(365))
-                    .setHeartbeatTimeout(Heartbeating.TIMEOUT)
+                    .setHeartbeatTimeout(HeartbeatingActivities.TIMEOUT)
                     .setRetryOptions(
                             RetryOptions.newBuilder().setMaximumAttempts(1).build())
                     .build());
@@ -30,10 +30,10 @@ public final class TemporalRun implements MortiseRun, Operations<Promise<?>> {
     private String runId = "";
 
     @Override
-    public void run(Assignment assignment) {
-        runId = assignment.runId();
-        if (!new RunWorkflow<>(this, assignment).drive()) {
-            Workflow.continueAsNew(assignment);
+    public void run(WorkflowInput input) {
+        runId = input.runId();
+        if (!new RunWorkflow<>(this, input).run()) {
+            Workflow.continueAsNew(input);
         }
     }
 
@@ -44,12 +44,12 @@ public final class TemporalRun implements MortiseRun, Operations<Promise<?>> {
 
     @Override
     public Promise<?> plan() {
-        return Async.function(steps::plan, runId);
+        return Async.function(activities::plan, runId);
     }
 
     @Override
     public Promise<?> perform(String step) {
-        return Async.function(steps::perform, runId, step);
+        return Async.function(activities::perform, runId, step);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Waits for the node's work, and shows Temporal meanwhile that the node is alive. */
-public record Heartbeating(Node node) implements Steps {
+public record HeartbeatingActivities(Node node) implements RunActivities {
     /** How long a silent node keeps its work. A longer pause of a live one, as for garbage collection, loses it too. */
     static final Duration TIMEOUT = Duration.ofSeconds(5);
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.Empty;
 import dev.mortise.api.Settings;
-import dev.mortise.schedulers.workflow.Assignment;
+import dev.mortise.schedulers.workflow.WorkflowInput;
 import dev.mortise.spi.DistributedScheduler;
 import dev.mortise.spi.Node;
 import io.dapr.config.Properties;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 @Named("dapr")
-final class Dapr implements DistributedScheduler {
+final class DaprScheduler implements DistributedScheduler {
     /** The SDK logs each activity. The reference keeps the level from being collected. */
     private static final Logger SDK_LOG = Logger.getLogger("io.dapr.durabletask");
 
@@ -61,16 +61,16 @@ final class Dapr implements DistributedScheduler {
         DurableTaskGrpcWorker worker = new DurableTaskGrpcWorkerBuilder()
                 .grpcChannel(channel)
                 .withExecutorService(threads)
-                .addOrchestration(new DaprRun.Factory())
-                .addActivity(new Activity(Activity.PLAN, ids -> node.plan(ids.runId())))
-                .addActivity(new Activity(Activity.PERFORM, ids -> node.perform(ids.runId(), ids.step())))
+                .addOrchestration(new DaprRunWorkflow.Factory())
+                .addActivity(new DaprActivity(DaprActivity.PLAN, ids -> node.plan(ids.runId())))
+                .addActivity(new DaprActivity(DaprActivity.PERFORM, ids -> node.perform(ids.runId(), ids.step())))
                 .build();
         link = new Link(
                 channel,
                 new DurableTaskGrpcClientBuilder().grpcChannel(channel).build(),
                 worker,
                 threads,
-                Assignment.historyIn(own));
+                WorkflowInput.historyIn(own));
         worker.start();
     }
 
@@ -81,9 +81,9 @@ final class Dapr implements DistributedScheduler {
         String instance = "mortise-" + runId;
         OrchestrationMetadata known = now.client().getInstanceMetadata(instance, false);
         if (known != null && known.isInstanceFound() && !known.isCompleted()) {
-            now.client().raiseEvent(instance, DaprRun.WAKE_UP, true);
+            now.client().raiseEvent(instance, DaprRunWorkflow.WAKE_UP, true);
         } else {
-            now.client().scheduleNewOrchestrationInstance(DaprRun.NAME, new Assignment(runId, now.history()), instance);
+            now.client().scheduleNewOrchestrationInstance(DaprRunWorkflow.NAME, new WorkflowInput(runId, now.history()), instance);
         }
     }
 
