@@ -69,7 +69,20 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- For the gRPC classes of the sidecar's double. -->
+    <!-- The double of Dapr's sidecar, and the gRPC classes that it needs. -->
+    <dependency>
+      <groupId>dev.mortise</groupId>
+      <artifactId>mortise-scheduler-dapr</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.dapr</groupId>
       <artifactId>durabletask-client</artifactId>
@@ -86,6 +99,12 @@
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>
       <version>1.11.0-alpha</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
       <scope>test</scope>
     </dependency>
     <!-- For the database drivers that the server itself uses. -->

@@ -7,18 +7,26 @@ import static java.util.Objects.requireNonNullElseGet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import dev.mortise.it.harness.Client;
 import dev.mortise.it.harness.Server;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** Two nodes on PostgreSQL, and what can go wrong among them. */
 @Tag("services")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class DistributedScheduling extends Scheduling {
+    /** The order of a test that leaves a node stopped. */
+    static final int LAST = Integer.MAX_VALUE;
+
     @AutoClose
     PostgresStore store;
 
@@ -29,7 +37,9 @@ abstract class DistributedScheduling extends Scheduling {
 
     /** A node with an empty home. */
     Server node(int index) {
-        return configured(store.use(new Server("node"))).settings(scheduler(index));
+        return configured(store.use(new Server("node")))
+                .setting("mortise.shutdown-grace", "PT3M")
+                .settings(scheduler(index));
     }
 
     @Override
@@ -47,6 +57,38 @@ abstract class DistributedScheduling extends Scheduling {
     void replace(int index) {
         nodes.get(index).kill();
         nodes.set(index, node(index).start());
+    }
+
+    /** Lets time pass for the scheduler, which meanwhile serves another run. */
+    void runASleep(Client client, int seconds) {
+        Script script = model.script(call("sleep", "{\"seconds\":" + seconds + "}"), say("Awake."));
+        assertCompleted(client, client.start("shop", script.input()));
+    }
+
+    /** Lets running payments end. Each must have been made once, and the model must hear that it was. */
+    void assertPaidOnce(Client client, JsonObject run, Script script, String... labels) {
+        List.of(labels).forEach(logbook::release);
+
+        assertCompleted(client, run);
+        assertThat(client.events(run).toString()).doesNotContain("outcome_unknown");
+        assertThat(script.request(1).results())
+                .isEqualTo(Stream.of(labels).map(label -> "paid " + label).toList());
+        assertThat(labels).allMatch(label -> logbook.calls(label).size() == 1);
+    }
+
+    /** Stops a node as a roll-out does. Its payment goes on for longer than a silent node would keep it. */
+    JsonObject payOnceThroughARollOut() {
+        Script script = model.script(call("pay", label("rollout")), say("Paid."));
+        JsonObject run = startUntil(script, "rollout");
+        Server leaving = nodes.get(nodeThatRan("rollout"));
+        Client staying = nodes.get(1 - nodeThatRan("rollout")).client();
+
+        leaving.terminate();
+        runASleep(staying, 8);
+
+        assertPaidOnce(staying, run, script, "rollout");
+        leaving.awaitExit();
+        return run;
     }
 
     @Test

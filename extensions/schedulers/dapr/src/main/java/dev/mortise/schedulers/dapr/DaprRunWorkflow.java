@@ -1,8 +1,8 @@
 package dev.mortise.schedulers.dapr;
 
+import dev.mortise.schedulers.workflow.RunWorkflow;
 import dev.mortise.schedulers.workflow.WorkflowInput;
 import dev.mortise.schedulers.workflow.WorkflowOperations;
-import dev.mortise.schedulers.workflow.RunWorkflow;
 import dev.mortise.spi.Plan;
 import io.dapr.durabletask.Task;
 import io.dapr.durabletask.TaskFailedException;
@@ -10,14 +10,22 @@ import io.dapr.durabletask.TaskOrchestration;
 import io.dapr.durabletask.TaskOrchestrationContext;
 import io.dapr.durabletask.orchestration.TaskOrchestrationFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The generic workflow, on Dapr's operations. The SDK suspends a workflow by throwing, so only its failures may be caught. */
-record DaprRunWorkflow(TaskOrchestrationContext context, String runId) implements WorkflowOperations<Task<?>> {
+final class DaprRunWorkflow implements WorkflowOperations<Task<?>> {
+    // Histories record these names.
     static final String NAME = "MortiseRun";
+    static final String PLAN = "MortisePlan";
+    static final String PERFORM = "MortisePerform";
     static final String WAKE_UP = "wake";
+
+    private final TaskOrchestrationContext context;
+    private final WorkflowInput input;
+    private final List<Task<?>> performed = new ArrayList<>();
 
     static final class Factory implements TaskOrchestrationFactory {
         @Override
@@ -27,12 +35,7 @@ record DaprRunWorkflow(TaskOrchestrationContext context, String runId) implement
 
         @Override
         public TaskOrchestration create() {
-            return context -> {
-                WorkflowInput input = context.getInput(WorkflowInput.class);
-                if (!new RunWorkflow<>(new DaprRunWorkflow(context, input.runId()), input).run()) {
-                    context.continueAsNew(input, false);
-                }
-            };
+            return context -> new DaprRunWorkflow(context).run();
         }
 
         @Override
@@ -46,14 +49,34 @@ record DaprRunWorkflow(TaskOrchestrationContext context, String runId) implement
         }
     }
 
+    private DaprRunWorkflow(TaskOrchestrationContext context) {
+        this.context = context;
+        input = context.getInput(WorkflowInput.class);
+    }
+
+    /**
+     * A workflow that waits for an event does not complete by returning. This one first awaits its activities: a retry of
+     * the run starts a workflow with the same id, to which Dapr would give their late results.
+     */
+    private void run() {
+        if (new RunWorkflow<>(this, input).run()) {
+            performed.forEach(activity -> awaitAny(List.of(activity)));
+            context.complete(null);
+        } else {
+            context.continueAsNew(input, false);
+        }
+    }
+
     @Override
     public Task<?> plan() {
-        return context.callActivity(DaprActivity.PLAN, new DaprActivity.Ids(runId, ""), Plan.class);
+        return context.callActivity(PLAN, new ActivityInput(input.runId(), ""), Plan.class);
     }
 
     @Override
     public Task<?> perform(String step) {
-        return context.callActivity(DaprActivity.PERFORM, new DaprActivity.Ids(runId, step), Plan.class);
+        Task<?> activity = context.callActivity(PERFORM, new ActivityInput(input.runId(), step), Plan.class);
+        performed.add(activity);
+        return activity;
     }
 
     @Override

@@ -11,89 +11,112 @@ import io.dapr.config.Properties;
 import io.dapr.config.Property;
 import io.dapr.durabletask.DurableTaskClient;
 import io.dapr.durabletask.DurableTaskGrpcClientBuilder;
-import io.dapr.durabletask.DurableTaskGrpcWorker;
-import io.dapr.durabletask.DurableTaskGrpcWorkerBuilder;
+import io.dapr.durabletask.NewOrchestrationInstanceOptions;
 import io.dapr.durabletask.OrchestrationMetadata;
 import io.dapr.durabletask.implementation.protobuf.TaskHubSidecarServiceGrpc;
 import io.dapr.utils.NetworkUtils;
 import io.dapr.workflows.internal.ApiTokenClientInterceptor;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
 import io.grpc.ManagedChannel;
+import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps a Dapr workflow for each run. It uses the layer below the SDK's {@code WorkflowRuntime}, which is a static
- * singleton and takes a minute to close.
- */
+/** Keeps a Dapr workflow for each run, and works for the sidecar. */
 @Singleton
 @Named("dapr")
 final class DaprScheduler implements DistributedScheduler {
-    /** The SDK logs each activity. The reference keeps the level from being collected. */
+    /** The SDK logs each turn. The reference keeps the level from being collected. */
     private static final Logger SDK_LOG = Logger.getLogger("io.dapr.durabletask");
 
-    private volatile @Nullable Link link;
+    private static final int DEADLINE_SECONDS = 5;
 
-    private record Link(
-            ManagedChannel channel,
-            DurableTaskClient client,
-            DurableTaskGrpcWorker worker,
-            ExecutorService threads,
-            int history) {}
+    /** No workflow has this id. The sidecar must read its state store to find that out. */
+    private static final String PROBE_ID = "mortise-readiness-probe";
+
+    private volatile @Nullable Started started;
+
+    private record Started(ManagedChannel channel, DurableTaskClient client, DaprWorker worker, int history) {}
+
+    /** Gives a deadline to every call but the stream of work. */
+    private static final class DeadlineInterceptor implements ClientInterceptor {
+        @Override
+        public <Q, A> ClientCall<Q, A> interceptCall(MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+            return next.newCall(
+                    method,
+                    method.getType().serverSendsOneMessage()
+                            ? options.withDeadlineAfter(DEADLINE_SECONDS, TimeUnit.SECONDS)
+                            : options);
+        }
+    }
 
     @Override
     public void start(Settings settings, Node node) {
         SDK_LOG.setLevel(Level.WARNING);
         Settings own = settings.under("mortise.dapr");
+        int history = WorkflowInput.historyIn(own);
         Properties properties = properties(own);
-        ManagedChannel channel =
-                NetworkUtils.buildGrpcManagedChannel(properties, new ApiTokenClientInterceptor(properties));
-        ExecutorService threads = Executors.newCachedThreadPool();
-        DurableTaskGrpcWorker worker = new DurableTaskGrpcWorkerBuilder()
-                .grpcChannel(channel)
-                .withExecutorService(threads)
-                .addOrchestration(new DaprRunWorkflow.Factory())
-                .addActivity(new DaprActivity(DaprActivity.PLAN, ids -> node.plan(ids.runId())))
-                .addActivity(new DaprActivity(DaprActivity.PERFORM, ids -> node.perform(ids.runId(), ids.step())))
-                .build();
-        link = new Link(
-                channel,
-                new DurableTaskGrpcClientBuilder().grpcChannel(channel).build(),
-                worker,
-                threads,
-                WorkflowInput.historyIn(own));
+        ManagedChannel channel = NetworkUtils.buildGrpcManagedChannel(
+                properties, new ApiTokenClientInterceptor(properties), new DeadlineInterceptor());
+        var worker = new DaprWorker(channel, node);
+        started = new Started(
+                channel, new DurableTaskGrpcClientBuilder().grpcChannel(channel).build(), worker, history);
         worker.start();
     }
 
     /** If the workflow starts or ends between the two calls, the second fails or is lost, and the wake-up is sent again. */
     @Override
     public void wake(String runId) {
-        Link now = requireNonNull(link);
-        String instance = "mortise-" + runId;
-        OrchestrationMetadata known = now.client().getInstanceMetadata(instance, false);
-        if (known != null && known.isInstanceFound() && !known.isCompleted()) {
-            now.client().raiseEvent(instance, DaprRunWorkflow.WAKE_UP, true);
+        Started dapr = requireNonNull(started);
+        String id = "mortise-" + runId;
+        OrchestrationMetadata workflow = dapr.client().getInstanceMetadata(id, false);
+        if (workflow != null && workflow.isInstanceFound() && !workflow.isCompleted()) {
+            dapr.client().raiseEvent(id, DaprRunWorkflow.WAKE_UP, true);
         } else {
-            now.client().scheduleNewOrchestrationInstance(DaprRunWorkflow.NAME, new WorkflowInput(runId, now.history()), instance);
+            // Without a start time, the call would block until a worker has run the first turn.
+            dapr.client()
+                    .scheduleNewOrchestrationInstance(
+                            DaprRunWorkflow.NAME,
+                            new NewOrchestrationInstanceOptions()
+                                    .setInstanceId(id)
+                                    .setInput(new WorkflowInput(runId, dapr.history()))
+                                    .setStartTime(Instant.now()));
         }
     }
 
     @Override
     public Optional<String> problem() {
-        ManagedChannel channel = requireNonNull(link).channel();
+        Started dapr = requireNonNull(started);
+        return sidecarProblem(dapr.channel()).or(() -> stateStoreProblem(dapr.client()));
+    }
+
+    /** Dapr gives the activities under way to another node, which waits for this node's attempts to end. */
+    @Override
+    public void drain() {
+        requireNonNull(started).worker().stop();
+    }
+
+    @Override
+    public void stop() {
+        drain();
+        requireNonNull(started).channel().shutdownNow();
+    }
+
+    private static Optional<String> sidecarProblem(ManagedChannel channel) {
         try {
-            var unused = TaskHubSidecarServiceGrpc.newBlockingStub(channel)
-                    .withDeadlineAfter(5, TimeUnit.SECONDS)
-                    .hello(Empty.getDefaultInstance());
+            var unused = TaskHubSidecarServiceGrpc.newBlockingStub(channel).hello(Empty.getDefaultInstance());
             return Optional.empty();
         } catch (StatusRuntimeException e) {
             channel.resetConnectBackoff();
@@ -106,12 +129,14 @@ final class DaprScheduler implements DistributedScheduler {
         }
     }
 
-    @Override
-    public void stop() {
-        Link now = requireNonNull(link);
-        now.channel().shutdownNow();
-        now.threads().shutdownNow();
-        now.worker().close();
+    private static Optional<String> stateStoreProblem(DurableTaskClient client) {
+        try {
+            var unused = client.getInstanceMetadata(PROBE_ID, false);
+            return Optional.empty();
+        } catch (StatusRuntimeException e) {
+            return Optional.of(
+                    "The Dapr sidecar cannot read its workflows. Check its actor state store, and the sidecar's log.");
+        }
     }
 
     /** What is not set here falls to the variables that the sidecar's injector sets, such as {@code DAPR_GRPC_PORT}. */

@@ -113,7 +113,8 @@ public final class RunWorkflow<T> {
     /** After a failure the workflow backs off, longer each time, and then asks what is still to do. */
     private boolean readResult(T activity) {
         Optional<Plan> plan = engine.result(activity);
-        actions += 1 + plan.map(given -> given.steps().size() / STEPS_PER_ACTION).orElse(0);
+        actions +=
+                1 + plan.map(given -> given.steps().size() / STEPS_PER_ACTION).orElse(0);
         if (plan.isPresent()) {
             latest = plan.get().seq() >= latest.seq() ? plan.get() : latest;
         } else if (backoffUntil == 0) {
