@@ -13,6 +13,10 @@
   <name>Temporal scheduler</name>
   <description>Lets Temporal decide which server runs each step</description>
 
+  <properties>
+    <temporal.version>1.38.0</temporal.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.mortise</groupId>
@@ -22,12 +26,18 @@
     <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-sdk</artifactId>
-      <version>1.38.0</version>
+      <version>${temporal.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <version>${temporal.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

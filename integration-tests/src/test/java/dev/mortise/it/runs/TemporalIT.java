@@ -6,10 +6,12 @@ import static dev.mortise.scripted.Reply.say;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.mortise.it.harness.Client;
 import dev.mortise.it.harness.Distribution;
 import dev.mortise.it.harness.Npm;
+import dev.mortise.it.harness.Patience;
 import dev.mortise.it.harness.Server;
 import dev.mortise.scripted.Reply;
 import dev.mortise.scripted.Script;
@@ -20,7 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -152,7 +157,56 @@ class TemporalIT extends DistributedScheduling {
                                                 say("Private answer."))
                                         .input());
 
-        String history = Npm.succeed(
+        String history = historyOf(run);
+
+        assertThat(history).contains("round0/call0", "round0/call1", "round1").doesNotContainIgnoringCase("private");
+        System.out.printf(
+                "TemporalIT: a run took %d writing transactions, %d activities, %d workflow tasks and %d events%n",
+                store.nextTransaction() - before,
+                count("ActivityTaskScheduled", history),
+                count("WorkflowTaskScheduled", history),
+                count("eventTime", history));
+    }
+
+    @Test
+    @Order(LAST)
+    void aRollOutLetsARunningPaymentFinishInItsFirstActivity() throws Exception {
+        JsonObject run = payOnceThroughARollOut();
+
+        assertThat(historyOf(run))
+                .contains("ActivityTaskCompleted")
+                .doesNotContain("ActivityTaskFailed", "ActivityTaskTimedOut");
+    }
+
+    /** Heartbeats are missed, so Temporal repeats the activities. Of six, some come to the node that does not run them. */
+    @Test
+    @Tag("long")
+    void paymentsOutlastAnOutageOfTemporalThatIsLongerThanTheHeartbeatTimeout() throws Exception {
+        String[] labels = IntStream.range(0, 6).mapToObj(n -> "missed" + n).toArray(String[]::new);
+        Script script = model.script(
+                call(Stream.of(labels)
+                        .flatMap(label -> Stream.of("pay", label(label)))
+                        .toArray(String[]::new)),
+                say("Paid."));
+        JsonObject run = startUntil(script, labels);
+
+        setEngineAway(true);
+        try {
+            await().atMost(Patience.LIMIT)
+                    .during(Duration.ofSeconds(5))
+                    .until(() -> one().get("/health/ready").body().contains("cannot be reached"));
+        } finally {
+            setEngineAway(false);
+        }
+        awaitReady();
+        runASleep(other(), 3);
+
+        assertPaidOnce(other(), run, script, labels);
+    }
+
+    /** Once the workflow has ended. */
+    private String historyOf(JsonObject run) throws Exception {
+        return Npm.succeed(
                 Map.of(),
                 program,
                 "workflow",
@@ -165,14 +219,6 @@ class TemporalIT extends DistributedScheduling {
                 "mortise-" + run.getString("id"),
                 "--follow",
                 "--detailed");
-
-        assertThat(history).contains("round0/call0", "round0/call1", "round1").doesNotContainIgnoringCase("private");
-        System.out.printf(
-                "TemporalIT: a run took %d writing transactions, %d activities, %d workflow tasks and %d events%n",
-                store.nextTransaction() - before,
-                count("ActivityTaskScheduled", history),
-                count("WorkflowTaskScheduled", history),
-                count("eventTime", history));
     }
 
     private static long count(String word, String text) {

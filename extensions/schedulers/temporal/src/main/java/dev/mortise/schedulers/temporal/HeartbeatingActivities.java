@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Waits for the node's work, and shows Temporal meanwhile that the node is alive. */
 public record HeartbeatingActivities(Node node) implements RunActivities {
-    /** How long a silent node keeps its work. A longer pause of a live one, as for garbage collection, loses it too. */
+    /** After this long without a heartbeat, the workflow repeats the activity. The node's own attempt goes on. */
     static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     @Override

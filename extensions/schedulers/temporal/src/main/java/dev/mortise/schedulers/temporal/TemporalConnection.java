@@ -4,6 +4,7 @@ import dev.mortise.api.Settings;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.temporal.serviceclient.RpcRetryOptions;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.File;
@@ -14,11 +15,17 @@ import javax.net.ssl.SSLException;
 
 /** Reads how Temporal is reached. Nothing is connected to yet. */
 final class TemporalConnection {
+    /** Bounds each call but the long polls, and a wake-up's retries. The SDK's own would go on for a minute. */
+    private static final Duration DEADLINE = Duration.ofSeconds(5);
+
     private TemporalConnection() {}
 
     static WorkflowServiceStubs open(Settings settings) {
         WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder()
                 .setTarget(settings.get("address").orElse("127.0.0.1:7233"))
+                .setRpcTimeout(DEADLINE)
+                .setRpcRetryOptions(
+                        RpcRetryOptions.newBuilder().setExpiration(DEADLINE).validateBuildWithDefaults())
                 .setConnectionBackoffResetFrequency(Duration.ofSeconds(2));
         Optional<String> apiKey = settings.get("api-key");
         apiKey.ifPresent(key -> options.addApiKey(() -> key));

@@ -1,8 +1,8 @@
 package dev.mortise.schedulers.temporal;
 
+import dev.mortise.schedulers.workflow.RunWorkflow;
 import dev.mortise.schedulers.workflow.WorkflowInput;
 import dev.mortise.schedulers.workflow.WorkflowOperations;
-import dev.mortise.schedulers.workflow.RunWorkflow;
 import dev.mortise.spi.Plan;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.common.RetryOptions;

@@ -29,6 +29,7 @@ final class TemporalScheduler implements DistributedScheduler {
     private static final int POLLERS = 2;
 
     private volatile @Nullable Started started;
+    private boolean draining;
 
     private record Started(WorkflowClient client, WorkerFactory workers, String queue, int history) {}
 
@@ -54,6 +55,8 @@ final class TemporalScheduler implements DistributedScheduler {
                                 .setMaxConcurrentActivityTaskPollers(POLLERS)
                                 .setMaxConcurrentWorkflowTaskPollers(POLLERS)
                                 .setMaxHeartbeatThrottleInterval(Duration.ofSeconds(1))
+                                // Otherwise a drain would fail each running activity at its next heartbeat.
+                                .setAllowActivityHeartbeatDuringShutdown(true)
                                 .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(1))
                                 .setDefaultDeadlockDetectionTimeout(10_000)
                                 .build());
@@ -84,13 +87,10 @@ final class TemporalScheduler implements DistributedScheduler {
             var unused = temporal.client()
                     .getWorkflowServiceStubs()
                     .blockingStub()
-                    .withDeadlineAfter(5, TimeUnit.SECONDS)
                     .describeNamespace(DescribeNamespaceRequest.newBuilder()
                             .setNamespace(namespace)
                             .build());
-            if (!temporal.workers().isStarted() && !temporal.workers().isShutdown()) {
-                temporal.workers().start();
-            }
+            startWorkers(temporal.workers());
             return Optional.empty();
         } catch (StatusRuntimeException e) {
             return Optional.of(
@@ -104,16 +104,29 @@ final class TemporalScheduler implements DistributedScheduler {
         }
     }
 
+    /** Workers that never started are left alone, since shutting them down throws until Temporal has answered once. */
     @Override
-    public void drain() {
-        requireNonNull(started).workers().shutdown();
+    public synchronized void drain() {
+        draining = true;
+        WorkerFactory workers = requireNonNull(started).workers();
+        if (workers.isStarted()) {
+            workers.shutdown();
+        }
     }
 
     @Override
     public void stop() {
         Started temporal = requireNonNull(started);
-        temporal.workers().awaitTermination(2, TimeUnit.SECONDS);
-        temporal.workers().shutdownNow();
+        if (temporal.workers().isStarted()) {
+            temporal.workers().awaitTermination(2, TimeUnit.SECONDS);
+            temporal.workers().shutdownNow();
+        }
         temporal.client().getWorkflowServiceStubs().shutdownNow();
+    }
+
+    private synchronized void startWorkers(WorkerFactory workers) {
+        if (!draining) {
+            workers.start();
+        }
     }
 }
