@@ -9,10 +9,11 @@ spec:
       annotations:
         dapr.io/enabled: "true"
         dapr.io/app-id: mortise
-        # The sidecar must outlive mortise.shutdown-grace, so that the last steps can report.
-        dapr.io/block-shutdown-duration: 25s
+        dapr.io/config: mortise
+        # The sidecar must outlive the preStop pause and the grace, so that the last steps can wake other runs.
+        dapr.io/block-shutdown-duration: 30s
     spec:
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 45
       securityContext: { runAsNonRoot: true, fsGroup: 10001 }
       containers:
         - name: mortise
@@ -21,10 +22,17 @@ spec:
             - { name: http, containerPort: 9080 }
           env:
             - { name: MORTISE_SCHEDULER, value: dapr }
+            - { name: MORTISE_SHUTDOWN_GRACE, value: PT20S }
+            # The JVM would take a quarter of the memory limit. The rest of the limit is for what lies outside the heap.
+            - { name: JVM_ARGS, value: -Xmx1400m }
             - name: MORTISE_TOKEN
               valueFrom: { secretKeyRef: { name: mortise, key: token } }
             - name: MORTISE_STORE_URL
               valueFrom: { secretKeyRef: { name: mortise, key: store-url } }
+          lifecycle:
+            # The node serves on until the service has stopped sending it requests.
+            preStop:
+              exec: { command: [sleep, "5"] }
           startupProbe:
             httpGet: { path: /health/started, port: http }
             periodSeconds: 2
@@ -36,7 +44,7 @@ spec:
             httpGet: { path: /health/live, port: http }
             timeoutSeconds: 5
           resources:
-            requests: { cpu: "1", memory: 1Gi }
+            requests: { cpu: "1", memory: 2Gi }
             limits: { memory: 2Gi }
           securityContext: { allowPrivilegeEscalation: false }
           volumeMounts:

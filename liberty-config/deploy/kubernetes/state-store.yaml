@@ -9,3 +9,5 @@ spec:
     - name: connectionString
       secretKeyRef: { name: mortise, key: dapr-store }
     - { name: actorStateStore, value: "true" }
+# Without scopes, every Dapr app in the namespace would load this store, with its credentials.
+scopes: [mortise]
