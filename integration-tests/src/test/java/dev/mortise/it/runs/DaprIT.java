@@ -53,6 +53,13 @@ class DaprIT extends DistributedScheduling {
     }
 
     @Test
+    void theSdkDoesNotLogEachTurn() {
+        assertCompleted(other(), one().start("shop", model.script(say("Done.")).input()));
+
+        assertThat(nodes).noneMatch(node -> node.log().contains("io.dapr.durabletask"));
+    }
+
+    @Test
     void withDaprsStateStoreAwayNodesSaySoAndWhatTheyAcceptedGoesOnLater() {
         controlledSidecar().setStateStoreAway(true);
         JsonObject run;

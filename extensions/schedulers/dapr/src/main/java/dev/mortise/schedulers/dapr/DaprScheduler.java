@@ -38,8 +38,11 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 @Named("dapr")
 final class DaprScheduler implements DistributedScheduler {
-    /** The SDK logs each turn. The reference keeps the level from being collected. */
-    private static final Logger SDK_LOG = Logger.getLogger("io.dapr.durabletask");
+    /**
+     * The SDK logs each turn here, and Liberty ignores a parent logger's level. The reference keeps the level from being
+     * collected.
+     */
+    private static final Logger SDK_LOG = Logger.getLogger("io.dapr.durabletask.orchestration");
 
     private static final int DEADLINE_SECONDS = 5;
 
