@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "copy-store",
         description =
-                "Copies the SQLite store in MORTISE_HOME into an empty PostgreSQL database. Stop the server first.")
+                "Copies the SQLite store in MORTISE_HOME into an empty PostgreSQL, MariaDB or MySQL database. Stop the server first.")
 final class CopyStoreCommand implements Callable<Integer> {
     private static final String LIBRARIES = "wlp/usr/servers/mortise/apps/mortise.war/WEB-INF/lib";
 
@@ -34,7 +34,8 @@ final class CopyStoreCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "URL",
-            description = "jdbc:postgresql://HOST/DATABASE?user=NAME. A password can come from ~/.pgpass.")
+            description =
+                    "jdbc:postgresql://HOST/DATABASE?user=NAME, or the same with mariadb or mysql. For PostgreSQL, a password can come from ~/.pgpass.")
     String url = "";
 
     /** The copy is the server's own code, which knows the schema. */

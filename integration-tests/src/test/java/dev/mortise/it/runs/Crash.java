@@ -45,6 +45,10 @@ abstract class Crash {
 
     abstract Store newStore() throws SQLException;
 
+    Site newSite() throws SQLException {
+        return new Site(newStore());
+    }
+
     private Script script(String name, Reply... replies) {
         scripts.put(name, site.model.script(replies));
         return scripts.get(name);
@@ -69,7 +73,7 @@ abstract class Crash {
 
     @BeforeAll
     void crashInTheMiddleOfEverything() throws SQLException {
-        site = new Site(newStore());
+        site = newSite();
         Client client = site.client;
         runs.put(
                 "safe",

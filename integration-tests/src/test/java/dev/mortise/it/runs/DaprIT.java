@@ -6,9 +6,11 @@ import static dev.mortise.scripted.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.mortise.it.harness.Server;
 import dev.mortise.schedulers.dapr.FakeSidecar;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -16,7 +18,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** The real SDK, against a double of the sidecar, or against the real ones in {@code -Ddapr.sidecars=HOST:PORT,HOST:PORT}. */
+/**
+ * The real SDK, against a double of the sidecar, or against the real ones in {@code -Ddapr.sidecars=HOST:PORT,HOST:PORT}.
+ * The store is MariaDB, which one node reaches by URL and the other by JNDI.
+ */
 class DaprIT extends DistributedScheduling {
     private final Optional<String> real = Optional.ofNullable(System.getProperty("dapr.sidecars"));
 
@@ -35,6 +40,16 @@ class DaprIT extends DistributedScheduling {
                 FakeSidecar.TOKEN,
                 "mortise.dapr.history",
                 "10");
+    }
+
+    @Override
+    DatabaseStore newStore() throws SQLException {
+        return MySqlStore.onMariaDb();
+    }
+
+    @Override
+    Server connect(int index, Server node) {
+        return index == 0 ? store.use(node) : store.useByJndi(node);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.mortise.it.harness.Client;
 import dev.mortise.it.harness.Server;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** Two nodes on PostgreSQL, and what can go wrong among them. */
+/** Two nodes on one database, and what can go wrong among them. */
 @Tag("services")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class DistributedScheduling extends Scheduling {
@@ -28,7 +29,14 @@ abstract class DistributedScheduling extends Scheduling {
     static final int LAST = Integer.MAX_VALUE;
 
     @AutoClose
-    PostgresStore store;
+    DatabaseStore store;
+
+    abstract DatabaseStore newStore() throws SQLException;
+
+    /** How a node reaches the store. */
+    Server connect(int index, Server node) {
+        return store.use(node);
+    }
 
     /** The settings that put a node under this scheduler. */
     abstract Map<String, String> scheduler(int node);
@@ -37,14 +45,14 @@ abstract class DistributedScheduling extends Scheduling {
 
     /** A node with an empty home. */
     Server node(int index) {
-        return configured(store.use(new Server("node")))
+        return configured(connect(index, new Server("node")))
                 .setting("mortise.shutdown-grace", "PT3M")
                 .settings(scheduler(index));
     }
 
     @Override
     void startNodes() throws Exception {
-        store = requireNonNullElseGet(store, () -> assertDoesNotThrow(PostgresStore::new));
+        store = requireNonNullElseGet(store, () -> assertDoesNotThrow(this::newStore));
         nodes.addAll(List.of(node(0), node(1)));
         Server.startAll(nodes);
     }

@@ -1,11 +1,8 @@
 package dev.mortise.it.runs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.it.harness.Server;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -17,7 +14,7 @@ import java.util.UUID;
 import org.postgresql.Driver;
 
 /** A database of its own, on the server that {@code MORTISE_TEST_POSTGRES} names. */
-public final class PostgresStore implements Store {
+public final class PostgresStore implements DatabaseStore {
     private final String admin = requireNonNull(
             System.getenv("MORTISE_TEST_POSTGRES"),
             "Set MORTISE_TEST_POSTGRES to the JDBC URL of a user who may create databases");
@@ -28,18 +25,14 @@ public final class PostgresStore implements Store {
         name = createDatabase();
     }
 
-    String url() {
+    @Override
+    public String url() {
         return urlOf(name);
     }
 
     @Override
-    public Server use(Server server) {
-        return server.setting("mortise.store.url", url());
-    }
-
-    @Override
-    public Server rivalOf(Server running) {
-        return use(new Server("rival"));
+    public Server useByJndi(Server server) {
+        return DatabaseStore.withDataSource(server, Driver.class, "properties.postgresql", url());
     }
 
     /** The new server reaches its copy by JNDI, so that one start proves that too. */
@@ -51,20 +44,7 @@ public final class PostgresStore implements Store {
         Store.execute(
                 "pg_dump", "--format=custom", "--file=" + dump, urlOf(name).replace("jdbc:", ""));
         Store.execute("pg_restore", "--no-owner", "--dbname=" + copy.replace("jdbc:", ""), dump);
-        Path driver = Path.of(
-                Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        String dataSource = """
-                <server>
-                  <library id="postgresql"><file name="${mortise.home}/postgresql.jar"/></library>
-                  <dataSource jndiName="jdbc/mortise">
-                    <jdbcDriver libraryRef="postgresql"/>
-                    <properties.postgresql URL="%s"/>
-                  </dataSource>
-                </server>
-                """.formatted(copy.replace("&", "&amp;"));
-        return restored.drop("postgresql.jar", Files.readAllBytes(driver))
-                .drop("server.xml", dataSource.getBytes(UTF_8))
-                .setting("mortise.store.url", "jdbc/mortise");
+        return DatabaseStore.withDataSource(restored, Driver.class, "properties.postgresql", copy);
     }
 
     /** The id of the next transaction that writes, on the whole server. */
@@ -77,13 +57,14 @@ public final class PostgresStore implements Store {
         }
     }
 
-    /** Ends every connection to the database, and refuses new ones. */
-    void takeAway() throws SQLException {
+    @Override
+    public void takeAway() throws SQLException {
         administer("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false");
         administer("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = '" + name + "'");
     }
 
-    void bringBack() throws SQLException {
+    @Override
+    public void bringBack() throws SQLException {
         administer("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true");
     }
 

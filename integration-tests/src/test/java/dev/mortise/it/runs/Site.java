@@ -15,6 +15,7 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A server of the distribution with the {@link Shop}, the pipeline example, and all that surrounds them. */
@@ -27,8 +28,12 @@ final class Site implements AutoCloseable {
     final Client client;
 
     Site(Store store) {
+        this(store, store::use);
+    }
+
+    Site(Store store, UnaryOperator<Server> connect) {
         this.store = store;
-        server = configure(store.use(new Server("site")))
+        server = configure(connect.apply(new Server("site")))
                 .environment("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url())
                 .environment("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "true")
                 .start();

@@ -17,6 +17,7 @@ import dev.mortise.scripted.Reply;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,12 +32,20 @@ import org.junit.jupiter.api.Test;
 
 /** Temporal's own dev server. The nodes' store is a copy of one that a single server wrote to SQLite. */
 class TemporalIT extends DistributedScheduling {
+    private PostgresStore postgres;
+
     private final String program =
             requireNonNull(System.getenv("MORTISE_TEST_TEMPORAL"), "Set MORTISE_TEST_TEMPORAL to the temporal program");
     private final int port = Server.freePort();
     private Process temporal;
     private JsonObject inherited;
     private JsonObject interrupted;
+
+    @Override
+    DatabaseStore newStore() throws SQLException {
+        postgres = new PostgresStore();
+        return postgres;
+    }
 
     @Override
     Map<String, String> scheduler(int node) {
@@ -74,7 +83,7 @@ class TemporalIT extends DistributedScheduling {
                     .redirectOutput(
                             Distribution.newFolder("temporal").resolve("log").toFile())
                     .start();
-            store = new PostgresStore();
+            store = newStore();
             inheritASqliteStore();
         }
         super.startNodes();
@@ -148,7 +157,7 @@ class TemporalIT extends DistributedScheduling {
 
     @Test
     void eachCallIsAnActivityAndOnlyIdsEnterTheHistory() throws Exception {
-        long before = store.nextTransaction();
+        long before = postgres.nextTransaction();
         JsonObject run = one().run(
                         "shop",
                         "Private words. "
@@ -162,7 +171,7 @@ class TemporalIT extends DistributedScheduling {
         assertThat(history).contains("round0/call0", "round0/call1", "round1").doesNotContainIgnoringCase("private");
         System.out.printf(
                 "TemporalIT: a run took %d writing transactions, %d activities, %d workflow tasks and %d events%n",
-                store.nextTransaction() - before,
+                postgres.nextTransaction() - before,
                 count("ActivityTaskScheduled", history),
                 count("WorkflowTaskScheduled", history),
                 count("eventTime", history));

@@ -26,7 +26,7 @@ public record Abilities(World world) {
 
     Contribution contribution() {
         Object notes = create("notes.Notes");
-        Object plan = create("plan.Plan");
+        Object plan = create("plan.TaskPlan");
         Storage storage = proxy(
                 Storage.class,
                 (self, method, arguments) ->
@@ -39,7 +39,7 @@ public record Abilities(World world) {
                 .bean("history", null, create("history.Compaction"))
                 .bean("response-cache", null, create("cache.ResponseCache", runs))
                 .bean("user-limit", null, create("limit.UserLimit", storage))
-                .bean("self-check", null, create("review.Review", runsOfCheckers()));
+                .bean("self-check", null, create("review.ConfiguredSelfCheck", runsOfCheckers()));
         var tools = new Tools(world);
         tools.add(
                 module,

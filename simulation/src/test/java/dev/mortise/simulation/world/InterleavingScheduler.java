@@ -172,4 +172,6 @@ public final class InterleavingScheduler implements Scheduler {
         threads.shutdownNow();
         Rig.eventually(threads::isTerminated);
     }
+
+    
 }

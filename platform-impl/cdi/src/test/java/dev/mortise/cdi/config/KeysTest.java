@@ -44,7 +44,8 @@ class KeysTest {
     @ParameterizedTest
     @MethodSource("releases")
     void everyKeyThatWasReleasedIsStillKnown(Path release) throws IOException {
-        assertThat(Stream.concat(KnownKeys.SERVER.stream(), KnownKeys.MODEL.stream().map("mortise.model.*."::concat)))
+        assertThat(Stream.concat(
+                        KnownKeys.SERVER.stream(), KnownKeys.MODEL.stream().map("mortise.model.*."::concat)))
                 .containsAll(Files.readAllLines(release.resolve("server-keys.txt")));
     }
 

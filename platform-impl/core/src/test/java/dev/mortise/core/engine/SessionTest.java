@@ -17,11 +17,13 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
+import dev.mortise.api.Settings;
 import dev.mortise.api.User;
 import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
+import dev.mortise.core.schedule.ThreadScheduler;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
@@ -33,6 +35,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -169,9 +172,15 @@ class SessionTest extends OnRig {
     @Test
     void onAFullServerRunsWaitInTheStoreAndStartInOrderOnceThoseUnderWayHaveEnded() {
         rig.settings.putAll(Map.of("mortise.threads", "1", "mortise.limits.backlog", "3"));
+        var scheduler = new ThreadScheduler(Settings.of(rig.settings));
+        rig.scheduler = settings -> scheduler;
         rig.model.then(call("hold", "first"), echo());
         held();
-        List<Run> runs = Stream.of("1", "2", "3").map(rig::start).toList();
+        List<Run> runs = new ArrayList<>();
+        for (String input : List.of("1", "2", "3")) {
+            runs.add(rig.start(input));
+            eventually(() -> scheduler.backlog() == runs.size());
+        }
 
         assertRefused(() -> rig.start("4"), Failure.OVERLOADED);
         assertThat(rig.events(runs.get(0))).extracting(RunEvent::type).doesNotContain("step.started");

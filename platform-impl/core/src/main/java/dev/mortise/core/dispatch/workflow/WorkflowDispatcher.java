@@ -112,7 +112,7 @@ public final class WorkflowDispatcher implements Dispatcher {
 
     @Override
     public void drain() {
-        started.ifPresent(running -> running.scheduler().drain());
+        started.ifPresent(running -> background.now(running.scheduler()::drain));
     }
 
     @Override
@@ -120,7 +120,7 @@ public final class WorkflowDispatcher implements Dispatcher {
         background.now(() -> leases.release(abandoned));
         started.ifPresent(running -> {
             running.node().abandon();
-            running.scheduler().stop();
+            background.now(running.scheduler()::stop);
         });
     }
 

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine.events;
+import java.util.concurrent.atomic.AtomicLong;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
@@ -41,7 +42,8 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
     private final CompletableFuture<Run> done = new CompletableFuture<>();
 
     private final Queue<Runnable> queue = new ArrayDeque<>();
-    private boolean delivering;
+    private final AtomicLong announced = new AtomicLong();
+private boolean delivering;
 
     // Only the delivering thread touches these.
     private final Map<String, StringBuilder> streamed = new HashMap<>();
@@ -83,13 +85,14 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
 
     @Override
     public void committed(List<JournalEntry> entries, Optional<Run> settled) {
+ long last = entries.get(entries.size() - 1).seq();
+ if (announced.getAndAccumulate(last, Math::max) >= last) { return; // a run that is loaded into memory is announced whole, each time
+ }
         enqueue(() -> {
             if (entries.get(0).seq() > delivered + 1) {
                 catchUpFromJournal();
-                return;
-            }
-            long last = entries.get(entries.size() - 1).seq();
-            for (RunEvent event : RunEventMapper.of(runId, entries)) {
+                return; }
+ for (RunEvent event : RunEventMapper.of(runId, entries)) {
                 if (event.seq() > delivered) {
                     deliverUnstreamedText(event);
                     deliver(event);
