@@ -77,7 +77,7 @@ final class Simulation {
 
     private void finishAllRuns() {
         for (int i = 0; i < MOST_TO_FINISH && (world.scheduler().hasWork() || world.runs.anyUnended()); i++) {
-            
+
             if (world.scheduler().hasWork()) {
                 act(this::step);
             } else {

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StalledReadersIT {
@@ -38,6 +39,7 @@ class StalledReadersIT {
         }
     }
 
+    @Tag("long")
     @Test
     void twoHundredStalledReadersLeaveTheServerToOthers() throws IOException {
         JsonObject run = largeRun();
@@ -56,6 +58,7 @@ class StalledReadersIT {
     }
 
     /** Each piece is flushed alone, which a server may do by blocking. */
+    @Tag("long")
     @Test
     void aReaderThatStallsOnSmallEventsHoldsNothingUp() throws IOException {
         stall("POST /api/runs", """

@@ -172,6 +172,4 @@ public final class InterleavingScheduler implements Scheduler {
         threads.shutdownNow();
         Rig.eventually(threads::isTerminated);
     }
-
-    
 }

@@ -3,6 +3,7 @@ package dev.mortise.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.core.machine.RunState;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -46,7 +47,7 @@ final class LiveRun {
 
     /** Forgets these attempts, and stops whatever they still do. */
     void abort(Predicate<Claim> which) {
-        for (Claim claim : claims.values()) {
+        for (Claim claim : List.copyOf(claims.values())) {
             if (which.test(claim)) {
                 claims.remove(claim.step.id());
                 claim.abort.fire();

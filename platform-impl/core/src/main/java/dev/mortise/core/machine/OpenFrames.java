@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The tabs of a run's open frames, outer ones first. */
+/** What each of a run's open frames has used, outer ones first. */
 record OpenFrames(List<FrameUsage> open) {
     static final OpenFrames NONE = new OpenFrames(List.of());
 
     List<FrameUsage> around(String step) {
-        // The root's tab is around every step.
+        // The root is around every step.
         return open.size() <= 1
                 ? open
                 : open.stream()
@@ -41,7 +41,7 @@ record OpenFrames(List<FrameUsage> open) {
         return new OpenFrames(List.copyOf(charged));
     }
 
-    /** The root's tab stays, as it closes only with the run. */
+    /** The root stays, as it closes only with the run. */
     OpenFrames within(Frame root) {
         if (open.size() <= 1) {
             return this;

@@ -181,12 +181,12 @@ public final class RunState {
         return ImmutableCopies.plus(root.conversation().before(), root.addedMessages());
     }
 
-    /** The tabs of the frames that a step is in, outermost first. */
+    /** The usage of the frames that a step is in, outermost first. */
     public List<FrameUsage> framesAround(String step) {
         return openFrames.around(step);
     }
 
-    /** The tabs that the last fact closed, bar the root's. The end of a run closes all, though a retry reopens them. */
+    /** The frames that the last fact closed, other than the root. The end of a run closes all, though a retry reopens them. */
     public List<FrameUsage> justClosed() {
         return justClosed;
     }

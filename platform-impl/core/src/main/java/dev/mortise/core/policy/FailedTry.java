@@ -3,6 +3,6 @@ package dev.mortise.core.policy;
 /**
  * A try that failed, in words that callers may be served.
  *
- * @param subject the model or tool, as a message would name it
+ * @param target the model or tool, as a message would name it
  */
 public record FailedTry(String target, String code, String message) {}

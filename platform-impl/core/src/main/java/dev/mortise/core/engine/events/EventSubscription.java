@@ -1,5 +1,4 @@
 package dev.mortise.core.engine.events;
-import java.util.concurrent.atomic.AtomicLong;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
@@ -20,6 +19,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -43,7 +43,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
 
     private final Queue<Runnable> queue = new ArrayDeque<>();
     private final AtomicLong announced = new AtomicLong();
-private boolean delivering;
+    private boolean delivering;
 
     // Only the delivering thread touches these.
     private final Map<String, StringBuilder> streamed = new HashMap<>();
@@ -85,14 +85,16 @@ private boolean delivering;
 
     @Override
     public void committed(List<JournalEntry> entries, Optional<Run> settled) {
- long last = entries.get(entries.size() - 1).seq();
- if (announced.getAndAccumulate(last, Math::max) >= last) { return; // a run that is loaded into memory is announced whole, each time
- }
+        long last = entries.get(entries.size() - 1).seq();
+        if (announced.getAndAccumulate(last, Math::max) >= last) {
+            return; // a run that is loaded into memory is announced whole, each time
+        }
         enqueue(() -> {
             if (entries.get(0).seq() > delivered + 1) {
                 catchUpFromJournal();
-                return; }
- for (RunEvent event : RunEventMapper.of(runId, entries)) {
+                return;
+            }
+            for (RunEvent event : RunEventMapper.of(runId, entries)) {
                 if (event.seq() > delivered) {
                     deliverUnstreamedText(event);
                     deliver(event);

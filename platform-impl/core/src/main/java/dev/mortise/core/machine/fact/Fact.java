@@ -47,7 +47,7 @@ public sealed interface Fact {
     /** A model answered a call that extension code made. The response is not reviewed, and is never served. */
     record Generated(String step, String name, ModelResponse response) implements Fact {}
 
-    /** A guard tries a call of this step again. The words are those of its {@code Mishap}, and may be served. */
+    /** A guard tries a call of this step again. The words are those of its {@code FailedTry}, and may be served. */
     record CallRetried(String step, String subject, String code, String message) implements Fact {}
 
     record Noted(String step, String kind, JsonValue data) implements Fact {}

@@ -19,7 +19,7 @@ import java.util.Optional;
 record AgentFrame(FramePosition position, FrameConversation conversation, StateScope scope, Rounds rounds, Stage stage)
         implements Frame {
 
-    /** {@code misfits} counts the answers that did not fit the agent's output. */
+    /** {@code mismatches} counts the answers that did not fit the agent's output. */
     record Rounds(int current, int most, int mostCalls, int mismatches) {}
 
     sealed interface Stage {}

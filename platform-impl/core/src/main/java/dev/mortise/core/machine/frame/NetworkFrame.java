@@ -144,7 +144,7 @@ record NetworkFrame(
         return new NetworkFrame(position, whole, scope, rules, history, new Ended(Ending.completed(output)));
     }
 
-    /** Once all lanes have completed, they are merged in the order that the router gave. */
+    /** Once all members have completed, they are merged in the order that the router gave. */
     private NetworkFrame ran(Running running) {
         List<Frame> members = running.members();
         if (!members.stream().allMatch(Frame::hasCompleted)) {

@@ -62,7 +62,7 @@ public record Step(String id, View view, Task task) {
     /** The result is a tool's or, if {@code delegated}, an agent's output. */
     public record ReviewResult(ToolCall call, ToolResult result, boolean delegated) implements Task {}
 
-    /** {@code misfits} counts this turn's earlier answers that did not fit the agent's output. */
+    /** {@code mismatches} counts this turn's earlier answers that did not fit the agent's output. */
     public record EndTurn(Turn turn, int mismatches) implements Task {}
 
     /** Asks a network's router. */

@@ -69,7 +69,7 @@ public record EnclosingAgents(StepExecution execution) {
                         .orElse(execution.agent());
     }
 
-    /** The networks that a seat is in, innermost first, as far as the agent that delegated to them. */
+    /** The networks that a member is in, innermost first, as far as the agent that delegated to them. */
     public static List<String> networksOf(FramePosition member) {
         List<String> networks = new ArrayList<>(0);
         for (FramePosition position = member; position.inNetwork(); position = requireNonNull(position.above())) {

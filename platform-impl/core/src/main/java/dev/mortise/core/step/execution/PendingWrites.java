@@ -42,7 +42,7 @@ public final class PendingWrites {
         return List.copyOf(notes);
     }
 
-    /** A draft for one try, which counts only if it is adopted. */
+    /** The writes of one try, which count only if they are adopted. */
     public PendingWrites branch() {
         return new PendingWrites(values());
     }

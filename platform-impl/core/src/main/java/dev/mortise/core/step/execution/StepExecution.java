@@ -39,7 +39,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt while it is under way: what it has drafted and remembered, and the way into extension code. */
+/** An attempt while it is under way: its pending writes, its recorded results, and the way into extension code. */
 public final class StepExecution {
     private static final Logger LOG = Logger.getLogger(StepExecution.class.getName());
 

@@ -6,7 +6,7 @@ import dev.mortise.core.catalog.Origin;
 /**
  * The extension that a context is handed to.
  *
- * @param lister the agent or network whose settings it reads
+ * @param listedBy the agent or network whose settings it reads
  * @param name tells it from all others in the step, through upgrades of its module
  * @param hooked whether global hooks apply to the model calls that it makes
  */

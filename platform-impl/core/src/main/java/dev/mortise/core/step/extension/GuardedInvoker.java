@@ -20,7 +20,7 @@ import java.util.concurrent.FutureTask;
 
 /**
  * Makes a guard's tries on threads of their own, so that a timeout or a cancel frees the step even if the callee
- * ignores it. Each try drafts apart, and only one that succeeds is adopted.
+ * ignores it. Each try has pending writes of its own, which count only if it succeeds.
  */
 public record GuardedInvoker(
         StepExecution execution,

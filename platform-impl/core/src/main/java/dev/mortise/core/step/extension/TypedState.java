@@ -17,7 +17,7 @@ import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;
 
-/** A draft's state as one module sees it, through that module's own mapper. */
+/** A step's state, with its pending writes, as one module sees it, through that module's own mapper. */
 public record TypedState(PendingWrites pendingWrites, Mapping mapping, RunAccess runAccess) implements State {
     @Override
     @SuppressWarnings("unchecked") // a key's T is its type, or a list of that
