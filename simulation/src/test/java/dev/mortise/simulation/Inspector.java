@@ -52,7 +52,7 @@ final class Inspector {
     private void inspect(KnownRun run) {
         List<RunEvent> events = world.events(run);
         List<Message> transcript =
-                world.queries(run.owner()).messages(null, run.sessionId(), ALL).items();
+                world.sessions(run.owner()).messages(null, run.sessionId(), ALL).items();
         String text = RunJson.of(run.latest()) + " "
                 + events.stream().map(RunEvent::data).toList() + transcript;
         world.check(rule -> rule.served(run, text));

@@ -153,7 +153,7 @@ final class UserActions {
         ask(
                 run.owner(),
                 "erases the session of " + run,
-                runs -> world.erasure(run.owner()).deleteSession(null, run.sessionId()));
+                runs -> world.sessions(run.owner()).delete(null, run.sessionId()));
     }
 
     void answer() {

@@ -9,7 +9,7 @@ import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.core.dispatch.workflow.Cluster;
-import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.service.ModuleAdmin;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.StoreHealth;
@@ -59,10 +59,10 @@ class Platform {
         parts.put(GuardProbe.class, GuardProbe.start());
         started.push(StandaloneFaultTolerance::shutdown);
         var boundary = new ApplicationBoundary(container);
-        var scheduler = new ThreadScheduler(settings);
-        started.push(scheduler::stop);
+        var threads = new SystemThreads(settings);
+        started.push(threads::stop);
         Executor executor =
-                task -> scheduler.executor().execute(Context.current().wrap(() -> boundary.run(task)));
+                task -> threads.executor().execute(Context.current().wrap(() -> boundary.run(task)));
         parts.put(Executor.class, executor);
 
         Store store = own(Stores.open(settings, home));
@@ -85,7 +85,7 @@ class Platform {
                 store,
                 modules,
                 settings,
-                scheduler,
+                threads,
                 cluster,
                 new Telemetry(openTelemetry, content),
                 InstantSource.system());

@@ -1,4 +1,5 @@
 package dev.mortise.cdi;
+import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
@@ -57,7 +58,7 @@ final class Stores {
 
     @SuppressWarnings("BanJNDI") // The name is the operator's, and can have no remote scheme.
     private static Store at(String url, boolean shared) {
-        if (url.matches("(?s)jdbc:(postgresql|mariadb|mysql):.*")) {
+        if (ConnectionSources.takes(url)) {
             return JdbcStore.at(url, shared);
         }
         if (!url.matches("(java:)?[\\w./-]+")) {

@@ -9,21 +9,21 @@ import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.dispatch.local.LocalDispatcher;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
-import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.AttemptRunner;
-import dev.mortise.core.engine.Backlog;
-import dev.mortise.core.engine.ChildRuns;
+import dev.mortise.core.engine.admission.Backlog;
+import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.engine.CommitPlanner;
 import dev.mortise.core.engine.Dispatcher;
-import dev.mortise.core.engine.ModulePins;
-import dev.mortise.core.engine.RemoteRunWatcher;
+import dev.mortise.core.engine.admission.ModulePins;
+import dev.mortise.core.engine.followup.RemoteRunWatcher;
 import dev.mortise.core.engine.RunCommitter;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.engine.SessionHistories;
-import dev.mortise.core.engine.SessionQueue;
-import dev.mortise.core.engine.WaitResolver;
+import dev.mortise.core.engine.followup.SessionQueue;
+import dev.mortise.core.engine.followup.WaitResolver;
 import dev.mortise.core.engine.events.EngineGauges;
 import dev.mortise.core.engine.events.ObserverNotifier;
 import dev.mortise.core.engine.events.RemoteSubscribers;
@@ -33,8 +33,8 @@ import dev.mortise.core.engine.maintenance.Maintenance;
 import dev.mortise.core.engine.maintenance.Recovery;
 import dev.mortise.core.engine.maintenance.Retention;
 import dev.mortise.core.policy.GuardStatus;
-import dev.mortise.core.schedule.BackgroundTasks;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.BackgroundTasks;
+import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.service.NewRuns;
 import dev.mortise.core.service.RunControl;
 import dev.mortise.core.service.RunReader;
@@ -76,7 +76,7 @@ public final class Engine {
     private static final User SYSTEM = User.of("system", User.ADMIN);
 
     private final Store store;
-    private final Scheduler scheduler;
+    private final EngineThreads threads;
     private final InstantSource clock;
     private final Duration grace;
     private final AdmissionControl admission;
@@ -99,28 +99,28 @@ public final class Engine {
             Store store,
             Supplier<Catalog> catalog,
             Settings settings,
-            Scheduler scheduler,
+            EngineThreads threads,
             Optional<Cluster> cluster,
             RunObserver observer,
             InstantSource clock) {
         this.store = store;
-        this.scheduler = scheduler;
+        this.threads = threads;
         this.clock = clock;
         grace = settings.duration("mortise.shutdown-grace").orElse(Duration.ofSeconds(20));
-        var background = new BackgroundTasks(scheduler.executor());
+        var background = new BackgroundTasks(threads.executor());
         var remoteSubscribers = new RemoteSubscribers(store.changes());
         var repository = new RunRepository(store, observer, clock);
         admission = new AdmissionControl(catalog, store.health());
         subscriptions = new RunSubscriptions(remoteSubscribers);
-        steps = new StepRunner(catalog, settings, observer, scheduler.executor(), clock);
+        steps = new StepRunner(catalog, settings, observer, threads.executor(), clock);
         pins = new ModulePins(store.runs());
 
-        // The way of a commit.
+        // The commit pipeline.
         dispatcher = cluster.isPresent()
-                ? new WorkflowDispatcher(cluster.get(), store, admission, scheduler, background, clock)
-                : new LocalDispatcher(store, scheduler, background);
+                ? new WorkflowDispatcher(cluster.get(), store, admission, threads, background, clock)
+                : new LocalDispatcher(store, threads, background);
         var planner = new CommitPlanner(
-                steps, admission, new SessionHistories(store.sessions()), subscriptions, scheduler.executor(), clock);
+                steps, admission, new SessionHistories(store.sessions()), subscriptions, threads.executor(), clock);
         committer = new RunCommitter(repository, planner, subscriptions, store.changes());
         coordinator = new RunCoordinator(committer, planner, repository, dispatcher, clock);
 
@@ -132,7 +132,7 @@ public final class Engine {
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
         maintenance =
-                new Maintenance(recovery, remoteRuns, new Retention(store.eraser(), settings, clock), scheduler, clock);
+                new Maintenance(recovery, waits, sessions, remoteRuns, new Retention(store.eraser(), settings, clock), threads, clock);
         List.<Consumer<Commit>>of(
                         notifier::committed,
                         sessions::committed,
@@ -144,26 +144,26 @@ public final class Engine {
                 .forEach(committer::onCommit);
 
         // What callers use.
-        var backlog = new Backlog(sessions, dispatcher, scheduler, admission, settings);
+        var backlog = new Backlog(sessions, dispatcher, threads, admission, settings);
         var newRuns = new NewRuns(coordinator, pins, catalog, observer);
         var starter = new RunStarter(newRuns, coordinator, sessions, backlog, store);
         var runs = new UserRuns(
                 SYSTEM,
-                new RunReader(coordinator, repository, subscriptions, scheduler.executor()),
+                new RunReader(coordinator, repository, subscriptions, threads.executor()),
                 starter,
                 new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
                 new WaitAnswers(coordinator, waits, store, clock));
-        services = new Services(runs, store, children, catalog, steps, settings);
+        services = new Services(runs, store, coordinator, children, catalog, steps, settings);
 
         var attempts = new AttemptRunner(coordinator, steps, admission, children, starter);
-        committer.onClaim(claim -> scheduler.submit(() -> attempts.run(claim)));
+        committer.onClaim(claim -> threads.submit(() -> attempts.run(claim)));
         observer.watch(new EngineGauges(backlog::size, store.waits()::countByKind, this::breakerStates));
     }
 
     /** Goes on with the runs that an earlier server left, and accepts new ones. */
     public void start() {
         notifier.start(clock.instant());
-        store.changes().start(scheduler.executor(), remoteRuns::received);
+        store.changes().start(threads.executor(), remoteRuns::received);
         maintenance.recover();
         admission.open();
         maintenance.start(dispatcher.start(coordinator));
@@ -175,23 +175,23 @@ public final class Engine {
     }
 
     /** Accepts no more runs, lets the calls in flight finish for this long, and leaves the rest for the next start. */
-    public synchronized void stop(Duration patience) {
+    public synchronized void stop(Duration timeout) {
         if (admission.isClosed()) {
             return;
         }
         admission.close();
         dispatcher.drain();
-        scheduler.drain(patience);
+        threads.drain(timeout);
         List<Claim> unfinished = coordinator.claims();
         committer.abandon();
         subscriptions.close(
                 Failure.retryable(Failure.UNAVAILABLE, "The server is stopping. The run goes on when it is back."));
         dispatcher.stop(unfinished);
-        if (!patience.isZero()) {
+        if (!timeout.isZero()) {
             notifier.stop();
         }
         store.changes().close();
-        scheduler.stop();
+        threads.stop();
     }
 
     public Services services() {

@@ -43,11 +43,11 @@ class ArchitectureTest {
             Map.entry("machine", List.of("json")),
             Map.entry("catalog", List.of()),
             Map.entry("policy", List.of()),
-            Map.entry("schedule", List.of()),
+            Map.entry("threads", List.of()),
             Map.entry("store", List.of("json", "machine")),
             Map.entry("step", List.of("json", "machine", "catalog", "policy")),
-            Map.entry("engine", List.of("json", "machine", "catalog", "schedule", "store", "step")),
-            Map.entry("dispatch", List.of("json", "machine", "schedule", "store", "engine")),
+            Map.entry("engine", List.of("json", "machine", "catalog", "threads", "store", "step")),
+            Map.entry("dispatch", List.of("json", "machine", "threads", "store", "engine")),
             Map.entry("service", List.of("json", "machine", "catalog", "policy", "store", "step", "engine")),
             Map.entry("telemetry", List.of("json", "machine", "engine")));
 
@@ -106,7 +106,7 @@ class ArchitectureTest {
         var topLevelClasses = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {
-                return type.getName().matches("dev.mortise.core.(engine|dispatch|schedule|service|store)\\..*")
+                return type.getName().matches("dev.mortise.core.(engine|dispatch|threads|service|store)\\..*")
                         ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
                         : SliceIdentifier.ignore();
             }

@@ -192,6 +192,6 @@ final class TestHost implements AfterEachCallback {
     }
 
     Database database() {
-        return ((JdbcStore) opened).health();
+        return ((JdbcStore) opened).database();
     }
 }

@@ -2,7 +2,7 @@ package dev.mortise.simulation.world;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.rig.Rig;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +20,7 @@ import java.util.function.BooleanSupplier;
  * Lets one thing happen at a time, chosen by the seed: an attempt begins, a paused one goes on, or a background task runs.
  * Models and tools pause in mid-call, so anything can happen while calls are under way.
  */
-public final class InterleavingScheduler implements Scheduler {
+public final class InterleavingScheduler implements EngineThreads {
     private final World world;
     private final int capacity;
     private final ExecutorService threads = Executors.newCachedThreadPool();

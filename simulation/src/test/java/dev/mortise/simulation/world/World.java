@@ -7,6 +7,7 @@ import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.TestStore;
 import dev.mortise.core.service.Erasure;
 import dev.mortise.core.service.RunQueries;
+import dev.mortise.core.service.Sessions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,6 +108,8 @@ public final class World implements AutoCloseable {
     public RunQueries queries(Person person) {
         return rig.services().queries(person.user);
     }
+
+    public Sessions sessions(Person person) { return rig.services().sessions(person.user); }
 
     public Erasure erasure(Person person) {
         return rig.services().erasure(person.user);

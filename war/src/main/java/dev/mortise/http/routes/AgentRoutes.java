@@ -28,7 +28,7 @@ public class AgentRoutes {
     @GET
     public Response list(@Context UriInfo uri) {
         AgentDirectory agents = services.agents(caller.user());
-        return JsonResponses.pageOf("agents", agents.list(), agent -> agents.outline(agent.name()), uri);
+        return JsonResponses.pageOf("agents", agents.list(), agent -> agents.listEntry(agent.name()), uri);
     }
 
     @GET

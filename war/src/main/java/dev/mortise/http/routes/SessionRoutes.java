@@ -1,4 +1,5 @@
 package dev.mortise.http.routes;
+import dev.mortise.core.service.Sessions;
 
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.ServedJson;
@@ -34,7 +35,7 @@ public class SessionRoutes {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
         return JsonResponses.page(
                 "sessions",
-                queries().sessions(owner(query), query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                sessions().list(owner(query), query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
                 JsonViews::session);
     }
 
@@ -44,18 +45,17 @@ public class SessionRoutes {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
         return JsonResponses.page(
                 "messages",
-                queries().messages(owner(query), id, query.page(QueryParameters.MAX_PAGE_SIZE)),
+                sessions().messages(owner(query), id, query.page(QueryParameters.MAX_PAGE_SIZE)),
                 ServedJson::message);
     }
 
     @DELETE
     @Path("/{id: .+}")
     public void delete(@PathParam("id") String id, @Context UriInfo uri) {
-        services.erasure(caller.user()).deleteSession(owner(QueryParameters.of(uri, "user", "subject")), id);
+        sessions().delete(owner(QueryParameters.of(uri, "user", "subject")), id);
     }
 
-    private RunQueries queries() {
-        return services.queries(caller.user());
+    private Sessions sessions() { return services.sessions(caller.user());
     }
 
     private static @Nullable UserName owner(QueryParameters query) {

@@ -12,7 +12,7 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.engine.events.RunObserver;
-import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.discovery.Definitions;
@@ -55,14 +55,14 @@ final class ServerInstance {
         this.setup = setup;
         CHATTY.forEach(logger -> logger.setLevel(Level.WARNING));
         Settings settings = settings(setup.settings(), folder);
-        var scheduler = new ThreadScheduler(settings);
+        var threads = new SystemThreads(settings);
         Store store = JdbcStore.inFolder(folder);
         stops.push(store::close);
         try {
             engine = new Engine(
-                    store, catalog::get, settings, scheduler, Optional.empty(), RunObserver.NONE, setup.clock());
+                    store, catalog::get, settings, threads, Optional.empty(), RunObserver.NONE, setup.clock());
             engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
-            Executor executor = task -> scheduler.executor().execute(() -> beans().run(task));
+            Executor executor = task -> threads.executor().execute(() -> beans().run(task));
             Map<Class<?>, Object> supplied = new HashMap<>(Map.of(
                     Runs.class,
                     engine.runs(),

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Every key that the server reads. */
+/** Every {@code mortise.*} key that the server reads. */
 final class KnownKeys {
     static final Set<String> SERVER = union(
             Engine.KEYS,

@@ -9,13 +9,13 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what was probably meant by a misspelt name. */
 public final class Spelling {
-    private static final int MOST_EDITS = 8;
+    private static final int MAX_EDITS = 8;
 
     private Spelling() {}
 
     /** The closest candidate, unless even that one differs in more than about a third of its letters. */
     public static Optional<String> nearest(String word, Collection<String> candidates) {
-        var distance = new LevenshteinDistance(Math.min(MOST_EDITS, word.length() / 3 + 1));
+        var distance = new LevenshteinDistance(Math.min(MAX_EDITS, word.length() / 3 + 1));
         String lower = word.toLowerCase(Locale.ROOT);
         Function<String, Integer> edits = candidate -> distance.apply(lower, candidate.toLowerCase(Locale.ROOT));
         return candidates.stream()

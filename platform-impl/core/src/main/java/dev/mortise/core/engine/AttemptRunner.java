@@ -1,4 +1,6 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.followup.ChildRuns;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.machine.RunState;
@@ -59,7 +61,7 @@ public final class AttemptRunner {
                     Level.SEVERE,
                     e,
                     () -> "Run " + id.runId() + " stopped at step " + id.step()
-                            + ", and goes on from there at the next start");
+                            + " for an unexpected reason. It goes on from there when the step is next claimed, at a restart at the latest");
         } finally {
             coordinator.release(claim);
         }
@@ -88,10 +90,10 @@ public final class AttemptRunner {
 
     /** @throws Failure only if the store cannot hold the facts */
     private void commit(Claim claim, List<Fact> facts, Consumer<RunState> condition) {
-        Runnable committing = coordinator.committing(claim, facts, condition);
+        Runnable retryableCommit = coordinator.retryableCommit(claim, facts, condition);
         try {
             untilStoreWorks(claim, () -> {
-                committing.run();
+                retryableCommit.run();
                 return true;
             });
         } catch (Failure failure) {

@@ -62,11 +62,7 @@ public final class CommitBuilder {
     }
 
     /** Ends the run, unless it has ended already. */
-    public void cancel(String by) {
-        if (state().ending().isEmpty()) {
-            add(new Fact.RunEnded(Ending.cancelled(by)));
-        }
-    }
+    public void end(Ending ending) { if (state().ending().isEmpty()) { add(new Fact.RunEnded(ending)); } }
 
     /** Gives each wait whose time has come its fallback answer. */
     public void closeExpiredWaits() {

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.engine.admission.AdmissionControl;
 
 import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.machine.RunState;

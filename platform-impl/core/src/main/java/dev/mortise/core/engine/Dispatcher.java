@@ -1,7 +1,7 @@
 package dev.mortise.core.engine;
 
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.schedule.PeriodicTask;
+import dev.mortise.core.threads.PeriodicTask;
 import dev.mortise.core.store.CommitEffect;
 import java.time.Instant;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Journal;
@@ -50,7 +50,7 @@ public final class RunCommitter {
 
     /** Finds out what became of the commits that the store failed at, and goes on from those that were made. */
     public void resolveDoubts(BackgroundTasks background) {
-        background.each(runs.all(), inMemory -> runs.locked(inMemory.id, this::resolveDoubt));
+        background.each(runs.all().stream().filter(live -> live.inDoubt != null).toList(), inMemory -> runs.locked(inMemory.id, this::resolveDoubt));
     }
 
     /** Aborts every attempt, and journals nothing: the next start finds them as a crash would have left them. */
@@ -100,7 +100,8 @@ public final class RunCommitter {
         if (!builder.isEmpty()) {
             Commit commit = builder.build();
             repository.append(commit);
-            committed(live, builder, commit);
+ committed(live, builder, commit);
+ startAttempts(live, builder);
         }
     }
 
@@ -123,6 +124,8 @@ public final class RunCommitter {
         live.inDoubt = null;
         if (made) {
             committed(live, requireNonNull(builder), builder.build());
+ catchUp(live); // another node may have taken its steps over meanwhile
+ startAttempts(live, builder);
         }
         return made;
     }
@@ -133,20 +136,25 @@ public final class RunCommitter {
         live.cache.state = commit.after(); // what the listeners set going must find it
         commitListeners.forEach(listener -> listener.accept(commit));
         advanced(live, commit.after(), commit.entries());
-        for (Step step : commit.after().ending().isEmpty() ? builder.claimed().values() : List.<Step>of()) {
-            Claim claim = planner.claimOf(step, builder, live);
-            live.claims.put(step.id(), claim);
-            live.wasWorkedOn = true;
-            claimListeners.forEach(listener -> listener.accept(claim));
         }
-    }
+
+private void startAttempts(LiveRun live, CommitBuilder builder) {
+ for (Step step : builder.claimed().values()) {
+   Claim claim = planner.claimOf(step, builder, live);
+   if (claim.id().isOpenIn(live.state())) {
+     live.claims.put(step.id(), claim);
+     live.wasWorkedOn = true;
+     claimListeners.forEach(listener -> listener.accept(claim));
+   }
+ }
+}
 
     /** A run that has been erased, or cannot be read, has nothing left to work on. */
     private void catchUp(LiveRun live) {
         try {
             RunRepository.Loaded loaded = repository.load(live.id, live.cache.state);
-            if (!loaded.news().isEmpty()) {
-                advanced(live, loaded.state(), loaded.news());
+            if (!loaded.newEntries().isEmpty()) {
+                advanced(live, loaded.state(), loaded.newEntries());
             }
         } catch (Failure failure) {
             if (!failure.isRetryable()) {
@@ -157,9 +165,9 @@ public final class RunCommitter {
         }
     }
 
-    private void advanced(LiveRun live, RunState state, List<JournalEntry> news) {
+    private void advanced(LiveRun live, RunState state, List<JournalEntry> newEntries) {
         live.cache.state = state;
         live.abort(claim -> !claim.id().isOpenIn(state));
-        subscriptions.advanced(state, news);
+        subscriptions.advanced(state, newEntries);
     }
 }

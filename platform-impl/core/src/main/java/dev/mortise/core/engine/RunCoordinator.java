@@ -1,4 +1,6 @@
 package dev.mortise.core.engine;
+import java.util.function.Supplier;
+import dev.mortise.core.machine.fact.Ending;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
@@ -76,10 +78,12 @@ public final class RunCoordinator implements Worker {
         return committer.withLatest(runId, live -> commitAndDispatch(live, change));
     }
 
-    @Override
+    /** As {@link #change}, where no caller could be told that the store cannot hold the result. The run then fails. */
+public void changeOrFail(String runId, Consumer<CommitBuilder> change) { failIfUnstorable(runId, () -> change(runId, change)); }
+
+@Override
     public RunState advance(String runId, Consumer<CommitBuilder> change, ClaimRule rule) {
-        return committer.withLatest(runId, live -> save(live, plan(live, change, rule)));
-    }
+        return failIfUnstorable(runId, () -> committer.withLatest(runId, live -> save(live, plan(live, change, rule)))); }
 
     @Override
     public Optional<Claim> claimOn(String runId, String step) {
@@ -108,7 +112,7 @@ public final class RunCoordinator implements Worker {
      *
      * @param condition is given the state that the facts would be added to, and throws to keep them out
      */
-    Runnable committing(Claim claim, List<Fact> facts, Consumer<RunState> condition) {
+    Runnable retryableCommit(Claim claim, List<Fact> facts, Consumer<RunState> condition) {
         var tried = new AtomicReference<@Nullable CommitBuilder>();
         return () -> committer.withLatest(claim.id().runId(), live -> {
             CommitBuilder earlier = tried.get();
@@ -141,7 +145,14 @@ public final class RunCoordinator implements Worker {
         claim.markEnded();
     }
 
-    private RunState commitAndDispatch(LiveRun live, Consumer<CommitBuilder> change) {
+    private RunState failIfUnstorable(String runId, Supplier<RunState> commit) {
+ try { return commit.get(); } catch (Failure failure) {
+   if (!failure.code().equals(Failure.INVALID)) { throw failure; }
+   return change(runId, instead -> instead.end(Ending.failed(Failure.INVALID, "The run cannot go on. " + failure.getMessage())));
+ }
+}
+
+private RunState commitAndDispatch(LiveRun live, Consumer<CommitBuilder> change) {
         if (dispatcher.claimsAtOnce(!live.claims.isEmpty())) {
             return save(live, plan(live, change, ClaimRule.ALL));
         }

@@ -25,7 +25,7 @@ public final class RunRepository implements StoredEntries {
     private final InstantSource clock;
 
     /** A state, and the entries that were read to reach it. */
-    record Loaded(RunState state, List<JournalEntry> news) {}
+    record Loaded(RunState state, List<JournalEntry> newEntries) {}
 
     public RunRepository(Store store, RunObserver observer, InstantSource clock) {
         this.store = store;
@@ -64,7 +64,7 @@ public final class RunRepository implements StoredEntries {
             if (entries.isEmpty()) {
                 throw noSuchRun(runId);
             }
-            return known == null ? fold(entries) : fold(known, entries.subList(1, entries.size()));
+            return fold(known, known == null ? entries : entries.subList(1, entries.size()));
         } catch (IllegalArgumentException damaged) {
             if (store.runs().markUnreadable(runId, String.valueOf(damaged.getMessage()), clock.instant())) {
                 LOG.log(
@@ -86,26 +86,14 @@ public final class RunRepository implements StoredEntries {
         return store.journal().contains(commit);
     }
 
-    private static Loaded fold(List<JournalEntry> all) {
-        return new Loaded(fitting(() -> RunState.of(all)), all);
-    }
-
-    private static Loaded fold(RunState known, List<JournalEntry> news) {
-        RunState state = known;
-        for (JournalEntry entry : news) {
-            RunState before = state;
-            state = fitting(() -> before.apply(entry));
-        }
-        return new Loaded(state, news);
-    }
-
-    private static RunState fitting(Supplier<RunState> folding) {
-        try {
-            return folding.get();
-        } catch (RuntimeException e) {
-            throw new IllegalArgumentException("its facts do not fit together", e);
-        }
-    }
+    private static Loaded fold(@Nullable RunState known, List<JournalEntry> entries) {
+ try {
+   if (known == null) { return new Loaded(RunState.of(entries), entries); }
+   RunState state = known;
+   for (JournalEntry entry : entries) { state = state.apply(entry); }
+   return new Loaded(state, entries);
+ } catch (RuntimeException e) { throw new IllegalArgumentException("its journal is inconsistent. Delete the run, or restore a backup", e); }
+}
 
     private static Failure unreadable(String runId, IllegalArgumentException why) {
         return Failure.permanent(Failure.CONFLICT, "Run " + runId + " cannot be read: " + why.getMessage() + ".")

@@ -39,7 +39,7 @@ final class RunView implements RunAccess {
         this.state = state;
     }
 
-    /** While its own commit is being put together, that is further than the last one stored. */
+    /** The newer of this step's state and the last stored one. */
     @Override
     public RunState state() {
         RunState stored = cache.state;
@@ -52,7 +52,7 @@ final class RunView implements RunAccess {
     }
 
     @Override
-    public Map<String, JsonValue> unclaimedState() {
+    public Map<String, JsonValue> unusedCallerState() {
         return history().content().unclaimed();
     }
 

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What sessions' runs have said. It keeps those in use decoded, so that a run reads only what the one before it added. */
 public final class SessionHistories {
-    private static final long MOST_STORED_BYTES = 16L << 20;
-    private static final History EMPTY = new History(0, "", new SessionStore.Stretch(List.of(), Map.of(), 0));
+    private static final long MAX_STORED_BYTES = 16L << 20;
+    private static final History EMPTY = new History(0, "", new SessionStore.HistoryRange(List.of(), Map.of(), 0));
 
     private final SessionStore sessions;
     private final Cache<SessionId, History> recent = Caffeine.newBuilder()
             .executor(Runnable::run)
-            .maximumWeight(MOST_STORED_BYTES)
+            .maximumWeight(MAX_STORED_BYTES)
             .<SessionId, History>weigher(
                     (session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE))
             .expireAfterAccess(Duration.ofMinutes(10))
@@ -33,7 +33,7 @@ public final class SessionHistories {
      *
      * @param version of the session when it was read
      */
-    record History(long position, String version, SessionStore.Stretch content) {}
+    record History(long position, String version, SessionStore.HistoryRange content) {}
 
     public SessionHistories(SessionStore sessions) {
         this.sessions = sessions;
@@ -62,10 +62,10 @@ public final class SessionHistories {
         return history;
     }
 
-    private static SessionStore.Stretch join(SessionStore.Stretch earlier, SessionStore.Stretch later) {
+    private static SessionStore.HistoryRange join(SessionStore.HistoryRange earlier, SessionStore.HistoryRange later) {
         Map<String, JsonValue> unclaimed = new HashMap<>(earlier.unclaimed());
         unclaimed.putAll(later.unclaimed());
-        return new SessionStore.Stretch(
+        return new SessionStore.HistoryRange(
                 ImmutableCopies.plus(earlier.messages(), later.messages()),
                 Collections.unmodifiableMap(unclaimed),
                 earlier.bytes() + later.bytes());

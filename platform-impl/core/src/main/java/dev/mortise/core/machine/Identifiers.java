@@ -20,7 +20,7 @@ public final class Identifiers {
         if (!isValid(text)) {
             throw Failure.permanent(
                     Failure.INVALID,
-                    what + " must have 1 to " + LONGEST + " characters, none of them a control character.");
+                    what + " must have 1 to " + LONGEST + " characters, not only spaces, and no control character.");
         }
         return text;
     }

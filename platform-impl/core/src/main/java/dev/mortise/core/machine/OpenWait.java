@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A pause that a run has journaled.
+ * A wait that a run has opened. The names of its components are stored.
  *
  * @param owner the id of the run's user
  * @param ownerName their name

@@ -52,7 +52,14 @@ public final class RunState {
         this.root = root;
     }
 
-    /** Folds a journal, which begins with the start of the run. */
+    /** A field that is missing here would be reset by every fact. */
+private RunState(RunState before) {
+ this(before.run, before.createdAt, before.seq, before.root);
+ resumedAt = before.resumedAt; position = before.position; overrides = before.overrides; stepStates = before.stepStates; openFrames = before.openFrames;
+ usage = before.usage; stopped = before.stopped; ending = before.ending; endedAt = before.endedAt;
+}
+
+/** Folds a journal, which begins with the start of the run. */
     public static RunState of(List<JournalEntry> journal) {
         JournalEntry first = journal.get(0);
         var started = (Fact.RunStarted) first.fact();
@@ -63,17 +70,8 @@ public final class RunState {
 
     /** The state after one more fact. This one stays as it is. */
     public RunState apply(JournalEntry entry) {
-        var next = new RunState(run, createdAt, seq, root);
-        next.resumedAt = resumedAt;
-        next.position = position;
-        next.overrides = overrides;
-        next.stepStates = stepStates;
-        next.openFrames = openFrames;
-        next.usage = usage;
-        next.stopped = stopped;
-        next.ending = ending;
-        next.endedAt = endedAt;
-        next.fold(entry);
+        var next = new RunState(this);
+ next.fold(entry);
         return next;
     }
 

@@ -1,7 +1,7 @@
 /**
  * What a run is: facts fold into a state, and a state says which steps are pending.
  *
- * <p>It is pure. It has no I/O, clock or randomness, calls no extension, and imports only the API. Facts carry all that
+ * <p>It is pure. It has no I/O, clock or randomness, calls no extension, and imports only the API and {@code json}. Facts carry all that
  * it needs to know of the definitions.
  */
 @NullMarked

@@ -19,7 +19,7 @@ import java.util.concurrent.Callable;
  * own in front of the one that all share, and a failure counts against that one only while other users' calls fail too.
  */
 final class Breakers {
-    private static final int MOST_USERS = 10_000;
+    private static final int MAX_USERS = 10_000;
     private static final int LEAST_OTHERS = 2;
     private static final Duration RECENT = Duration.ofMinutes(5);
 
@@ -29,7 +29,7 @@ final class Breakers {
     private final Breaker shared;
     private final Cache<String, Breaker> own = Caffeine.newBuilder()
             .executor(Runnable::run)
-            .maximumSize(MOST_USERS)
+            .maximumSize(MAX_USERS)
             .expireAfterAccess(Duration.ofDays(1))
             .build();
 

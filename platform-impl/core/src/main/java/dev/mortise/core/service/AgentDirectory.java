@@ -36,7 +36,7 @@ public final class AgentDirectory {
     }
 
     /** What a list of agents shows of one. */
-    public JsonObject outline(String name) {
+    public JsonObject listEntry(String name) {
         return steps.describe(catalog, require(name).name()).summary();
     }
 

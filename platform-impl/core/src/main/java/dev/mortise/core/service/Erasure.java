@@ -2,13 +2,13 @@ package dev.mortise.core.service;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
-import dev.mortise.core.engine.ChildRuns;
+import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
 import org.jspecify.annotations.Nullable;
 
-/** Erases what one user may see. Where an owner can be named, leaving it out means the user. */
+/** Erases a run, or what modules keep about a user. {@link Sessions} erases sessions. */
 public final class Erasure {
     private final User user;
     private final Store store;
@@ -27,14 +27,10 @@ public final class Erasure {
     public void deleteRun(String runId) {
         Run run = reader.require(user, runId);
         children.cancelAllOf(run);
-        store.eraser().run(runId, SessionId.of(run));
+        store.eraser().eraseRun(runId, SessionId.of(run));
     }
 
-    public void deleteSession(@Nullable UserName owner, String sessionId) {
-        SessionId session = users.sessionOf(owner, sessionId, user);
-        store.runs().parents(session).forEach(children::cancelAllOf);
-        store.eraser().session(session);
-    }
+    
 
     public void deleteModuleData(UserName owner) {
         store.eraser().moduleDataOf(users.requireIdOf(owner, user));

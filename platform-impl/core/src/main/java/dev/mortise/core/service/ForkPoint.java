@@ -35,7 +35,7 @@ record ForkPoint(Fact.RunStarted start, Fact.SessionJoined joined, List<Fact> co
                 .orElseThrow(() -> Failure.permanent(
                         Failure.CONFLICT,
                         "Run " + start.run().id()
-                                + " has not had its turn in its session, so there is nothing to fork."));
+                                + " never left its session's queue, so there is nothing to fork."));
         int opening = source.get(1).fact() instanceof Fact.Briefed ? 2 : 1;
         List<Fact> copied = new ArrayList<>(source.subList(1, Math.max(opening, (int) afterSeq)).stream()
                 .map(JournalEntry::fact)
@@ -46,7 +46,7 @@ record ForkPoint(Fact.RunStarted start, Fact.SessionJoined joined, List<Fact> co
         if (!copied.contains(joined)) {
             copied.add(joined);
         }
-        // The source's owner lent their rights to the source alone.
+        // A retry records its owner's roles anew. The fork has a user of its own.
         copied.replaceAll(
                 fact -> fact instanceof Fact.RunRetried retried ? new Fact.RunRetried(retried.by(), null) : fact);
         return new ForkPoint(start, joined, copied, afterSeq);

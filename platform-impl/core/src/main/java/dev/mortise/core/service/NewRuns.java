@@ -5,7 +5,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.engine.ModulePins;
+import dev.mortise.core.engine.admission.ModulePins;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.machine.fact.RunHeader;

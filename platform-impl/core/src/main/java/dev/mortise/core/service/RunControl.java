@@ -1,13 +1,14 @@
 package dev.mortise.core.service;
+import dev.mortise.core.machine.fact.Ending;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
-import dev.mortise.core.engine.AdmissionControl;
-import dev.mortise.core.engine.Backlog;
+import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.engine.ModulePins;
+import dev.mortise.core.engine.admission.ModulePins;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.engine.events.RunJson;
@@ -31,7 +32,7 @@ public record RunControl(
     Run cancel(User user, Run run) {
         return run.status().hasEnded()
                 ? run
-                : RunSummary.of(coordinator.change(run.id(), commit -> commit.cancel(user.name())));
+                : RunSummary.of(coordinator.change(run.id(), commit -> commit.end(Ending.cancelled(user.name()))));
     }
 
     Run retry(User user, Run run) {
@@ -61,7 +62,7 @@ public record RunControl(
                 throw Failure.permanent(
                         Failure.CONFLICT,
                         "The run is pinned to module " + pin.name() + " " + pin.version()
-                                + ", which has gone. Fork it instead.");
+                                + ", which is no longer installed. Fork it instead.");
             }
         }
         Access.requireAllowed(user, state, name -> now.agent(name, run.originIds()));

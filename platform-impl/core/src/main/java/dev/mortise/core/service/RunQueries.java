@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists what one user may see. Where an owner can be named, leaving it out means the user. */
+/** Lists the runs and the waits that one user may see, and what modules keep about a user. */
 public final class RunQueries {
     private final User user;
     private final Store store;
@@ -47,7 +47,7 @@ public final class RunQueries {
     }
 
     /** The user's own run whose idempotency key is the greatest that begins so. It is for keys in hexadecimal. */
-    public Optional<Run> requested(String keyPrefix) {
+    public Optional<Run> latestByKeyPrefix(String keyPrefix) {
         return store.runs().latestRequested(user.id(), keyPrefix).flatMap(coordinator::find);
     }
 
@@ -56,19 +56,7 @@ public final class RunQueries {
         return store.waits().answerableBy(user, page).map(wait -> wait);
     }
 
-    /** Newest first. An admin who names no owner gets everybody's. */
-    public Page<SessionSummary> sessions(@Nullable UserName owner, Page.Request page) {
-        return owner == null && Access.isAdmin(user)
-                ? store.sessions().list(null, page)
-                : users.idOf(owner, user)
-                        .map(id -> store.sessions().list(id, page))
-                        .orElseGet(Page::empty);
-    }
-
-    /** What the session's ended runs said, oldest first. The page's limit counts runs. */
-    public Page<Message> messages(@Nullable UserName owner, String sessionId, Page.Request page) {
-        return store.sessions().messages(users.sessionOf(owner, sessionId, user), page);
-    }
+    
 
     /** All that modules keep about a user, by module and then by key. */
     public JsonObject moduleData(UserName owner) {

@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 /** Finds, awaits and follows the runs that a user may see. To the user, no other run exists. */
 public record RunReader(
         RunCoordinator coordinator, RunRepository repository, RunSubscriptions subscriptions, Executor executor) {
-    private static final int COMMITS_A_READ = 256;
+    private static final int COMMITS_PER_READ = 256;
 
     Optional<Run> find(User user, String runId) {
         return Identifiers.isValid(runId)
@@ -36,7 +36,7 @@ public record RunReader(
 
     CompletableFuture<Run> settled(User user, String runId) {
         var done = new CompletableFuture<Run>();
-        subscriptions.watch(runId, new SettlementWatcher(done, executor), done);
+        subscriptions.subscribe(runId, new SettlementSubscriber(done, executor), done);
         try {
             Run run = require(user, runId);
             if (run.status().isSettled()) {
@@ -54,7 +54,7 @@ public record RunReader(
         List<RunEvent> events = new ArrayList<>();
         long after = afterSeq;
         while (events.size() < limit) {
-            List<JournalEntry> entries = repository.entries(runId, after, COMMITS_A_READ);
+            List<JournalEntry> entries = repository.entries(runId, after, COMMITS_PER_READ);
             if (entries.isEmpty()) {
                 break;
             }
@@ -77,13 +77,13 @@ public record RunReader(
             User user, String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
         var subscription = new EventSubscription(
                 runId, afterSeq, listener, stopsAt, repository, () -> require(user, runId), executor);
-        subscriptions.watch(runId, subscription, subscription.done());
+        subscriptions.subscribe(runId, subscription, subscription.done());
         return subscription;
     }
 
     /** Completes a future off the run's thread, since whoever waits on it may block. */
-    private record SettlementWatcher(CompletableFuture<Run> done, Executor executor)
-            implements RunSubscriptions.Watcher {
+    private record SettlementSubscriber(CompletableFuture<Run> done, Executor executor)
+            implements RunSubscriptions.Subscriber {
         @Override
         public void committed(List<JournalEntry> entries, Optional<Run> settled) {
             settled.ifPresent(run -> executor.execute(() -> done.complete(run)));

@@ -1,4 +1,5 @@
 package dev.mortise.core.service;
+import dev.mortise.core.machine.fact.Ending;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
@@ -6,10 +7,10 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.User;
 import dev.mortise.core.engine.AttemptRunner;
-import dev.mortise.core.engine.Backlog;
+import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.RunCoordinator;
-import dev.mortise.core.engine.SessionQueue;
+import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.CallerOverrides;
 import dev.mortise.core.machine.fact.Fact;
@@ -85,7 +86,7 @@ public record RunStarter(
             if (!overrides.equals(CallerOverrides.NONE)) {
                 commit.add(new Fact.Briefed(overrides));
             }
-            request.parent().ifPresent(parent -> commit.onlyIf(new CommitCondition.ParentIsUnended(parent, user.id())));
+            request.parent().ifPresent(parent -> commit.onlyIf(new CommitCondition.ParentHasNotEnded(parent, user.id())));
             keyed.ifPresent(commit::requestedAs);
             if (request.sessionId().isEmpty()) {
                 commit.add(new Fact.SessionJoined(0, Map.of()));
@@ -113,7 +114,7 @@ public record RunStarter(
     private void cancelEarlier(Run queued, User user) {
         List<String> unended = store.sessions().unended(SessionId.of(queued));
         for (int i = unended.indexOf(queued.id()) - 1; i >= 0; i--) {
-            coordinator.change(unended.get(i), commit -> commit.cancel(user.name()));
+            coordinator.change(unended.get(i), commit -> commit.end(Ending.cancelled(user.name())));
         }
     }
 

@@ -66,15 +66,7 @@ public final class UserDirectory {
                 .or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
     }
 
-    /** @throws Failure if that owner has no such session, or it is not for the caller to know */
-    SessionId sessionOf(@Nullable UserName owner, String id, User caller) {
-        String name = owner == null ? caller.name() : owner.name();
-        return (Identifiers.isValid(name) && Identifiers.isValid(id) ? idOf(owner, caller) : Optional.<String>empty())
-                .map(ownerId -> new SessionId(ownerId, id))
-                .filter(session -> store.sessions().version(session).isPresent())
-                .orElseThrow(
-                        () -> Failure.permanent(Failure.NOT_FOUND, "User '" + name + "' has no session '" + id + "'."));
-    }
+    
 
     /** The id of a user whose data the caller asks for by name, which is for that user or an admin to do. */
     String requireIdOf(UserName meant, User caller) {

@@ -7,7 +7,7 @@ import dev.mortise.api.Wait;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.RunRepository;
-import dev.mortise.core.engine.WaitResolver;
+import dev.mortise.core.engine.followup.WaitResolver;
 import dev.mortise.core.json.Digests;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.machine.Identifiers;

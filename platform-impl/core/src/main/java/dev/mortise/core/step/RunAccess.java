@@ -18,7 +18,7 @@ public interface RunAccess {
     List<Message> sessionHistory();
 
     /** What callers of the session's earlier runs set in state, and no step used. */
-    Map<String, JsonValue> unclaimedState();
+    Map<String, JsonValue> unusedCallerState();
 
     /** Where members keep what their input hooks made of others' messages, for as long as the run is in memory. */
     Map<String, Message> reviewedMessages();

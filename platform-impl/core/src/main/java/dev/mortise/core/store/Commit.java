@@ -46,7 +46,7 @@ public record Commit(
     }
 
     /** Its entries without those that a fork has copied, which were news when their source had them. */
-    public List<JournalEntry> news() {
+    public List<JournalEntry> newEntries() {
         for (int i = entries.size() - 1; before == null && i > 0; i--) {
             if (entries.get(i).fact() instanceof Fact.RunForked) {
                 return Stream.concat(Stream.of(entries.get(0)), entries.stream().skip(i))

@@ -9,7 +9,7 @@ public sealed interface CommitCondition {
     record RunIsLatest(SessionId session, String runId) implements CommitCondition {}
 
     /** The run is this owner's, and has yet to end. */
-    record ParentIsUnended(String runId, String owner) implements CommitCondition {}
+    record ParentHasNotEnded(String runId, String owner) implements CommitCondition {}
 
     /** No other commit has used this signal. This one uses it up. */
     record SignalIsUnused(long ordinal) implements CommitCondition {}

@@ -8,10 +8,10 @@ import java.time.Instant;
  */
 public interface Eraser {
     /** Erases a run that has ended, what it said in its session, and the session if nothing else is in it. */
-    void run(String runId, SessionId session);
+    void eraseRun(String runId, SessionId session);
 
     /** Erases a session whose runs have all ended, and those runs. */
-    void session(SessionId session);
+    void eraseSession(SessionId session);
 
     /** Erases what modules keep about the user with this id. */
     void moduleDataOf(String userId);

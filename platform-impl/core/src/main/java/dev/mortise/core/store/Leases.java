@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+import java.util.Optional;
 
 import java.time.Instant;
 import java.util.List;
@@ -8,9 +9,10 @@ public interface Leases {
     /** Begins or renews them. */
     void hold(List<String> ids, Instant until);
 
-    boolean isHeld(String id, Instant now);
+    /** Empty if it was released, or lapsed long ago. */
+Optional<Instant> heldUntil(String id);
 
     void release(List<String> ids);
 
-    void deleteLapsed(Instant now);
+    void deleteLapsedBefore(Instant time);
 }

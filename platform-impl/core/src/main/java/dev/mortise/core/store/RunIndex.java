@@ -25,7 +25,7 @@ public interface RunIndex {
     /** The ids of the runs that have a step to do, in order of arrival. */
     List<String> running();
 
-    /** Among the latest runs, those that have not ended, and those that did within a while before the last to end. */
+    /** The runs that may have been active at the last crash: the unended ones, and those that ended about then. */
     List<String> lastActive(Duration within, int most);
 
     Optional<Requested> requested(String owner, String key);

@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A run as callers see it. One is stored whenever its status or its waits change, so that reading folds nothing. */
+/** A run as callers see it. One is stored whenever its status or its waits change, so that reading folds nothing. The names of its components are stored. */
 public record RunSummary(
         String id,
         String agent,

@@ -18,7 +18,7 @@ public interface SessionStore {
      * @param unclaimed what callers set in state and no step used, the latest for each name
      * @param bytes how large it is in the store
      */
-    record Stretch(List<Message> messages, Map<String, JsonValue> unclaimed, long bytes) {}
+    record HistoryRange(List<Message> messages, Map<String, JsonValue> unclaimed, long bytes) {}
 
     /** One user's sessions or, with none named, everybody's; newest first. */
     Page<SessionSummary> list(@Nullable String owner, Page.Request page);
@@ -30,7 +30,7 @@ public interface SessionStore {
     Page<Message> messages(SessionId session, Page.Request page);
 
     /** From one position up to another, which is left out. */
-    Stretch between(SessionId session, long from, long to);
+    HistoryRange between(SessionId session, long from, long to);
 
     /** The fact with which the session's next run begins. */
     Fact.SessionJoined nextPosition(SessionId session);

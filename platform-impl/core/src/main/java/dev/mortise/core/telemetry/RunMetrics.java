@@ -63,20 +63,20 @@ final class RunMetrics {
     }
 
     /** The gauges are read on the exporter's thread. */
-    void watch(EngineGauges vitals) {
+    void watch(EngineGauges gauges) {
         gauge(
                 "mortise.queue.depth",
                 "Runs and steps that wait for their turn",
-                depth -> depth.record(vitals.backlog().getAsInt()));
+                depth -> depth.record(gauges.backlog().getAsInt()));
         gauge("mortise.waits", "Waits that are open", waits -> {
-            Map<String, Long> open = vitals.waits().get();
+            Map<String, Long> open = gauges.waits().get();
             WAIT_KINDS.forEach(
                     kind -> waits.record(open.getOrDefault(kind, 0L), Attributes.of(SpanAttributes.WAIT_KIND, kind)));
         });
         gauge(
                 "mortise.breaker.state",
                 "0 if closed, 1 if half open, 2 if open",
-                states -> vitals.breakers()
+                states -> gauges.breakers()
                         .get()
                         .forEach((guard, state) -> states.record(
                                 BREAKER_STATES.indexOf(state), Attributes.of(SpanAttributes.GUARD, guard))));

@@ -84,8 +84,8 @@ public final class Telemetry implements RunObserver {
     }
 
     @Override
-    public void watch(EngineGauges vitals) {
-        metrics.watch(vitals);
+    public void watch(EngineGauges gauges) {
+        metrics.watch(gauges);
     }
 
     @Override

@@ -1,4 +1,5 @@
 package dev.mortise.core.dispatch;
+import dev.mortise.api.RunEvent;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.request;
@@ -203,4 +204,20 @@ class TwoNodesTest {
 
         assertThat(first.settled(run).text()).contains("outcome is unknown");
     }
+
+@Test
+void aClaimThatLandedUnacknowledgedIsNotActedOnOnceTheRunHasMovedOn() {
+  first.engine();
+  first.store().failAt(4, true);
+  Run run = first.start("pay");
+  eventually(first.store()::isDown);
+  assertThat(first.events(run)).last().extracting(RunEvent::type).isEqualTo("tool.started");
+  second.runs().cancel(run.id());
+
+  first.store().recover();
+  first.pass(Duration.ofSeconds(1));
+
+  assertThat(first.run("count").text()).isEqualTo("1");
+  assertThat(payments).isEmpty();
+}
 }

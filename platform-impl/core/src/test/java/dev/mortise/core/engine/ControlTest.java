@@ -138,7 +138,7 @@ class ControlTest extends OnRig {
             assertThat(rig.log).as(event.type()).hasSize(calls + (event.seq() < completed ? 1 : 0));
         }
         assertRefused(() -> rig.runs().fork(source.id(), 999), Failure.INVALID);
-        rig.erasure().deleteSession(null, "s");
+        rig.sessions().delete(null, "s");
 
         assertThat(rig.log).doesNotHaveDuplicates();
         assertThat(forks)

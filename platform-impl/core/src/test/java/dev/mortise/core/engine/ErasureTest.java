@@ -119,11 +119,11 @@ class ErasureTest extends OnRig {
         rig.runs().cancel(parent.id());
         eventually(() -> rig.settled(grandchild).status() == Run.Status.CANCELLED);
         assertRefused(() -> part(parent, "Late."), Failure.CONFLICT);
-        rig.erasure().deleteSession(null, "s");
+        rig.sessions().delete(null, "s");
 
         assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .isEmpty();
-        assertThat(rig.queries().sessions(null, Page.Request.first(9)).items()).isEmpty();
+        assertThat(rig.sessions().list(null, Page.Request.first(9)).items()).isEmpty();
         assertThat(storage.list("")).isEmpty();
     }
 

@@ -54,10 +54,10 @@ class FindingAgainTest extends OnRig {
         Run latest = rig.run(request("Go.").idempotencyKey("ab2"));
         rig.run(request("Go.").idempotencyKey("ac1"));
 
-        assertThat(rig.queries().requested("ab").map(Run::id)).contains(latest.id());
-        assertThat(rig.queries().requested("ab2").map(Run::id)).contains(latest.id());
-        assertThat(rig.queries().requested("aa")).isEmpty();
-        assertThat(rig.services().queries(User.of("other", User.ADMIN)).requested("ab"))
+        assertThat(rig.queries().latestByKeyPrefix("ab").map(Run::id)).contains(latest.id());
+        assertThat(rig.queries().latestByKeyPrefix("ab2").map(Run::id)).contains(latest.id());
+        assertThat(rig.queries().latestByKeyPrefix("aa")).isEmpty();
+        assertThat(rig.services().queries(User.of("other", User.ADMIN)).latestByKeyPrefix("ab"))
                 .isEmpty();
     }
 

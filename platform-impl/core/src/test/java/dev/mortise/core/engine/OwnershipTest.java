@@ -77,7 +77,7 @@ class OwnershipTest extends OnRig {
         Run own = run(hired, "Hello.");
         assertThat(own.id()).isNotEqualTo(said.id());
         assertThat(List.of(own.user(), own.text())).containsExactly("kim", "1 said");
-        assertThat(rig.services().queries(hired).sessions(null, FIRST).items())
+        assertThat(rig.services().sessions(hired).list(null, FIRST).items())
                 .extracting(SessionSummary::user)
                 .containsExactly("kim");
     }
@@ -119,9 +119,9 @@ class OwnershipTest extends OnRig {
         run(signIn("left", "kim"), "Hello.");
         Run hired = run(signIn("hired", "kim"), "Hello.");
 
-        assertThatThrownBy(() -> rig.erasure().deleteSession(new UserName("kim", null), "s"))
+        assertThatThrownBy(() -> rig.sessions().delete(new UserName("kim", null), "s"))
                 .hasMessageContainingAll("subject=", "hired", "left");
-        rig.erasure().deleteSession(new UserName("kim", "left"), "s");
+        rig.sessions().delete(new UserName("kim", "left"), "s");
 
         assertThat(rig.queries().runs(RunFilter.ALL, FIRST).items())
                 .extracting(Run::id)

@@ -1,7 +1,7 @@
 package dev.mortise.core.engine;
 
 import dev.mortise.core.rig.TestStore;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -15,7 +15,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds every attempt until it is told to run one, which it picks by a seed. So a seed fixes the order of commits. */
-final class SeededScheduler implements Scheduler {
+final class SeededScheduler implements EngineThreads {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Runnable> attempts = new CopyOnWriteArrayList<>();
     private final Random random;

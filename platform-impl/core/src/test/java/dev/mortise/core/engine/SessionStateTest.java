@@ -100,7 +100,7 @@ class SessionStateTest extends OnRig {
         run("till", "{}");
         run("till", "{}");
         rig.model.then("Hello.", call("credit", "b"), "Done.");
-        rig.erasure().deleteSession(null, "s");
+        rig.sessions().delete(null, "s");
         Run erased = run("till", "{'credited':['b']}");
         run("till", "{}");
         rig.erasure().deleteRun(erased.id());

@@ -23,7 +23,7 @@ import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
-import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
@@ -172,7 +172,7 @@ class SessionTest extends OnRig {
     @Test
     void onAFullServerRunsWaitInTheStoreAndStartInOrderOnceThoseUnderWayHaveEnded() {
         rig.settings.putAll(Map.of("mortise.threads", "1", "mortise.limits.backlog", "3"));
-        var scheduler = new ThreadScheduler(Settings.of(rig.settings));
+        var scheduler = new SystemThreads(Settings.of(rig.settings));
         rig.scheduler = settings -> scheduler;
         rig.model.then(call("hold", "first"), echo());
         held();
@@ -251,7 +251,7 @@ class SessionTest extends OnRig {
         assertThat(queries.runs(RunFilter.ALL.ofUser("ada"), Page.Request.first(9))
                         .items())
                 .isEmpty();
-        assertThat(queries.sessions(null, Page.Request.first(9)).items())
+        assertThat(rig.services().sessions(eve).list(null, Page.Request.first(9)).items())
                 .extracting(SessionSummary::user)
                 .containsExactly("eve");
         Stream.<Runnable>of(
@@ -262,8 +262,8 @@ class SessionTest extends OnRig {
                         () -> asEve.settled(ada.id()).join(),
                         () -> asEve.follow(ada.id(), 0, event -> {}).join(),
                         () -> rig.services().erasure(eve).deleteRun(ada.id()),
-                        () -> rig.services().erasure(eve).deleteSession(new UserName("ada", null), "s"),
-                        () -> queries.messages(new UserName("ada", null), "s", Page.Request.first(9)))
+                        () -> rig.services().sessions(eve).delete(new UserName("ada", null), "s"),
+                        () -> rig.services().sessions(eve).messages(new UserName("ada", null), "s", Page.Request.first(9)))
                 .forEach(attempt -> assertRefused(attempt, Failure.NOT_FOUND));
     }
 
@@ -298,12 +298,12 @@ class SessionTest extends OnRig {
                         .sessionId("marked")
                         .idempotencyKey("marked")
                         .build());
-        assertRefused(() -> rig.erasure().deleteSession(null, "marked"), Failure.CONFLICT);
+        assertRefused(() -> rig.sessions().delete(null, "marked"), Failure.CONFLICT);
         assertRefused(() -> rig.erasure().deleteRun(run.id()), Failure.CONFLICT);
         release.countDown();
         rig.settled(run);
 
-        rig.erasure().deleteSession(null, "marked");
+        rig.sessions().delete(null, "marked");
 
         assertThat(rowsLeft()).isZero();
         try (Stream<Path> files = Files.list(folder)) {

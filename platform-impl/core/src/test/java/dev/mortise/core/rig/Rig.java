@@ -17,11 +17,12 @@ import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.json.Jsons;
-import dev.mortise.core.schedule.Scheduler;
-import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.service.Erasure;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.Services;
+import dev.mortise.core.service.Sessions;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.Store;
@@ -59,7 +60,7 @@ public final class Rig implements AutoCloseable {
     public final List<String> log = new CopyOnWriteArrayList<>();
 
     public RunObserver observer = RunObserver.NONE;
-    public Function<Settings, Scheduler> scheduler = ThreadScheduler::new;
+    public Function<Settings, EngineThreads> scheduler = SystemThreads::new;
 
     public FakeWorkflows workflows = new FakeWorkflows();
     public Function<TestStore, Store> opening = TestStore::open;
@@ -181,6 +182,8 @@ public final class Rig implements AutoCloseable {
         return services().queries(ADMIN);
     }
 
+    public Sessions sessions() { return services().sessions(ADMIN); }
+
     public Erasure erasure() {
         return services().erasure(ADMIN);
     }
@@ -232,8 +235,7 @@ public final class Rig implements AutoCloseable {
     }
 
     public List<Message> transcript(Run run) {
-        return queries()
-                .messages(new UserName(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
+        return sessions().messages(new UserName(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
                 .items();
     }
 

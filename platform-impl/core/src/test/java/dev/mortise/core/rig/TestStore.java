@@ -76,7 +76,7 @@ public final class TestStore {
 
     /** The SQL behind a store that this has opened. */
     public static Database databaseOf(Store store) {
-        return ((JdbcStore) store).health();
+        return ((JdbcStore) store).database();
     }
 
     public int commits() {

@@ -47,7 +47,7 @@ class AccessTest extends OnRig {
         AgentDirectory agents = rig.services().agents(ANN);
 
         assertThat(agents.list()).extracting(AgentSummary::name).containsExactly("desk");
-        assertRefused(() -> agents.outline("payroll"), Failure.NOT_FOUND);
+        assertRefused(() -> agents.listEntry("payroll"), Failure.NOT_FOUND);
         assertThatThrownBy(() -> agents.get("payrol")).hasMessageNotContaining("payroll");
         assertThat(rig.services().agents(Rig.ADMIN).list()).hasSize(2);
     }

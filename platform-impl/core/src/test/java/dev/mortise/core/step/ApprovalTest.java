@@ -212,7 +212,7 @@ class ApprovalTest extends OnRig {
         Run run = rig.run("Go.");
 
         rig.pass(Duration.ofHours(2));
-        assertThat(rig.settled(run).waits()).extracting(Wait::prompt).containsExactly("Sleeping for PT5H.");
+        assertThat(rig.settled(run).waits()).extracting(Wait::prompt).containsExactly("Sleeping for 5 hours.");
         rig.pass(Duration.ofHours(6));
         assertCompleted(rig.settled(run), "Done.");
     }

@@ -288,7 +288,7 @@ class NetworkTest extends OnRig {
 
         assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .hasSize(3);
-        assertThat(rig.queries().sessions(null, Page.Request.first(9)).items()).hasSize(3);
+        assertThat(rig.sessions().list(null, Page.Request.first(9)).items()).hasSize(3);
     }
 
     @ParameterizedTest

@@ -75,7 +75,7 @@ class FailureContractTest extends StoreContract {
                                 sql.update("INSERT INTO mortise_leases VALUES ('neighbour', 1)"))),
                         () -> stored(Commits.with(
                                 Commits.queued("refused", SESSION), null, new CommitCondition.SessionIsIdle(SESSION))),
-                        () -> store.eraser().session(SESSION),
+                        () -> store.eraser().eraseSession(SESSION),
                         () -> stored(Commits.queued("accepted", SESSION)))
                 .map(queue)
                 .toList();

@@ -10,7 +10,7 @@ import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.rig.TestStore;
 import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.store.jdbc.table.Table;
+import dev.mortise.core.store.jdbc.erasure.Table;
 import jakarta.json.JsonValue;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -97,7 +97,7 @@ class JournalContractTest extends StoreContract {
         Commit unsaved = Commits.of(running, Commits.heard("I have gout."), Commits.failed());
         stored(Commits.of(running, new Fact.RunEnded(Ending.cancelled("ann"))));
 
-        store.eraser().session(SESSION);
+        store.eraser().eraseSession(SESSION);
 
         assertThat(outcomeOf(() -> stored(unsaved))).isEqualTo("StaleCommit");
         assertThat(store.journal().entries("r", 0, 9)).isEmpty();
@@ -115,10 +115,10 @@ class JournalContractTest extends StoreContract {
         assertThat(store.sessions().nextQueued(SESSION)).contains("r1");
         Optional<String> before = store.sessions().version(SESSION);
 
-        store.eraser().run("r0", SESSION);
+        store.eraser().eraseRun("r0", SESSION);
 
         assertThat(store.sessions().version(SESSION)).isPresent().isNotEqualTo(before);
-        assertThat(outcomeOf(() -> store.eraser().session(SESSION))).isEqualTo(Failure.CONFLICT);
+        assertThat(outcomeOf(() -> store.eraser().eraseSession(SESSION))).isEqualTo(Failure.CONFLICT);
         assertThat(store.runs().pinned()).isEqualTo(Map.of("shop@1", 1L));
     }
 

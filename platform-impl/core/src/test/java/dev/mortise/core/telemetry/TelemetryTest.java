@@ -21,7 +21,7 @@ import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.core.rig.OnRig;
-import dev.mortise.core.schedule.ThreadScheduler;
+import dev.mortise.core.threads.SystemThreads;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.context.Context;
@@ -222,7 +222,7 @@ class TelemetryTest extends OnRig {
 
     @Test
     void aTracedRunLeavesNoContextOnTheThreadsThatItUsed() {
-        var scheduler = new ThreadScheduler(Settings.of(Map.of()));
+        var scheduler = new SystemThreads(Settings.of(Map.of()));
         rig.scheduler = settings -> scheduler;
         rig.module.tool("send", rig.effect());
         rig.agent().model.then(call("send", "a"), "Done.");

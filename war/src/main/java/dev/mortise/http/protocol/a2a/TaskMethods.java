@@ -47,7 +47,7 @@ record TaskMethods(JsonRpcCall call, AgentAccess access, AgentSummary agent, Sto
             throw pushNotSupported();
         }
 
-        var stream = new TaskUpdateWriter(call, agent.answersInOwnWords());
+        var stream = new TaskUpdateWriter(call, agent.canStreamAnswer());
         Consumer<RunEvent> listener = streams ? stream : event -> {};
         Consumer<Run> finish = streams ? stream::finish : run -> call.answer(object("task", task(run, configuration)));
         boolean returnImmediately =
@@ -141,7 +141,7 @@ record TaskMethods(JsonRpcCall call, AgentAccess access, AgentSummary agent, Sto
         if (run.status().hasEnded()) {
             throw JsonRpcCall.error(UNSUPPORTED, "The task has ended. Read it with GetTask.");
         }
-        var stream = new TaskUpdateWriter(call, agent.answersInOwnWords());
+        var stream = new TaskUpdateWriter(call, agent.canStreamAnswer());
         stream.begin(id, run.sessionId(), TaskJson.status(run));
         // A subscriber sees the task to its end, whoever answers its questions.
         call.exchange()

@@ -55,7 +55,7 @@ public class AgUiProtocol implements Protocol {
                         "resume");
 
         var events = new AgUiEventWriter(
-                exchange, access, input.text("threadId"), input.text("runId"), agent.answersInOwnWords());
+                exchange, access, input.text("threadId"), input.text("runId"), agent.canStreamAnswer());
         exchange.whenDone(
                 input.each("resume").isEmpty()
                         ? continueThread(input, agent, exchange, access, events)

@@ -41,7 +41,7 @@ record FrontEndToolCalls(AgentAccess access, String agent, String threadId) {
         var waiting =
                 new RunFilter(Run.Status.WAITING, null, threadId, access.user().name(), null, null, null);
         for (Run run : access.queries().runs(waiting, Page.Request.first(1)).items()) {
-            if (access.queries().requested(idempotencyKey).isEmpty()) {
+            if (access.queries().latestByKeyPrefix(idempotencyKey).isEmpty()) {
                 ClientToolCalls.cancelIfAwaitingResults(run, access);
             }
         }

@@ -95,7 +95,7 @@ public class OpenAiProtocol implements Protocol {
         ChatHistory history = ChatRequestParser.read(body);
         RunRequest.Builder request = ChatRequestParser.request(body, history, exchange);
         AgentSummary agent = access.agents().get(body.text("model"));
-        var completion = new ChatCompletionWriter(exchange, body, access, agent.answersInOwnWords());
+        var completion = new ChatCompletionWriter(exchange, body, access, agent.canStreamAnswer());
         var continuation = new ToolCallContinuation(history, access, agent.name());
         exchange.whenDone(
                 continuation
@@ -116,7 +116,7 @@ public class OpenAiProtocol implements Protocol {
         // A client that lost its connection tries again with no key. It does count its tries, so its run can be found.
         Optional<Run> earlier = exchange.header("x-stainless-retry-count")
                 .filter(count -> !count.equals("0") && given.isEmpty())
-                .flatMap(count -> access.queries().requested(digest))
+                .flatMap(count -> access.queries().latestByKeyPrefix(digest))
                 .filter(run -> run.createdAt().isAfter(Instant.now().minus(RETRY_WINDOW)));
         String key = given.orElseGet(() -> "%s%012x%016x"
                 .formatted(

@@ -19,7 +19,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** A compiled JSON Schema, of draft 2020-12 unless it names another. It is thread-safe. */
 public final class Schema {
-    private static final int MOST_VIOLATIONS = 10;
+    private static final int MAX_VIOLATIONS = 10;
     private static final int LONGEST_VIOLATION = 400;
 
     /** It fetches nothing: a reference to another document is an error. */
@@ -73,7 +73,7 @@ public final class Schema {
                 : TaggedAlternatives.relevant(errors).stream()
                         .map(error -> StringUtils.abbreviate(sentence(error), LONGEST_VIOLATION))
                         .distinct()
-                        .limit(MOST_VIOLATIONS)
+                        .limit(MAX_VIOLATIONS)
                         .toList();
     }
 

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** Where a value names one of several alternatives by a tag, what the others have against it would only mislead. */
 final class TaggedAlternatives {
     private static final Pattern TAG = Pattern.compile(".*/(any|one)Of/\\d+/properties/[^/]+/(enum|const)");
-    private static final int MOST_ERRORS = 300;
+    private static final int MAX_ERRORS = 300;
 
     /** An alternative whose tag a part of the value does not have. */
     private record Mismatch(Error tag, NodePath alternative, NodePath value) {
@@ -33,7 +33,7 @@ final class TaggedAlternatives {
 
     /** The errors of the alternative that is named; or, if none is, those that say which tags there are. */
     static List<Error> relevant(List<Error> all) {
-        List<Error> errors = all.subList(0, Math.min(all.size(), MOST_ERRORS));
+        List<Error> errors = all.subList(0, Math.min(all.size(), MAX_ERRORS));
         List<Mismatch> mismatches = errors.stream()
                 .filter(TaggedAlternatives::isOfTag)
                 .map(Mismatch::new)

@@ -5,34 +5,34 @@ import dev.mortise.core.engine.ClaimRule;
 import dev.mortise.core.engine.Dispatcher;
 import dev.mortise.core.engine.Worker;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.schedule.BackgroundTasks;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.BackgroundTasks;
+import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.store.Store;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Runs every step on this server. A commit claims the steps that it leaves pending, so a step costs no commit of its own. While
- * the scheduler is full, a run that is not under way claims nothing, and waits as an id alone.
+ * the threads are all busy, a run that is not under way claims nothing, and waits as an id alone.
  */
 public final class LocalDispatcher implements Dispatcher {
     /** Its name in {@code mortise.scheduler}. */
     public static final String NAME = "embedded";
 
     private final Store store;
-    private final Scheduler scheduler;
+    private final EngineThreads threads;
     private final BackgroundTasks background;
     private final Set<String> deferred = ConcurrentHashMap.newKeySet();
 
-    public LocalDispatcher(Store store, Scheduler scheduler, BackgroundTasks background) {
+    public LocalDispatcher(Store store, EngineThreads threads, BackgroundTasks background) {
         this.store = store;
-        this.scheduler = scheduler;
+        this.threads = threads;
         this.background = background;
     }
 
     @Override
     public boolean claimsAtOnce(boolean runIsUnderWay) {
-        return runIsUnderWay || !scheduler.isFull();
+        return runIsUnderWay || !threads.isFull();
     }
 
     @Override
@@ -59,9 +59,9 @@ public final class LocalDispatcher implements Dispatcher {
 
     private void defer(String runId, Worker worker) {
         if (deferred.add(runId)) {
-            scheduler.defer(() -> {
+            threads.defer(() -> {
                 deferred.remove(runId);
-                background.now(() -> resume(runId, worker));
+                background.runQuietly(() -> resume(runId, worker));
             });
         }
     }

@@ -1,4 +1,6 @@
 package dev.mortise.core.dispatch.workflow;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Cache;
 
 import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
@@ -20,9 +22,16 @@ final class AttemptLeases {
     /** How long a silent node keeps its attempts. */
     private static final Duration TERM = Duration.ofSeconds(5);
 
-    private final Store store;
+    /** After the store has stalled or been away, every lease looks lapsed. A live node renews its own within this time. */
+private static final Duration SECOND_LOOK = Duration.ofSeconds(2);
+
+private static final Duration KEPT = Duration.ofMinutes(10);
+
+private final Store store;
     private final InstantSource clock;
-    private volatile Instant lastOutage = Instant.MIN;
+    private final Cache<Lapse, Instant> firstSeen = Caffeine.newBuilder().executor(Runnable::run).expireAfterWrite(KEPT).build();
+
+private record Lapse(String id, Instant heldUntil) {}
 
     AttemptLeases(Store store, InstantSource clock) {
         this.store = store;
@@ -33,18 +42,16 @@ final class AttemptLeases {
         return new CommitEffect.HoldLease(idOf(attempt), now.plus(TERM));
     }
 
-    /** While the store was down nobody could renew, so after that every node gets a full term to do so. */
     boolean hasLapsed(AttemptId attempt) {
-        Instant now = clock.instant();
-        return now.isAfter(lastOutage.plus(TERM)) && !store.leases().isHeld(idOf(attempt), now);
-    }
+ Instant now = clock.instant();
+ String id = idOf(attempt);
+ return store.leases().heldUntil(id).map(until -> until.isBefore(now) && firstSeen.get(new Lapse(id, until), first -> now).plus(SECOND_LOOK).isBefore(now)).orElse(true);
+}
 
     /** Most attempts are over before their first renewal, and cost no further write. */
     void renew(List<Claim> claims) {
         Instant now = clock.instant();
-        if (store.health().problem().isPresent()) {
-            lastOutage = now;
-        }
+        
         List<String> ids = idsOf(claims.stream()
                 .filter(claim -> claim.time().plus(RENEWAL).isBefore(now))
                 .toList());
@@ -60,7 +67,7 @@ final class AttemptLeases {
     }
 
     void deleteLapsed() {
-        store.leases().deleteLapsed(clock.instant());
+        store.leases().deleteLapsedBefore(clock.instant().minus(KEPT));
     }
 
     private static List<String> idsOf(List<Claim> claims) {

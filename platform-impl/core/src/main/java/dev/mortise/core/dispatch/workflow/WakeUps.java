@@ -1,7 +1,7 @@
 package dev.mortise.core.dispatch.workflow;
 
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.CommitEffect;
 import dev.mortise.core.store.DueWork;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class WakeUps {
     /** How long one that was sent is given to arrive. */
     private static final Duration RESEND_AFTER = Duration.ofSeconds(5);
 
-    private static final int MOST_RESENDS = 256;
+    private static final int MAX_RESENDS = 256;
 
     private final DueWork dueWork;
     private final Consumer<String> sender;
@@ -61,7 +61,7 @@ final class WakeUps {
     /** It waits for none of them, so one that hangs holds up no other. */
     void resendOverdue() {
         Instant now = clock.instant();
-        for (String runId : dueWork.claim(KIND, now, now.plus(RESEND_AFTER), MOST_RESENDS - resending.size())) {
+        for (String runId : dueWork.claim(KIND, now, now.plus(RESEND_AFTER), MAX_RESENDS - resending.size())) {
             if (resending.add(runId)) {
                 background.later(() -> {
                     send(runId);

@@ -1,15 +1,15 @@
 package dev.mortise.core.dispatch.workflow;
 
 import dev.mortise.api.Run;
-import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.engine.Dispatcher;
 import dev.mortise.core.engine.Worker;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.schedule.BackgroundTasks;
-import dev.mortise.core.schedule.PeriodicTask;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.BackgroundTasks;
+import dev.mortise.core.threads.PeriodicTask;
+import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.store.CommitEffect;
 import dev.mortise.core.store.Store;
 import dev.mortise.spi.DistributedScheduler;
@@ -31,7 +31,7 @@ public final class WorkflowDispatcher implements Dispatcher {
     private final Cluster cluster;
     private final Store store;
     private final AdmissionControl admission;
-    private final Scheduler threads;
+    private final EngineThreads threads;
     private final BackgroundTasks background;
     private final AttemptLeases leases;
     private final WakeUps wakeUps;
@@ -44,7 +44,7 @@ public final class WorkflowDispatcher implements Dispatcher {
             Cluster cluster,
             Store store,
             AdmissionControl admission,
-            Scheduler threads,
+            EngineThreads threads,
             BackgroundTasks background,
             InstantSource clock) {
         this.cluster = cluster;
@@ -112,15 +112,15 @@ public final class WorkflowDispatcher implements Dispatcher {
 
     @Override
     public void drain() {
-        started.ifPresent(running -> background.now(running.scheduler()::drain));
+        started.ifPresent(running -> background.runQuietly(running.scheduler()::drain));
     }
 
     @Override
     public void stop(List<Claim> abandoned) {
-        background.now(() -> leases.release(abandoned));
+        background.runQuietly(() -> leases.release(abandoned));
         started.ifPresent(running -> {
             running.node().abandon();
-            background.now(running.scheduler()::stop);
+            background.runQuietly(running.scheduler()::stop);
         });
     }
 
@@ -132,7 +132,7 @@ public final class WorkflowDispatcher implements Dispatcher {
         if (now.isPresent() && !now.equals(problem)) {
             LOG.warning(now.get());
         } else if (now.isEmpty() && problem.isPresent()) {
-            LOG.info(() -> "The scheduler '" + cluster.schedulerName() + "' is in reach.");
+            LOG.info(() -> "The scheduler '" + cluster.schedulerName() + "' is reachable.");
         }
         problem = now;
     }

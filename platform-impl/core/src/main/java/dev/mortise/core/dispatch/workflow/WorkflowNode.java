@@ -1,7 +1,7 @@
 package dev.mortise.core.dispatch.workflow;
 
 import dev.mortise.api.Failure;
-import dev.mortise.core.engine.AdmissionControl;
+import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.engine.ClaimRule;
@@ -9,7 +9,7 @@ import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.Worker;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.spi.Node;
 import dev.mortise.spi.Plan;
 import java.util.List;
@@ -29,7 +29,7 @@ final class WorkflowNode implements Node {
     private final Worker worker;
     private final AdmissionControl admission;
     private final Cluster cluster;
-    private final Scheduler scheduler;
+    private final EngineThreads threads;
     private final AttemptLeases leases;
     private final WakeUps wakeUps;
     private final Set<StepActivity> unfinished = ConcurrentHashMap.newKeySet();
@@ -43,13 +43,13 @@ final class WorkflowNode implements Node {
             Worker worker,
             AdmissionControl admission,
             Cluster cluster,
-            Scheduler scheduler,
+            EngineThreads threads,
             AttemptLeases leases,
             WakeUps wakeUps) {
         this.worker = worker;
         this.admission = admission;
         this.cluster = cluster;
-        this.scheduler = scheduler;
+        this.threads = threads;
         this.leases = leases;
         this.wakeUps = wakeUps;
     }
@@ -64,7 +64,7 @@ final class WorkflowNode implements Node {
                     wakeUps.seen(runId, plan.seq());
                     return plan;
                 },
-                scheduler.executor());
+                threads.executor());
     }
 
     /** The same step may be given to several nodes, or twice to one. Each answers once the attempt has ended, wherever it ran. */
@@ -93,7 +93,7 @@ final class WorkflowNode implements Node {
     /** A step is claimed only once there is room to run it, since a claim may record that its tool has started. */
     private void joinOrClaim(StepActivity activity) {
         if (!join(activity)) {
-            scheduler.defer(() -> answerWith(
+            threads.defer(() -> answerWith(
                     activity,
                     () -> advance(
                             activity.runId(),

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * Passes one listener a run's events in order, on a thread of its own while there are any. When it begins, or has
  * fallen too far behind to queue them, it catches up from the journal.
  */
-public final class EventSubscription implements RunSubscriptions.Watcher {
+public final class EventSubscription implements RunSubscriptions.Subscriber {
     private static final int LONGEST_QUEUE = 16_384;
-    private static final int COMMITS_A_READ = 64;
+    private static final int COMMITS_PER_READ = 64;
 
     private final String runId;
     private final Consumer<RunEvent> listener;
@@ -131,7 +131,7 @@ public final class EventSubscription implements RunSubscriptions.Watcher {
     private void catchUpFromJournal() {
         Run run = current.get();
         while (!done.isDone()) {
-            List<JournalEntry> entries = journal.entries(runId, delivered, COMMITS_A_READ);
+            List<JournalEntry> entries = journal.entries(runId, delivered, COMMITS_PER_READ);
             if (entries.isEmpty()) {
                 break;
             }

@@ -3,7 +3,7 @@ package dev.mortise.core.engine.events;
 import dev.mortise.core.machine.FrameUsage;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.JournalEntry;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Store;
 import java.time.Duration;
@@ -20,17 +20,17 @@ public record ObserverNotifier(Store store, StoredEntries journal, RunObserver o
     /** Longer than the usual wait between two batches of spans. */
     private static final Duration IN_DOUBT = Duration.ofSeconds(10);
 
-    private static final int MOST_IN_DOUBT = 10_000;
+    private static final int MAX_IN_DOUBT = 10_000;
 
     public void start(Instant now) {
         if (store.server().markStarted() && observer != RunObserver.NONE) {
-            List<String> inDoubt = store.runs().lastActive(IN_DOUBT, MOST_IN_DOUBT);
-            background.later(() -> inDoubt.forEach(runId -> background.now(() -> reportAgain(runId, now))));
+            List<String> inDoubt = store.runs().lastActive(IN_DOUBT, MAX_IN_DOUBT);
+            background.later(() -> inDoubt.forEach(runId -> background.runQuietly(() -> reportAgain(runId, now))));
         }
     }
 
     public void stop() {
-        background.now(store.server()::markStopped);
+        background.runQuietly(store.server()::markStopped);
     }
 
     public void committed(Commit commit) {

@@ -37,5 +37,5 @@ public interface RunObserver extends StepObserver {
     default void committed(long nanos) {}
 
     /** Called once, as the engine is made. */
-    default void watch(EngineGauges vitals) {}
+    default void watch(EngineGauges gauges) {}
 }

@@ -19,13 +19,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Those who watch one run, or listen to all, from this server. They are told under a run's lock, so they must not block. */
+/** Those who subscribe to one run, or listen to all, from this server. They are told under a run's lock, so they must not block. */
 public final class RunSubscriptions {
-    private final Map<String, List<Watcher>> watchers = new ConcurrentHashMap<>();
+    private final Map<String, List<Subscriber>> subscribers = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final RemoteSubscribers remote;
 
-    public interface Watcher {
+    public interface Subscriber {
         /** The entries of a commit, and the run after it if that has ended or waits. */
         void committed(List<JournalEntry> entries, Optional<Run> settled);
 
@@ -50,23 +50,23 @@ public final class RunSubscriptions {
         listeners.add(new Listener(wanted, consumer));
     }
 
-    /** Keeps the watcher until the future is done, however that comes about. */
-    public void watch(String runId, Watcher watcher, CompletableFuture<?> until) {
-        watchers.merge(
+    /** Keeps the subscriber until the future is done, however that comes about. */
+    public void subscribe(String runId, Subscriber subscriber, CompletableFuture<?> until) {
+        subscribers.merge(
                 runId,
-                List.of(watcher),
+                List.of(subscriber),
                 (some, one) -> Stream.concat(some.stream(), one.stream()).toList());
-        if (watcher.wantsText()) {
+        if (subscriber.wantsText()) {
             remote.subscribe(runId);
         }
-        var unused = until.whenComplete((result, failure) -> watchers.computeIfPresent(runId, (id, all) -> {
-            List<Watcher> rest = all.stream().filter(other -> other != watcher).toList();
+        var unused = until.whenComplete((result, failure) -> subscribers.computeIfPresent(runId, (id, all) -> {
+            List<Subscriber> rest = all.stream().filter(other -> other != subscriber).toList();
             return rest.isEmpty() ? null : rest;
         }));
     }
 
-    public Set<String> watched() {
-        return Collections.unmodifiableSet(watchers.keySet());
+    public Set<String> subscribedRuns() {
+        return Collections.unmodifiableSet(subscribers.keySet());
     }
 
     public boolean wantsText(String runId) {
@@ -74,24 +74,24 @@ public final class RunSubscriptions {
     }
 
     public boolean wantsTextHere(String runId) {
-        return of(runId).stream().anyMatch(Watcher::wantsText);
+        return of(runId).stream().anyMatch(Subscriber::wantsText);
     }
 
     /** Tells the listeners, which hear of a commit once, on the node that makes it. */
     public void committed(Commit commit) {
         for (Listener listener : listeners) {
             if (listener.wanted().getAsBoolean()) {
-                RunEventMapper.of(commit.after().run().id(), commit.news()).forEach(listener.consumer());
+                RunEventMapper.of(commit.after().run().id(), commit.newEntries()).forEach(listener.consumer());
             }
         }
     }
 
-    /** Tells the watchers of entries that any node has committed. */
+    /** Tells the subscribers of entries that any node has committed. */
     public void advanced(RunState after, List<JournalEntry> entries) {
-        List<Watcher> watching = of(after.run().id());
-        if (!watching.isEmpty()) {
+        List<Subscriber> subscribed = of(after.run().id());
+        if (!subscribed.isEmpty()) {
             Optional<Run> settled = after.status().isSettled() ? Optional.of(RunSummary.of(after)) : Optional.empty();
-            watching.forEach(watcher -> watcher.committed(entries, settled));
+            subscribed.forEach(subscriber -> subscriber.committed(entries, settled));
         }
     }
 
@@ -101,18 +101,18 @@ public final class RunSubscriptions {
     }
 
     public void liveHere(RunEvent event, long afterSeq) {
-        of(event.runId()).forEach(watcher -> watcher.live(event, afterSeq));
+        of(event.runId()).forEach(subscriber -> subscriber.live(event, afterSeq));
     }
 
     public void close(Failure why) {
-        watchers.values().forEach(all -> all.forEach(watcher -> watcher.closed(why)));
+        subscribers.values().forEach(all -> all.forEach(subscriber -> subscriber.closed(why)));
     }
 
     public void close(String runId, Failure why) {
-        of(runId).forEach(watcher -> watcher.closed(why));
+        of(runId).forEach(subscriber -> subscriber.closed(why));
     }
 
-    private List<Watcher> of(String runId) {
-        return watchers.getOrDefault(runId, List.of());
+    private List<Subscriber> of(String runId) {
+        return subscribers.getOrDefault(runId, List.of());
     }
 }

@@ -1,8 +1,10 @@
 package dev.mortise.core.engine.maintenance;
+import dev.mortise.core.engine.followup.SessionQueue;
+import dev.mortise.core.engine.followup.WaitResolver;
 
-import dev.mortise.core.engine.RemoteRunWatcher;
-import dev.mortise.core.schedule.PeriodicTask;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.engine.followup.RemoteRunWatcher;
+import dev.mortise.core.threads.PeriodicTask;
+import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.store.Commit;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,30 +26,29 @@ public final class Maintenance {
     private final List<PeriodicTask> tasks;
 
     public Maintenance(
-            Recovery recovery,
-            RemoteRunWatcher remoteRuns,
+            Recovery recovery, WaitResolver waits, SessionQueue sessions, RemoteRunWatcher remoteRuns,
             Retention retention,
-            Scheduler scheduler,
+            EngineThreads threads,
             InstantSource clock) {
         this.recovery = recovery;
         this.clock = clock;
         expiry = new PeriodicTask(
                 "close expired waits",
-                scheduler,
-                () -> recovery.waits().closeExpired().map(this::pauseUntil).orElse(SECOND));
+                threads,
+                () -> waits.closeExpired().map(this::pauseUntil).orElse(SECOND));
         tasks = new CopyOnWriteArrayList<>(List.of(
-                PeriodicTask.every(SECOND, "check the store", scheduler, recovery::recoverIfNeeded),
+                PeriodicTask.every(SECOND, "check the store", threads, recovery::recoverIfNeeded),
                 expiry,
-                PeriodicTask.every(SECOND.multipliedBy(5), "repair sessions and signals", scheduler, recovery::repair),
-                PeriodicTask.every(SECOND, "count queued runs", scheduler, recovery.sessions()::recount),
-                PeriodicTask.every(SECOND, "watch other nodes", scheduler, remoteRuns::poll),
-                new PeriodicTask("erase old runs", scheduler, retention::eraseSome)));
+                PeriodicTask.every(SECOND.multipliedBy(5), "repair sessions and signals", threads, recovery::repair),
+                PeriodicTask.every(SECOND, "count queued runs", threads, sessions::recount),
+                PeriodicTask.every(SECOND, "watch other nodes", threads, remoteRuns::poll),
+                new PeriodicTask("erase old runs", threads, retention::eraseSome)));
     }
 
     /** Goes on with what an earlier server left, and returns when that is under way. */
     public void recover() {
         recovery.recover();
-        recovery.sessions().recount();
+        
     }
 
     /** @param more the dispatcher's own tasks */

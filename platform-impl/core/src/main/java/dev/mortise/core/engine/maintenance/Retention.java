@@ -9,7 +9,7 @@ import java.util.Optional;
 /** Erases the runs that ended longer ago than {@code mortise.store.retention}. */
 public final class Retention {
     private static final Duration PERIOD = Duration.ofMinutes(1);
-    private static final int ERASED_A_COMMIT = 200;
+    private static final int ERASED_PER_COMMIT = 200;
 
     private final Eraser eraser;
     private final Optional<Duration> age;
@@ -24,7 +24,7 @@ public final class Retention {
     /** Erases the oldest of them, and says how long to pause before the next. */
     Duration eraseSome() {
         boolean more = age.isPresent()
-                && eraser.runsEndedBefore(clock.instant().minus(age.get()), ERASED_A_COMMIT) == ERASED_A_COMMIT;
+                && eraser.runsEndedBefore(clock.instant().minus(age.get()), ERASED_PER_COMMIT) == ERASED_PER_COMMIT;
         return more ? Duration.ZERO : PERIOD;
     }
 }

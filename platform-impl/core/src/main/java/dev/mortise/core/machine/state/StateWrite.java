@@ -3,7 +3,7 @@ package dev.mortise.core.machine.state;
 import jakarta.json.JsonValue;
 
 /**
- * One change to state.
+ * One change to state. The names of its components are stored.
  *
  * @param key as {@link StateValues#nameOf} gives it
  */

@@ -5,6 +5,6 @@ package dev.mortise.core.service.data;
  *
  * @param description never blank
  * @param version that of its module
- * @param answersInOwnWords whether what its model says is its answer, so that it can be shown before the run has ended
+ * @param canStreamAnswer whether what its model says is its answer, so that it can be shown before the run has ended
  */
-public record AgentSummary(String name, String description, String module, String version, boolean answersInOwnWords) {}
+public record AgentSummary(String name, String description, String module, String version, boolean canStreamAnswer) {}

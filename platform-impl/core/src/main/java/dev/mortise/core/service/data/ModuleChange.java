@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A module began or ceased to take new runs.
+ * A module began or ceased to take new runs. The names of its components are stored.
  *
  * @param hash of its JAR or its agent file
  * @param by absent for a change in a watched folder, or in the configuration

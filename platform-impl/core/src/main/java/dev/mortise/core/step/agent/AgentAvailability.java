@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 
 /** Whether an agent can be given work just now: the run is pinned to it, the user may run it, and state enables it. */
 public record AgentAvailability(StepExecution execution) {
-    public boolean of(String name) {
+    public boolean isAvailable(String name) {
         return whyUnavailable(name).isEmpty();
     }
 

@@ -36,7 +36,7 @@ public record StructuredOutput(StepExecution execution, AgentDefinition.Output o
                 : Optional.of("Your final answer must be JSON alone, and fit this JSON Schema: " + output.json());
     }
 
-    /** @throws Misfit that says what is wrong with the likeliest value */
+    /** @throws SchemaMismatch that says what is wrong with the likeliest value */
     JsonValue read(String answer) {
         if (isText(output)) {
             return Jsons.text(answer);
@@ -63,7 +63,7 @@ public record StructuredOutput(StepExecution execution, AgentDefinition.Output o
 
     /** Lets the hooks read the answer in state. It is not written, so one that they send back is not kept. */
     void show(String answer) {
-        execution.pendingWrites().suppose(change(StateWrite.Operation.SET, read(answer)));
+        execution.pendingWrites().writeUnjournaled(change(StateWrite.Operation.SET, read(answer)));
     }
 
     private StateWrite change(StateWrite.Operation operation, JsonValue value) {

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
  * start, so calls that run side by side cannot pass it together.
  */
 public record BudgetCheck(StepExecution execution) {
-    public boolean limitCost() {
+    public boolean hasCostLimit() {
         return any(budget -> budget.cost().isPresent());
     }
 
@@ -93,8 +93,7 @@ public record BudgetCheck(StepExecution execution) {
                                                 frameUsage.openedAt(),
                                                 execution.services().clock().instant())
                                         .compareTo(most)
-                                >= 0),
-                " in time");
+                                >= 0).map(Durations::inWords), "");
     }
 
     private static void check(FrameUsage frameUsage, Optional<?> reached, String unit) {

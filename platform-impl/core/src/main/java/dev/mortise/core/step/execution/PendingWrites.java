@@ -26,7 +26,7 @@ public final class PendingWrites {
     }
 
     /** Shows the rest of this step a write that is no part of its outcome. */
-    public synchronized void suppose(StateWrite write) {
+    public synchronized void writeUnjournaled(StateWrite write) {
         values = values.after(List.of(write));
     }
 

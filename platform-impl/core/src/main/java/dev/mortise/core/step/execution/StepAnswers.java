@@ -54,7 +54,7 @@ public final class StepAnswers {
      * Whether somebody has said no to the call. That stands though the hook that asked has changed or gone. Only an approval
      * that code asked for itself is left to that code: to a hook that has just read it, or to the tool.
      */
-    public boolean holdDenial() {
+    public boolean isDenied() {
         return all().values().stream()
                 .filter(given -> given.closed().kind().equals(Wait.APPROVAL)
                         && given.answer().getValueType() != JsonValue.ValueType.TRUE)

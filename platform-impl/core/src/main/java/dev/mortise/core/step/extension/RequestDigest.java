@@ -8,7 +8,7 @@ import dev.mortise.core.json.Digests;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A short name for a request to a model, under which its reply is recorded. */
+/** A short name for a request to a model, under which its reply is recorded. It is stored, so it must not change, and nor must the {@code toString} of the types in it. */
 public final class RequestDigest {
     private RequestDigest() {}
 

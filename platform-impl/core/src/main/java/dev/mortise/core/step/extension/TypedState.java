@@ -76,7 +76,7 @@ public record TypedState(PendingWrites pendingWrites, Mapping mapping, RunAccess
         pendingWrites
                 .values()
                 .get(key.name())
-                .or(() -> Optional.ofNullable(runAccess.unclaimedState().get(key.name())))
+                .or(() -> Optional.ofNullable(runAccess.unusedCallerState().get(key.name())))
                 .filter(json -> json.getValueType() != JsonValue.ValueType.NULL)
                 .ifPresent(json -> write(StateWrite.Operation.KEEP, key, json));
     }

@@ -64,7 +64,7 @@ public final class HistoryRepair {
     }
 
     /** Whether {@link #request()} now has less in it, and is worth sending after this failure. */
-    public boolean repairs(Failure failure) {
+    public boolean tryRepair(Failure failure) {
         List<Message> sent = request().messages();
         List<Message> earlier =
                 sent

@@ -82,7 +82,7 @@ public final class ModelCall {
 
     private ModelResponse call(ModelDefinition model, ModelRequest request) {
         Optional<ModelSettings.Price> price = settings.price(model.name());
-        if (price.isEmpty() && new BudgetCheck(execution).limitCost()) {
+        if (price.isEmpty() && new BudgetCheck(execution).hasCostLimit()) {
             throw Failure.permanent(
                     Failure.INVALID,
                     "A budget limits cost, so it needs prices: set mortise.model." + model.name()

@@ -60,7 +60,7 @@ public record ModelStep(StepExecution execution) implements StepHandler {
                                 : Optional.empty());
                 if (handled.isPresent()) {
                     return handled.get();
-                } else if (!history.repairs(failure)) {
+                } else if (!history.tryRepair(failure)) {
                     throw failure;
                 }
             }

@@ -122,7 +122,7 @@ public final class RequestPipeline {
     private ModelRequest settings(ModelRequest request, StepContext context) {
         List<ToolSpec> tools = new ArrayList<>(request.tools());
         for (ToolSpec tool : execution.availableTools().specs()) {
-            if (!agent.delegates().contains(tool.name()) || new AgentAvailability(execution).of(tool.name())) {
+            if (!agent.delegates().contains(tool.name()) || new AgentAvailability(execution).isAvailable(tool.name())) {
                 tools.add(tool);
             }
         }

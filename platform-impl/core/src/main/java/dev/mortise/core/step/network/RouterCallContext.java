@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 
 /** What one call to a router is handed. */
 final class RouterCallContext extends ExtensionContext implements RouterContext {
-    private static final int MOST_ASKS = 3;
+    private static final int MAX_ASKS = 3;
 
     private final StepExecution execution;
     private final Network network;
@@ -56,7 +56,7 @@ final class RouterCallContext extends ExtensionContext implements RouterContext 
 
     @Override
     public List<String> available() {
-        return members().stream().filter(new AgentAvailability(execution)::of).toList();
+        return members().stream().filter(new AgentAvailability(execution)::isAvailable).toList();
     }
 
     @Override
@@ -93,10 +93,10 @@ final class RouterCallContext extends ExtensionContext implements RouterContext 
                 return routeOf(response.message());
             }
             Optional<Route> route = routeOf(response.toolCalls().get(0));
-            if (route.isPresent() && (available.containsAll(route.get().agents()) || asked == MOST_ASKS)) {
+            if (route.isPresent() && (available.containsAll(route.get().agents()) || asked == MAX_ASKS)) {
                 return route.get();
-            } else if (asked == MOST_ASKS) {
-                throw Failure.permanent(Failure.INVALID, "The model chose no route in " + MOST_ASKS + " tries.");
+            } else if (asked == MAX_ASKS) {
+                throw Failure.permanent(Failure.INVALID, "The model chose no route in " + MAX_ASKS + " tries.");
             }
             request.addMessage(Message.user(response.toolCalls().get(0)
                     + " is not a valid choice. The available agents are " + available + "."));
@@ -109,7 +109,7 @@ final class RouterCallContext extends ExtensionContext implements RouterContext 
             try {
                 return generate("", history.request());
             } catch (Failure failure) {
-                if (!history.repairs(failure)) {
+                if (!history.tryRepair(failure)) {
                     throw failure;
                 }
             }

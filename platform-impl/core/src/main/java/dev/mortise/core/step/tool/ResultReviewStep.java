@@ -33,7 +33,7 @@ public record ResultReviewStep(StepExecution execution, Step.ReviewResult task) 
                         execution.services().limits())
                 : task.result();
         ToolResult result = execution.hooks().afterTool(call, raw);
-        if (execution.answers().holdDenial()) {
+        if (execution.answers().isDenied()) {
             result = WITHHELD;
         }
         if (result.delegate().isPresent()) {

@@ -64,7 +64,7 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
         }
         var decision = execution.hooks().beforeTool(asked);
         ToolCall call = decision.call().withId(asked.id());
-        if (execution.answers().holdDenial()) {
+        if (execution.answers().isDenied()) {
             return returned(call, DENIED);
         } else if (decision.answer().isPresent()) {
             return returned(call, decision.answer().get());

@@ -1,4 +1,5 @@
 package dev.mortise.core.store.jdbc;
+import dev.mortise.core.store.StoreHealth;
 
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.DueWork;
@@ -29,7 +30,7 @@ import dev.mortise.core.store.jdbc.table.ServerTable;
 import dev.mortise.core.store.jdbc.table.SessionTable;
 import dev.mortise.core.store.jdbc.table.SignalTable;
 import dev.mortise.core.store.jdbc.table.StorageTable;
-import dev.mortise.core.store.jdbc.table.TableEraser;
+import dev.mortise.core.store.jdbc.erasure.TableEraser;
 import dev.mortise.core.store.jdbc.table.TranscriptProjection;
 import dev.mortise.core.store.jdbc.table.UserTable;
 import dev.mortise.core.store.jdbc.table.WaitTable;
@@ -56,8 +57,7 @@ public record JdbcStore(
         Eraser eraser,
         ChangeFeed changes,
         ServerState server,
-        Database health)
-        implements Store {
+        Database database) implements Store {
     /** Opens SQLite's file in a folder, and makes both if need be. */
     public static Store inFolder(Path folder) {
         return of(Database.open(ConnectionSources.inFolder(folder)), ChangeFeed.NONE);
@@ -101,10 +101,12 @@ public record JdbcStore(
                 database);
     }
 
-    @Override
+    @Override public StoreHealth health() { return database; }
+
+@Override
     public void close() {
         changes.close();
-        health.close();
+        database.close();
     }
 
     private static Store open(ConnectionSource source, Function<Database, ChangeFeed> sharedFeed) {

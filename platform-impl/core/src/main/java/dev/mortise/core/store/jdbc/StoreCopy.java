@@ -7,7 +7,7 @@ import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Dialect;
 import dev.mortise.core.store.jdbc.sql.Sql;
-import dev.mortise.core.store.jdbc.table.Table;
+import dev.mortise.core.store.jdbc.erasure.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a SQLite store into an empty database, whole or not at all. No server may be using either. */
 public final class StoreCopy {
-    private static final int ROWS_A_BATCH = 500;
-    private static final long BYTES_A_BATCH = 1 << 20;
+    private static final int ROWS_PER_BATCH = 500;
+    private static final long BYTES_PER_BATCH = 1 << 20;
 
     private StoreCopy() {}
 
@@ -90,7 +90,7 @@ public final class StoreCopy {
                 bytes += value instanceof byte[] content ? content.length : 0;
                 values.add(value);
             }
-            if (batch.size() == ROWS_A_BATCH || batchBytes + bytes > BYTES_A_BATCH) {
+            if (batch.size() == ROWS_PER_BATCH || batchBytes + bytes > BYTES_PER_BATCH) {
                 to.updateAll(insert, batch);
                 batch.clear();
                 batchBytes = 0;

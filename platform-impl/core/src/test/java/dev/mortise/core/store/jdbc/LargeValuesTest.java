@@ -1,4 +1,5 @@
 package dev.mortise.core.store.jdbc;
+import dev.mortise.core.json.Jsons;
 
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -63,4 +64,16 @@ class LargeValuesTest {
         assertThat(rig.engine().problem()).isEmpty();
         assertThat(rig.run(request("Again.").sessionId("s")).text()).isEqualTo("Done.");
     }
+
+@Test
+void aQueuedRunThatCannotBeStoredWithItsSessionsStateFailsAndHoldsUpNoOther() {
+  rig.module.tool("keep", (label, context) -> { context.state().set(Key.of("kept", String.class).inSession(), MEGABYTE.repeat(9)); return "kept"; });
+  rig.agent().model.then(call("keep", ""), "Done.");
+  rig.run(request("Go.").sessionId("s"));
+
+  Run outgrown = rig.run(request("Go.").sessionId("s").state(Jsons.object().add("more", MEGABYTE.repeat(9)).build()));
+
+  assertThat(outgrown.error().orElseThrow().message()).contains("max_allowed_packet");
+  assertThat(rig.run(request("Again.").sessionId("s")).text()).isEqualTo("Done.");
+}
 }

@@ -19,7 +19,7 @@ class ScrubAtStartTest {
     void aStoreIsScrubbedWhenItOpensButOnlyOnceItsMigrationsAreDone(@TempDir Path folder) {
         ConnectionSource real = ConnectionSources.inFolder(folder);
         List<Boolean> migratedAtScrub = new CopyOnWriteArrayList<>();
-        var watched = (Dialect) Proxy.newProxyInstance(
+        var subscribedRuns = (Dialect) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Dialect.class}, (self, method, arguments) -> {
                     if (method.getName().equals("scrub")) {
                         migratedAtScrub.add(((Sql) arguments[0])
@@ -29,7 +29,7 @@ class ScrubAtStartTest {
                 });
 
         try (Database database =
-                Database.open(new ConnectionSource(watched, real.pool(), real.direct(), false, real.release()))) {
+                Database.open(new ConnectionSource(subscribedRuns, real.pool(), real.direct(), false, real.release()))) {
             database.awaitScrub();
         }
 

@@ -26,7 +26,7 @@ public final class ConnectionSources {
     private static final int SQLITE_READERS = 4;
     private static final int READERS = 8;
 
-    /** It warns of each error, with the values in it, even of a duplicate key that was expected. The reference keeps the level. */
+    /** The driver warns of every error, with its values. This reference keeps the level from being garbage collected. */
     private static final Logger MARIADB_ERRORS = Logger.getLogger("org.mariadb.jdbc.message.server.ErrorPacket");
 
     private ConnectionSources() {}
@@ -61,17 +61,19 @@ public final class ConnectionSources {
 
     /** @throws IllegalArgumentException if it is no URL of a database that can be a store */
     public static ConnectionSource at(String url, boolean shared) {
-        Duration patience = Duration.ofSeconds(5);
+        Duration timeout = Duration.ofSeconds(5);
         if (isPostgres(url)) {
-            return pooled(new PostgresDialect(), postgres(url), shared, READERS, patience);
-        } else if (url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:")) {
-            return pooled(new MySqlDialect(true), mariaDb(url), shared, READERS, patience);
+            return pooled(new PostgresDialect(), postgres(url), shared, READERS, timeout);
+        } else if (takes(url)) {
+            return pooled(new MySqlDialect(true), mariaDb(url), shared, READERS, timeout);
         }
         throw new IllegalArgumentException(
                 "The store's URL must begin with jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql:.");
     }
 
-    public static boolean isPostgres(String url) {
+    public static boolean takes(String url) { return isPostgres(url) || url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:"); }
+
+public static boolean isPostgres(String url) {
         return url.startsWith("jdbc:postgresql:");
     }
 
@@ -128,13 +130,13 @@ public final class ConnectionSources {
     }
 
     private static ConnectionSource pooled(
-            Dialect dialect, DataSource direct, boolean shared, int readers, Duration patience) {
+            Dialect dialect, DataSource direct, boolean shared, int readers, Duration timeout) {
         var pool = new HikariDataSource();
         pool.setDataSource(direct);
         pool.setPoolName("mortise-store");
         pool.setMaximumPoolSize(readers);
         pool.setMinimumIdle(1);
-        pool.setConnectionTimeout(patience.toMillis());
+        pool.setConnectionTimeout(timeout.toMillis());
         return new ConnectionSource(dialect, pool, direct, shared, pool::close);
     }
 }

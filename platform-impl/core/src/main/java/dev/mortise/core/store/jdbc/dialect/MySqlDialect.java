@@ -67,10 +67,7 @@ record MySqlDialect(boolean binaryProtocol) implements Dialect {
         writer.execute("SET SESSION wait_timeout = DEFAULT, sql_mode = DEFAULT");
     }
 
-    @Override
-    public void keepAlive(Sql writer) throws SQLException {
-        writer.execute("DO 0");
-    }
+    
 
     @Override
     public long largestStatement(Sql sql) throws SQLException {

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * of its own. Whoever comes takes a lock first and then looks for the other kind, so of two that come at once, one sees the other.
  */
 final class MySqlStoreLock {
-    private static final int MOST_NODES = 256;
+    private static final int MAX_NODES = 256;
 
     /** The database may need a moment to notice that a lock's last holder has died. */
     private static final int TRIES = 10;
@@ -29,7 +29,7 @@ final class MySqlStoreLock {
         String prefix = "mortise:" + Digests.of(database) + ":";
         List<String> alone = List.of(prefix + "alone");
         List<String> nodes =
-                IntStream.range(0, MOST_NODES).mapToObj(node -> prefix + node).toList();
+                IntStream.range(0, MAX_NODES).mapToObj(node -> prefix + node).toList();
         for (int tries = 0; tries < TRIES; tries++) {
             if (takeOneOf(shared ? nodes : alone, writer) && areFree(shared ? alone : nodes, writer)) {
                 return;

@@ -14,7 +14,7 @@ final class SqliteDialect implements Dialect {
     static final int BUSY_MILLIS = 10_000;
 
     /** Enough for our own reads to end. No commit is made meanwhile. */
-    private static final int BUSY_MILLIS_OF_A_SCRUB = 20;
+    private static final int SCRUB_BUSY_MILLIS = 20;
 
     @Override
     public Map<String, String> placeholders(Sql sql) {
@@ -56,7 +56,7 @@ final class SqliteDialect implements Dialect {
     @Override
     public boolean scrub(Sql writer) throws SQLException {
         SQLiteConnection connection = writer.connection().unwrap(SQLiteConnection.class);
-        connection.setBusyTimeout(BUSY_MILLIS_OF_A_SCRUB);
+        connection.setBusyTimeout(SCRUB_BUSY_MILLIS);
         try {
             return writer.number("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
         } finally {

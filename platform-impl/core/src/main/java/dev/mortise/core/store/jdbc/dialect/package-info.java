@@ -1,4 +1,4 @@
-/** All that differs between SQLite, PostgreSQL, and MariaDB or MySQL. */
+/** The SQL, the locks and the errors that differ between SQLite, PostgreSQL, and MariaDB or MySQL. */
 @NullMarked
 package dev.mortise.core.store.jdbc.dialect;
 

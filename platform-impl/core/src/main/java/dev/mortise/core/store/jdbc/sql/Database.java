@@ -26,12 +26,12 @@ public final class Database implements StoreHealth, AutoCloseable {
     private final long largestStatement;
     private final GroupCommit writer;
     private final AtomicReference<@Nullable String> outage = new AtomicReference<>();
-    private final AtomicBoolean statementFailed = new AtomicBoolean();
+    private final AtomicBoolean needsCheck = new AtomicBoolean();
 
     private Database(ConnectionSource source, long largestStatement) {
         this.source = source;
         this.largestStatement = largestStatement;
-        writer = new GroupCommit(source.dialect(), new WriterConnection(source, largestStatement));
+        writer = new GroupCommit(source.dialect(), new WriterConnection(source, largestStatement), () -> needsCheck.set(true));
     }
 
     /** @throws IllegalStateException with a message for the operator, having released the source */
@@ -137,7 +137,7 @@ public final class Database implements StoreHealth, AutoCloseable {
     /** The write is large enough to meet a full disk. If this fails, whatever the error, the store is down. */
     @Override
     public boolean check() {
-        if (!statementFailed.getAndSet(false) && outage.get() == null) {
+        if (!needsCheck.getAndSet(false) && outage.get() == null) {
             return false;
         }
         byte[] filler = new byte[PROBE_BYTES];
@@ -191,8 +191,8 @@ public final class Database implements StoreHealth, AutoCloseable {
             return Failure.permanent(Failure.INVALID, "The store cannot take a value: " + error.getMessage())
                     .causedBy(error);
         }
-        boolean news = !statementFailed.getAndSet(true) && outage.get() == null;
-        LOG.log(news ? Level.WARNING : Level.FINE, "A statement failed in the store", error);
+        boolean newEntries = !needsCheck.getAndSet(true) && outage.get() == null;
+        LOG.log(newEntries ? Level.WARNING : Level.FINE, "A statement failed in the store", error);
         return Failure.retryable(
                         Failure.UNAVAILABLE, "A statement failed in the store. The server's log has the cause.")
                 .causedBy(error);

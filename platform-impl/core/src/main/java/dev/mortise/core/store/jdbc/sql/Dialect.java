@@ -29,8 +29,7 @@ public interface Dialect {
     /** Undoes {@link #lockStore}, since a connection of an application server's pool outlives its closing. */
     void unlockStore(Sql writer, boolean shared) throws SQLException;
 
-    /** Called every second or so while the writer has nothing to do. */
-    default void keepAlive(Sql writer) throws SQLException {}
+    
 
     /** How many bytes of values one statement may have. */
     default long largestStatement(Sql sql) throws SQLException {

@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a store's schema up to date. A dialect lists its scripts, since scanning for them fails in some servers. */
 record Migrations(List<String> scripts) implements ResourceProvider {
-    /** The version of every dialect's last script. */
-    private static final int VERSION = 2;
+    
 
     private static final String HISTORY = "mortise_schema";
 
@@ -30,16 +29,18 @@ record Migrations(List<String> scripts) implements ResourceProvider {
             history = historyOf(sql);
             placeholders = source.dialect().placeholders(sql);
         }
-        int found = history.stream()
+        List<String> scripts = source.dialect().migrations();
+ int latest = Integer.parseInt(scripts.get(scripts.size() - 1).replaceFirst(".*/V(\\d+)__.*", "$1"));
+int found = history.stream()
                 .filter(Applied::succeeded)
                 .mapToInt(Applied::version)
                 .max()
                 .orElse(0);
-        if (found > VERSION) {
+        if (found > latest) {
             throw new IllegalStateException(
-                    "The store has schema version " + found + ", and this Mortise knows only up to " + VERSION
+                    "The store has schema version " + found + ", and this Mortise knows only up to " + latest
                             + ". It was left untouched: run the newer Mortise that wrote it, or restore a backup.");
-        } else if (found == VERSION) {
+        } else if (found == latest) {
             return;
         }
         Flyway flyway = Flyway.configure(Migrations.class.getClassLoader())
@@ -51,7 +52,7 @@ record Migrations(List<String> scripts) implements ResourceProvider {
                 .locations(new String[0])
                 // It still scans db/callback, and on Liberty logs an error unless flyway.location is there.
                 .skipDefaultCallbacks(true)
-                .resourceProvider(new Migrations(source.dialect().migrations()))
+                .resourceProvider(new Migrations(scripts))
                 .javaMigrationClassProvider(List::of)
                 .load();
         if (!history.stream().allMatch(Applied::succeeded)) {

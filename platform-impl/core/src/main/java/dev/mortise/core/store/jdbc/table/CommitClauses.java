@@ -25,7 +25,7 @@ public record CommitClauses(
             };
         } else if (condition instanceof CommitCondition.RunIsLatest latest) {
             return sql -> sessions.requireLatest(sql, latest.session(), latest.runId());
-        } else if (condition instanceof CommitCondition.ParentIsUnended parent) {
+        } else if (condition instanceof CommitCondition.ParentHasNotEnded parent) {
             return sql -> runs.requireUnendedParent(sql, parent.runId(), parent.owner());
         }
         return sql -> signals.useUp(sql, ((CommitCondition.SignalIsUnused) condition).ordinal());

@@ -20,7 +20,7 @@ import java.util.Set;
 public final class JournalTable implements Journal {
     private static final String INSERT =
             "INSERT INTO mortise_journal (run_id, seq, format, written_at, facts) VALUES (?, ?, ?, ?, ?)";
-    private static final int IDS_A_QUERY = 500;
+    private static final int IDS_PER_QUERY = 500;
 
     private final Database database;
     private final CommitClauses clauses;
@@ -93,8 +93,8 @@ public final class JournalTable implements Journal {
     public Map<String, Long> versions(Set<String> runIds) {
         List<String> all = List.copyOf(runIds);
         Map<String, Long> versions = new HashMap<>();
-        for (int from = 0; from < all.size(); from += IDS_A_QUERY) {
-            List<String> some = all.subList(from, Math.min(all.size(), from + IDS_A_QUERY));
+        for (int from = 0; from < all.size(); from += IDS_PER_QUERY) {
+            List<String> some = all.subList(from, Math.min(all.size(), from + IDS_PER_QUERY));
             database.read(sql -> sql.list(
                             "SELECT id, (SELECT max(seq) FROM mortise_journal WHERE run_id = id) FROM mortise_runs WHERE id IN "
                                     + Sql.placeholders(some.size()),

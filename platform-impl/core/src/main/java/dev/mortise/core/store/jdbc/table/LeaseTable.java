@@ -1,4 +1,5 @@
 package dev.mortise.core.store.jdbc.table;
+import java.util.Optional;
 
 import dev.mortise.core.store.Leases;
 import dev.mortise.core.store.jdbc.sql.Database;
@@ -22,10 +23,7 @@ public record LeaseTable(Database database) implements Leases {
     }
 
     @Override
-    public boolean isHeld(String id, Instant now) {
-        return database.read(
-                sql -> sql.exists("SELECT 1 FROM mortise_leases WHERE id = ? AND held_until > ?", id, now));
-    }
+    public Optional<Instant> heldUntil(String id) { return database.read(sql -> sql.first("SELECT held_until FROM mortise_leases WHERE id = ?", row -> Sql.instant(row, 1), id)); }
 
     @Override
     public void release(List<String> ids) {
@@ -34,10 +32,9 @@ public record LeaseTable(Database database) implements Leases {
                 ids.stream().map(List::of).toList()));
     }
 
-    @Override
-    public void deleteLapsed(Instant now) {
-        if (database.read(sql -> sql.exists("SELECT 1 FROM mortise_leases WHERE held_until <= ? LIMIT 1", now))) {
-            database.change(sql -> sql.update("DELETE FROM mortise_leases WHERE held_until <= ?", now));
-        }
-    }
+    /** By key, since a scan would wait for the rows of a node that has frozen in a transaction. */
+@Override public void deleteLapsedBefore(Instant time) {
+ List<List<Object>> lapsed = database.read(sql -> sql.list("SELECT id FROM mortise_leases WHERE held_until < ?", row -> List.of(row.getString(1), time), time));
+ if (!lapsed.isEmpty()) { database.change(sql -> sql.updateAll("DELETE FROM mortise_leases WHERE id = ? AND held_until < ?", lapsed)); }
+}
 }

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** One module's storage, shared or about one user or run. Keys are UTF-8 bytes, so that no collation bears on them. */
-final class ScopedStorage implements Storage {
+public final class ScopedStorage implements Storage {
     private static final int LONGEST_KEY = 255;
     private static final String SHARED = "";
     private static final String SELECT =
@@ -51,7 +51,7 @@ final class ScopedStorage implements Storage {
     }
 
     /** No user's scope is like it, since those begin with a quotation mark. */
-    static String scopeOfRun(String runId) {
+    public static String scopeOfRun(String runId) {
         return "run " + runId;
     }
 
@@ -135,7 +135,7 @@ final class ScopedStorage implements Storage {
     }
 
     /** As a JSON string, a name holds no U+0000, which PostgreSQL refuses, and is never the shared scope. */
-    static String scopeOf(String user) {
+    public static String scopeOf(String user) {
         return Jsons.text(user).toString();
     }
 

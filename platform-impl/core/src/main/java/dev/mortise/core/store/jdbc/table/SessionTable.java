@@ -80,7 +80,7 @@ public final class SessionTable implements SessionStore, Projection {
     }
 
     @Override
-    public Stretch between(SessionId session, long from, long to) {
+    public HistoryRange between(SessionId session, long from, long to) {
         List<Message> messages = new ArrayList<>();
         Map<String, JsonValue> unclaimed = new HashMap<>();
         long bytes = 0;
@@ -98,7 +98,7 @@ public final class SessionTable implements SessionStore, Projection {
                 bytes += row.unclaimed().length;
             }
         }
-        return new Stretch(messages, unclaimed, bytes);
+        return new HistoryRange(messages, unclaimed, bytes);
     }
 
     @Override
@@ -140,14 +140,14 @@ public final class SessionTable implements SessionStore, Projection {
     }
 
     /** It changes the session's version too, so that every server reads its history anew. */
-    void lockForErasure(Sql sql, SessionId session) throws SQLException {
+    public void lockForErasure(Sql sql, SessionId session) throws SQLException {
         sql.update(
                 "UPDATE mortise_sessions SET erasures = erasures + 1 WHERE id = ? AND owner = ?",
                 session.id(),
                 session.owner());
     }
 
-    void requireIdle(Sql sql, SessionId session) throws SQLException {
+    public void requireIdle(Sql sql, SessionId session) throws SQLException {
         List<String> unended = sql.texts("SELECT id" + UNENDED + " LIMIT 1", session.id(), session.owner());
         if (!unended.isEmpty()) {
             throw Failure.permanent(

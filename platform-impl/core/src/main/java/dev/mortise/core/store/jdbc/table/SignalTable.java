@@ -18,6 +18,7 @@ import java.util.Optional;
 public final class SignalTable implements SignalStore {
     private final Database database;
 
+    /** The names of its components are stored. */
     record Body(User sender, JsonValue answer) {}
 
     public SignalTable(Database database) {

@@ -1,10 +1,10 @@
-package dev.mortise.core.schedule;
+package dev.mortise.core.threads;
 
 import java.time.Duration;
 import java.util.concurrent.Executor;
 
 /** Decides when and on which thread the engine's work is done. */
-public interface Scheduler {
+public interface EngineThreads {
     /** Runs an attempt at a step, now or as soon as there is room. */
     void submit(Runnable attempt);
 

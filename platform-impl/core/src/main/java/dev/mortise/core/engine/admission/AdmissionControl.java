@@ -1,4 +1,4 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.admission;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.catalog.Catalog;
@@ -35,7 +35,7 @@ public final class AdmissionControl {
     }
 
     /** While this holds, the run's attempts are claimed but wait. */
-    boolean isSuspended(RunHeader run) {
+    public boolean isSuspended(RunHeader run) {
         Catalog now = catalog.get();
         return now.suspension().isPresent() || now.awaitsAny(run.originIds());
     }

@@ -1,4 +1,4 @@
-package dev.mortise.core.schedule;
+package dev.mortise.core.threads;
 
 import dev.mortise.api.Failure;
 import java.time.Duration;
@@ -16,7 +16,7 @@ public final class PeriodicTask {
     private static final Duration AFTER_A_FAILURE = Duration.ofSeconds(1);
 
     private final String name;
-    private final Scheduler scheduler;
+    private final EngineThreads threads;
     private final Supplier<Duration> work;
     private final ReentrantLock running = new ReentrantLock();
     private final AtomicReference<@Nullable NextRun> next = new AtomicReference<>();
@@ -27,14 +27,14 @@ public final class PeriodicTask {
      * @param name what it does, for the log
      * @param work is safe to repeat, and says how long to pause after it
      */
-    public PeriodicTask(String name, Scheduler scheduler, Supplier<Duration> work) {
+    public PeriodicTask(String name, EngineThreads threads, Supplier<Duration> work) {
         this.name = name;
-        this.scheduler = scheduler;
+        this.threads = threads;
         this.work = work;
     }
 
-    public static PeriodicTask every(Duration period, String name, Scheduler scheduler, Runnable work) {
-        return new PeriodicTask(name, scheduler, () -> {
+    public static PeriodicTask every(Duration period, String name, EngineThreads threads, Runnable work) {
+        return new PeriodicTask(name, threads, () -> {
             work.run();
             return period;
         });
@@ -45,7 +45,7 @@ public final class PeriodicTask {
         var wanted = new NextRun(System.nanoTime() + delay.toNanos());
         if (wanted.equals(next.updateAndGet(
                 planned -> planned == null || wanted.nanoTime() - planned.nanoTime() < 0 ? wanted : planned))) {
-            scheduler.after(delay, () -> runIf(() -> next.compareAndSet(wanted, null)));
+            threads.after(delay, () -> runIf(() -> next.compareAndSet(wanted, null)));
         }
     }
 

@@ -1,10 +1,12 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.followup;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Run;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.RunIndex;
 import dev.mortise.core.store.RunSummary;
@@ -12,7 +14,7 @@ import java.util.List;
 
 /** Stops the runs that work for another, such as a checking agent's, once nobody waits for them. */
 public record ChildRuns(RunIndex runs, RunCoordinator coordinator, BackgroundTasks background) {
-    private static final String CANCELLED_BY = "the end of the run that it is a part of";
+    private static final Ending ORPHANED = Ending.cancelledBecause("its parent run ended");
 
     public void committed(Commit commit) {
         if (commit.endsRun() && commit.after().status() != Run.Status.COMPLETED) {
@@ -27,12 +29,12 @@ public record ChildRuns(RunIndex runs, RunCoordinator coordinator, BackgroundTas
             cancelAllOf(
                     child.status().hasEnded()
                             ? child
-                            : RunSummary.of(coordinator.change(child.id(), commit -> commit.cancel(CANCELLED_BY))));
+                            : RunSummary.of(coordinator.change(child.id(), commit -> commit.end(ORPHANED))));
         }
     }
 
     /** A child looks at its parent before each step, so no crash between the two cancels lets it go on. */
-    boolean isOrphaned(RunHeader run) {
+    public boolean isOrphaned(RunHeader run) {
         return run.parent() != null
                 && runs.find(run.parent())
                         .map(Run::status)
@@ -40,13 +42,13 @@ public record ChildRuns(RunIndex runs, RunCoordinator coordinator, BackgroundTas
                         .isPresent();
     }
 
-    static Fact cancellation() {
-        return new Fact.RunEnded(Ending.cancelled(CANCELLED_BY));
+    public static Fact cancellation() {
+        return new Fact.RunEnded(ORPHANED);
     }
 
     private void cancelIfOrphaned(CommitBuilder commit) {
         if (isOrphaned(commit.state().run())) {
-            commit.cancel(CANCELLED_BY);
+            commit.end(ORPHANED);
         }
     }
 }

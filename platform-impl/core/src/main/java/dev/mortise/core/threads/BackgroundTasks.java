@@ -1,4 +1,5 @@
-package dev.mortise.core.schedule;
+package dev.mortise.core.threads;
+import java.util.concurrent.ExecutionException;
 
 import dev.mortise.api.Failure;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class BackgroundTasks {
     }
 
     public void later(Runnable task) {
-        executor.execute(() -> now(task));
+        executor.execute(() -> runQuietly(task));
     }
 
     /** Does them side by side, so that they share commits, and returns when all are done. */
@@ -33,28 +34,28 @@ public final class BackgroundTasks {
         Runnable worker = () -> {
             for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
                 T item = items.get(i);
-                now(() -> task.accept(item));
+                runQuietly(() -> task.accept(item));
             }
         };
-        CompletableFuture.allOf(IntStream.range(0, Math.min(AT_ONCE, items.size()))
-                        .mapToObj(n -> CompletableFuture.runAsync(worker, executor))
-                        .toArray(CompletableFuture<?>[]::new))
-                .join();
+        try {
+ CompletableFuture.allOf(IntStream.range(0, Math.min(AT_ONCE, items.size())).mapToObj(n -> CompletableFuture.runAsync(worker, executor)).toArray(CompletableFuture<?>[]::new)).get();
+} catch (InterruptedException stopping) { Thread.currentThread().interrupt(); } catch (ExecutionException e) { throw new IllegalStateException(e); }
     }
 
-    public void now(Runnable task) {
+    /** Runs it on this thread, and logs what it throws. */
+public void runQuietly(Runnable task) {
         try {
             task.run();
         } catch (Failure failure) {
             dropped.compareAndSet(false, failure.isRetryable());
             LOG.log(Level.FINE, "Background work was dropped", failure);
         } catch (RuntimeException e) {
-            LOG.log(Level.SEVERE, "Background work failed", e);
+            LOG.log(Level.SEVERE, "The engine's background work failed unexpectedly. Runs that it was for go on at the next start at the latest", e);
         }
     }
 
     /** Whether any work that is worth another try has been dropped since this was last asked. */
-    public boolean hasDroppedWork() {
+    public boolean takeDroppedFlag() {
         return dropped.getAndSet(false);
     }
 }

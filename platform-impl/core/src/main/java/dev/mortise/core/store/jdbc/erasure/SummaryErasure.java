@@ -1,4 +1,5 @@
-package dev.mortise.core.store.jdbc.table;
+package dev.mortise.core.store.jdbc.erasure;
+import java.util.Arrays;
 
 import dev.mortise.api.Message;
 import dev.mortise.core.machine.fact.CallerOverrides;
@@ -89,14 +90,13 @@ final class SummaryErasure {
             return false;
         }
         byte[] encoded = Codec.encode(kept);
-        return changes.add(sql -> sql.update(
-                "UPDATE mortise_transcripts SET state = ? WHERE owner = ? AND session_id = ? AND position = ? AND state = ?",
-                encoded,
-                session.owner(),
-                session.id(),
-                position,
-                stored));
-    }
+        String row = " WHERE owner = ? AND session_id = ? AND position = ?";
+ // A retry may have replaced the row meanwhile. One statement could be too large for both states.
+ return changes.add(sql -> {
+   if (sql.list("SELECT state FROM mortise_transcripts" + row, now -> Arrays.equals(now.getBytes(1), stored), session.owner(), session.id(), position).contains(true)) {
+     sql.update("UPDATE mortise_transcripts SET state = ?" + row, encoded, session.owner(), session.id(), position);
+   }
+ }); }
 
     private static Fact withoutHistory(Fact fact) {
         if (fact instanceof Fact.Briefed briefed) {

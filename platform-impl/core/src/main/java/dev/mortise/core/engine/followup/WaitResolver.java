@@ -1,4 +1,6 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.followup;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
@@ -6,7 +8,7 @@ import dev.mortise.core.catalog.types.Schema;
 import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.CommitCondition;
@@ -24,7 +26,7 @@ import java.util.function.Supplier;
 /** Closes the waits that a signal answers or whose time has come, and says whether an answer fits a wait. */
 public record WaitResolver(
         Store store, RunCoordinator coordinator, StepRunner steps, BackgroundTasks background, InstantSource clock) {
-    private static final int EXPIRIES_A_ROUND = 512;
+    private static final int EXPIRIES_PER_ROUND = 512;
 
     /** After this long, another try is made at waits that a server claimed and did not close. */
     private static final Duration EXPIRY_CLAIM = Duration.ofSeconds(5);
@@ -59,8 +61,8 @@ public record WaitResolver(
     public Optional<Instant> closeExpired() {
         Instant now = clock.instant();
         background.each(
-                store.waits().claimExpired(now, now.plus(EXPIRY_CLAIM), EXPIRIES_A_ROUND),
-                runId -> coordinator.change(runId, CommitBuilder::closeExpiredWaits));
+                store.waits().claimExpired(now, now.plus(EXPIRY_CLAIM), EXPIRIES_PER_ROUND),
+                runId -> coordinator.changeOrFail(runId, CommitBuilder::closeExpiredWaits));
         return store.waits().nextExpiry();
     }
 

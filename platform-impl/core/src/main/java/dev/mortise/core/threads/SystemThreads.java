@@ -1,4 +1,4 @@
-package dev.mortise.core.schedule;
+package dev.mortise.core.threads;
 
 import dev.mortise.api.Settings;
 import java.time.Duration;
@@ -8,22 +8,22 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The scheduler of a real server. Its threads get the context class loader of the thread that makes it. */
-public final class ThreadScheduler implements Scheduler {
+/** The threads of a real server. They get the context class loader of the thread that makes it. */
+public final class SystemThreads implements EngineThreads {
     private static final int PLATFORM_THREADS = 4096;
 
     /** About three times what a model call in flight holds, so that a full server still has room for large requests. */
-    private static final long HEAP_A_STEP = 192 << 10;
+    private static final long HEAP_PER_STEP = 192 << 10;
 
-    private final EngineThreads threads = new EngineThreads();
+    private final ThreadSource threads = new ThreadSource();
     private final ScheduledExecutorService timer =
             new ScheduledThreadPoolExecutor(1, threads::platformThread, new ThreadPoolExecutor.DiscardPolicy());
     private final BoundedExecutor attempts;
 
     /** @throws IllegalArgumentException if {@code mortise.threads} is wrong */
-    public ThreadScheduler(Settings settings) {
+    public SystemThreads(Settings settings) {
         long fitting = Math.min(
-                Runtime.getRuntime().maxMemory() / HEAP_A_STEP,
+                Runtime.getRuntime().maxMemory() / HEAP_PER_STEP,
                 threads.areVirtual() ? Integer.MAX_VALUE : PLATFORM_THREADS);
         attempts = new BoundedExecutor(
                 threads, settings.integer("mortise.threads", 1).orElse((int) fitting));

@@ -1,4 +1,4 @@
-package dev.mortise.core.schedule;
+package dev.mortise.core.threads;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -37,9 +37,9 @@ final class BoundedExecutor {
     }
 
     /** Drops the deferred tasks, and waits for the others. */
-    synchronized void drain(Duration patience) throws InterruptedException {
+    synchronized void drain(Duration timeout) throws InterruptedException {
         deferred.clear();
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (busy > 0 && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }

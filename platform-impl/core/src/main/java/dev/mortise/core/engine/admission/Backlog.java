@@ -1,15 +1,17 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.admission;
+import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.engine.followup.SessionQueue;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
-import dev.mortise.core.schedule.Scheduler;
+import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 
 /** The accepted runs that have yet to start, wherever they wait. */
 public final class Backlog {
     private final SessionQueue sessions;
     private final Dispatcher dispatcher;
-    private final Scheduler scheduler;
+    private final EngineThreads threads;
     private final AdmissionControl admission;
     private final int limit;
 
@@ -17,18 +19,18 @@ public final class Backlog {
     public Backlog(
             SessionQueue sessions,
             Dispatcher dispatcher,
-            Scheduler scheduler,
+            EngineThreads threads,
             AdmissionControl admission,
             Settings settings) {
         this.sessions = sessions;
         this.dispatcher = dispatcher;
-        this.scheduler = scheduler;
+        this.threads = threads;
         this.admission = admission;
         limit = settings.integer("mortise.limits.backlog", 1).orElse(50_000);
     }
 
     public int size() {
-        return (int) sessions.size() + dispatcher.backlog() + scheduler.backlog();
+        return (int) sessions.size() + dispatcher.backlog() + threads.backlog();
     }
 
     /** @throws Failure if no run can be taken on just now */

@@ -1,4 +1,6 @@
-package dev.mortise.core.store.jdbc.table;
+package dev.mortise.core.store.jdbc.erasure;
+import dev.mortise.core.store.jdbc.table.ScopedStorage;
+import dev.mortise.core.store.jdbc.table.SessionTable;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.store.Eraser;
@@ -23,7 +25,7 @@ public record TableEraser(Database database, SessionTable sessions) implements E
     }
 
     @Override
-    public void run(String runId, SessionId session) {
+    public void eraseRun(String runId, SessionId session) {
         Sql.Change summaries = SummaryErasure.after(runId, session, database);
         database.erase(sql -> {
             eraseWithTranscript(sql, new Located(runId, session));
@@ -33,7 +35,7 @@ public record TableEraser(Database database, SessionTable sessions) implements E
     }
 
     @Override
-    public void session(SessionId session) {
+    public void eraseSession(SessionId session) {
         database.erase(sql -> {
             sessions.lockForErasure(sql, session);
             sessions.requireIdle(sql, session);

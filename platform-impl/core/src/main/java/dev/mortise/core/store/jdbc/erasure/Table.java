@@ -1,4 +1,5 @@
-package dev.mortise.core.store.jdbc.table;
+package dev.mortise.core.store.jdbc.erasure;
+import dev.mortise.core.store.jdbc.table.ScopedStorage;
 
 import java.util.List;
 import java.util.function.UnaryOperator;

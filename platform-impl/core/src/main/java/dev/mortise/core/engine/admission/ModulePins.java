@@ -1,4 +1,4 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.admission;
 
 import dev.mortise.core.store.RunIndex;
 import java.util.Map;

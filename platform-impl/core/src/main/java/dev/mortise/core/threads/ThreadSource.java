@@ -1,4 +1,4 @@
-package dev.mortise.core.schedule;
+package dev.mortise.core.threads;
 
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -13,8 +13,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Threads that start at once: virtual ones where the JDK has them, and else a pool that grows on demand. */
-final class EngineThreads implements Executor {
-    private static final Logger LOG = Logger.getLogger(EngineThreads.class.getName());
+final class ThreadSource implements Executor {
+    private static final Logger LOG = Logger.getLogger(ThreadSource.class.getName());
 
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final AtomicInteger count = new AtomicInteger();

@@ -1,9 +1,11 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.followup;
+import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.engine.Worker;
 
 import dev.mortise.core.engine.events.EngineEvent;
 import dev.mortise.core.engine.events.RemoteSubscribers;
 import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Store;
@@ -54,8 +56,8 @@ public final class RemoteRunWatcher {
         switch (notice.type()) {
             case RemoteSubscribers.SUBSCRIBED -> remote.subscribed(runId);
             case ADVANCED -> {
-                if (subscriptions.watched().contains(runId) || worker.isWorkingOn(runId)) {
-                    background.now(() -> worker.state(runId));
+                if (subscriptions.subscribedRuns().contains(runId) || worker.isWorkingOn(runId)) {
+                    background.runQuietly(() -> worker.state(runId));
                 }
             }
             default ->
@@ -68,7 +70,7 @@ public final class RemoteRunWatcher {
         if (!store.changes().hasOtherWriters()) {
             return;
         }
-        Set<String> runs = new HashSet<>(subscriptions.watched());
+        Set<String> runs = new HashSet<>(subscriptions.subscribedRuns());
         runs.stream().filter(subscriptions::wantsTextHere).forEach(remote::subscribe);
         worker.claims().forEach(claim -> runs.add(claim.id().runId()));
         Map<String, Long> versions = store.journal().versions(runs);

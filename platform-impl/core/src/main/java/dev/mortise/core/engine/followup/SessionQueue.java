@@ -1,8 +1,9 @@
-package dev.mortise.core.engine;
+package dev.mortise.core.engine.followup;
+import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Run;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.schedule.BackgroundTasks;
+import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.SessionId;
@@ -36,7 +37,7 @@ public final class SessionQueue {
         return Math.max(0, queuedElsewhere + queuedHere.get());
     }
 
-    /** A count is off by the commits under way. Of the last two, this trusts the one that changes less, so a wrong one alone does no harm. */
+    /** A count races with commits, so this uses whichever of the last two is nearer the current estimate. */
     public synchronized void recount() {
         long here = queuedHere.get();
         long measured = store.runs().count(RunFilter.of(Run.Status.QUEUED)) - here;
@@ -49,7 +50,7 @@ public final class SessionQueue {
     public void admitNext(SessionId session) {
         store.sessions()
                 .nextQueued(session)
-                .ifPresent(runId -> coordinator.change(runId, commit -> {
+                .ifPresent(runId -> coordinator.changeOrFail(runId, commit -> {
                     if (isQueued(commit.state())) {
                         commit.add(store.sessions().nextPosition(session));
                     }
