@@ -9,12 +9,12 @@ import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.core.dispatch.workflow.Cluster;
-import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.service.ModuleAdmin;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.StoreHealth;
 import dev.mortise.core.telemetry.LogIds;
 import dev.mortise.core.telemetry.Telemetry;
+import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.discovery.Definitions;
 import dev.mortise.discovery.Discovery;
 import dev.mortise.modules.HostServices;
@@ -61,8 +61,7 @@ class Platform {
         var boundary = new ApplicationBoundary(container);
         var threads = new SystemThreads(settings);
         started.push(threads::stop);
-        Executor executor =
-                task -> threads.executor().execute(Context.current().wrap(() -> boundary.run(task)));
+        Executor executor = task -> threads.executor().execute(Context.current().wrap(() -> boundary.run(task)));
         parts.put(Executor.class, executor);
 
         Store store = own(Stores.open(settings, home));

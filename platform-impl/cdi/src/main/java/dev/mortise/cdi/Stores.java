@@ -1,10 +1,10 @@
 package dev.mortise.cdi;
-import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
+import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -32,7 +32,7 @@ class StoresTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "jdbc:mysql://127.0.0.1/m?password=swordfish",
+                "jdbc:sqlserver://127.0.0.1;password=swordfish",
                 "postgres://me:swordfish@127.0.0.1/m",
                 "jdbc/absent"
             })

@@ -9,32 +9,30 @@ import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.dispatch.local.LocalDispatcher;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
-import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.AttemptRunner;
-import dev.mortise.core.engine.admission.Backlog;
-import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.engine.CommitPlanner;
 import dev.mortise.core.engine.Dispatcher;
-import dev.mortise.core.engine.admission.ModulePins;
-import dev.mortise.core.engine.followup.RemoteRunWatcher;
 import dev.mortise.core.engine.RunCommitter;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.engine.SessionHistories;
-import dev.mortise.core.engine.followup.SessionQueue;
-import dev.mortise.core.engine.followup.WaitResolver;
+import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.admission.Backlog;
+import dev.mortise.core.engine.admission.ModulePins;
 import dev.mortise.core.engine.events.EngineGauges;
 import dev.mortise.core.engine.events.ObserverNotifier;
 import dev.mortise.core.engine.events.RemoteSubscribers;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.engine.events.RunSubscriptions;
+import dev.mortise.core.engine.followup.ChildRuns;
+import dev.mortise.core.engine.followup.RemoteRunWatcher;
+import dev.mortise.core.engine.followup.SessionQueue;
+import dev.mortise.core.engine.followup.WaitResolver;
 import dev.mortise.core.engine.maintenance.Maintenance;
 import dev.mortise.core.engine.maintenance.Recovery;
 import dev.mortise.core.engine.maintenance.Retention;
 import dev.mortise.core.policy.GuardStatus;
-import dev.mortise.core.threads.BackgroundTasks;
-import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.service.NewRuns;
 import dev.mortise.core.service.RunControl;
 import dev.mortise.core.service.RunReader;
@@ -45,6 +43,8 @@ import dev.mortise.core.service.WaitAnswers;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.threads.BackgroundTasks;
+import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashSet;
@@ -131,8 +131,8 @@ public final class Engine {
         var recovery = new Recovery(store.health(), committer, coordinator, dispatcher, sessions, waits, background);
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
-        maintenance =
-                new Maintenance(recovery, waits, sessions, remoteRuns, new Retention(store.eraser(), settings, clock), threads, clock);
+        maintenance = new Maintenance(
+                recovery, waits, sessions, remoteRuns, new Retention(store.eraser(), settings, clock), threads, clock);
         List.<Consumer<Commit>>of(
                         notifier::committed,
                         sessions::committed,

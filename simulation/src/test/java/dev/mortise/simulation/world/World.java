@@ -109,7 +109,9 @@ public final class World implements AutoCloseable {
         return rig.services().queries(person.user);
     }
 
-    public Sessions sessions(Person person) { return rig.services().sessions(person.user); }
+    public Sessions sessions(Person person) {
+        return rig.services().sessions(person.user);
+    }
 
     public Erasure erasure(Person person) {
         return rig.services().erasure(person.user);

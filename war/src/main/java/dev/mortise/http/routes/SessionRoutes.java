@@ -1,9 +1,8 @@
 package dev.mortise.http.routes;
-import dev.mortise.core.service.Sessions;
 
-import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
+import dev.mortise.core.service.Sessions;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponses;
@@ -55,7 +54,8 @@ public class SessionRoutes {
         sessions().delete(owner(QueryParameters.of(uri, "user", "subject")), id);
     }
 
-    private Sessions sessions() { return services.sessions(caller.user());
+    private Sessions sessions() {
+        return services.sessions(caller.user());
     }
 
     private static @Nullable UserName owner(QueryParameters query) {

@@ -3,6 +3,7 @@ package dev.mortise.http.routes;
 import static dev.mortise.http.output.JsonObjects.object;
 
 import dev.mortise.api.Runs;
+import dev.mortise.core.service.Services;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.security.CurrentUser;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class SignalRoutes {
     @Inject
-    Runs runs;
+    Services services;
 
     @Inject
     CurrentUser caller;
@@ -32,7 +33,7 @@ public class SignalRoutes {
             @PathParam("key") String key,
             @HeaderParam("Idempotency-Key") @Nullable String idempotencyKey,
             JsonFields body) {
-        Runs own = runs.as(caller.user());
+        Runs own = services.runs(caller.user());
         JsonValue answer = body.only("answer").value("answer");
         boolean delivered = idempotencyKey == null ? own.signal(key, answer) : own.signal(key, answer, idempotencyKey);
         return JsonResponses.ok(object("delivered", delivered));

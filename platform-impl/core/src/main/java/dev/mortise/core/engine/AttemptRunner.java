@@ -1,8 +1,8 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.engine.admission.AdmissionControl;
-import dev.mortise.core.engine.followup.ChildRuns;
 
 import dev.mortise.api.Failure;
+import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.StepProgress;
 import dev.mortise.core.machine.fact.Ending;

@@ -62,7 +62,11 @@ public final class CommitBuilder {
     }
 
     /** Ends the run, unless it has ended already. */
-    public void end(Ending ending) { if (state().ending().isEmpty()) { add(new Fact.RunEnded(ending)); } }
+    public void end(Ending ending) {
+        if (state().ending().isEmpty()) {
+            add(new Fact.RunEnded(ending));
+        }
+    }
 
     /** Gives each wait whose time has come its fallback answer. */
     public void closeExpiredWaits() {

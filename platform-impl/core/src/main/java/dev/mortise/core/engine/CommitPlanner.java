@@ -1,6 +1,6 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.engine.admission.AdmissionControl;
 
+import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Fact;

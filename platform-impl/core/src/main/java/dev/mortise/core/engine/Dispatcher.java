@@ -1,8 +1,8 @@
 package dev.mortise.core.engine;
 
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.threads.PeriodicTask;
 import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.threads.PeriodicTask;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

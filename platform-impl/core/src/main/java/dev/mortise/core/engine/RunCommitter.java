@@ -7,10 +7,10 @@ import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.machine.frame.Step;
-import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Journal;
+import dev.mortise.core.threads.BackgroundTasks;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -50,7 +50,9 @@ public final class RunCommitter {
 
     /** Finds out what became of the commits that the store failed at, and goes on from those that were made. */
     public void resolveDoubts(BackgroundTasks background) {
-        background.each(runs.all().stream().filter(live -> live.inDoubt != null).toList(), inMemory -> runs.locked(inMemory.id, this::resolveDoubt));
+        background.each(
+                runs.all().stream().filter(live -> live.inDoubt != null).toList(),
+                inMemory -> runs.locked(inMemory.id, this::resolveDoubt));
     }
 
     /** Aborts every attempt, and journals nothing: the next start finds them as a crash would have left them. */
@@ -100,8 +102,8 @@ public final class RunCommitter {
         if (!builder.isEmpty()) {
             Commit commit = builder.build();
             repository.append(commit);
- committed(live, builder, commit);
- startAttempts(live, builder);
+            committed(live, builder, commit);
+            startAttempts(live, builder);
         }
     }
 
@@ -124,8 +126,8 @@ public final class RunCommitter {
         live.inDoubt = null;
         if (made) {
             committed(live, requireNonNull(builder), builder.build());
- catchUp(live); // another node may have taken its steps over meanwhile
- startAttempts(live, builder);
+            catchUp(live); // another node may have taken its steps over meanwhile
+            startAttempts(live, builder);
         }
         return made;
     }
@@ -136,18 +138,18 @@ public final class RunCommitter {
         live.cache.state = commit.after(); // what the listeners set going must find it
         commitListeners.forEach(listener -> listener.accept(commit));
         advanced(live, commit.after(), commit.entries());
-        }
+    }
 
-private void startAttempts(LiveRun live, CommitBuilder builder) {
- for (Step step : builder.claimed().values()) {
-   Claim claim = planner.claimOf(step, builder, live);
-   if (claim.id().isOpenIn(live.state())) {
-     live.claims.put(step.id(), claim);
-     live.wasWorkedOn = true;
-     claimListeners.forEach(listener -> listener.accept(claim));
-   }
- }
-}
+    private void startAttempts(LiveRun live, CommitBuilder builder) {
+        for (Step step : builder.claimed().values()) {
+            Claim claim = planner.claimOf(step, builder, live);
+            if (claim.id().isOpenIn(live.state())) {
+                live.claims.put(step.id(), claim);
+                live.wasWorkedOn = true;
+                claimListeners.forEach(listener -> listener.accept(claim));
+            }
+        }
+    }
 
     /** A run that has been erased, or cannot be read, has nothing left to work on. */
     private void catchUp(LiveRun live) {

@@ -1,10 +1,9 @@
 package dev.mortise.core.engine;
-import java.util.function.Supplier;
-import dev.mortise.core.machine.fact.Ending;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.store.RunSummary;
 import java.time.InstantSource;
@@ -13,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,11 +79,14 @@ public final class RunCoordinator implements Worker {
     }
 
     /** As {@link #change}, where no caller could be told that the store cannot hold the result. The run then fails. */
-public void changeOrFail(String runId, Consumer<CommitBuilder> change) { failIfUnstorable(runId, () -> change(runId, change)); }
+    public void changeOrFail(String runId, Consumer<CommitBuilder> change) {
+        failIfUnstorable(runId, () -> change(runId, change));
+    }
 
-@Override
+    @Override
     public RunState advance(String runId, Consumer<CommitBuilder> change, ClaimRule rule) {
-        return failIfUnstorable(runId, () -> committer.withLatest(runId, live -> save(live, plan(live, change, rule)))); }
+        return failIfUnstorable(runId, () -> committer.withLatest(runId, live -> save(live, plan(live, change, rule))));
+    }
 
     @Override
     public Optional<Claim> claimOn(String runId, String step) {
@@ -146,13 +149,20 @@ public void changeOrFail(String runId, Consumer<CommitBuilder> change) { failIfU
     }
 
     private RunState failIfUnstorable(String runId, Supplier<RunState> commit) {
- try { return commit.get(); } catch (Failure failure) {
-   if (!failure.code().equals(Failure.INVALID)) { throw failure; }
-   return change(runId, instead -> instead.end(Ending.failed(Failure.INVALID, "The run cannot go on. " + failure.getMessage())));
- }
-}
+        try {
+            return commit.get();
+        } catch (Failure failure) {
+            if (!failure.code().equals(Failure.INVALID)) {
+                throw failure;
+            }
+            return change(
+                    runId,
+                    instead -> instead.end(
+                            Ending.failed(Failure.INVALID, "The run cannot go on. " + failure.getMessage())));
+        }
+    }
 
-private RunState commitAndDispatch(LiveRun live, Consumer<CommitBuilder> change) {
+    private RunState commitAndDispatch(LiveRun live, Consumer<CommitBuilder> change) {
         if (dispatcher.claimsAtOnce(!live.claims.isEmpty())) {
             return save(live, plan(live, change, ClaimRule.ALL));
         }

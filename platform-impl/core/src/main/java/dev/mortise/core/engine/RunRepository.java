@@ -11,7 +11,6 @@ import dev.mortise.core.store.Store;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +86,19 @@ public final class RunRepository implements StoredEntries {
     }
 
     private static Loaded fold(@Nullable RunState known, List<JournalEntry> entries) {
- try {
-   if (known == null) { return new Loaded(RunState.of(entries), entries); }
-   RunState state = known;
-   for (JournalEntry entry : entries) { state = state.apply(entry); }
-   return new Loaded(state, entries);
- } catch (RuntimeException e) { throw new IllegalArgumentException("its journal is inconsistent. Delete the run, or restore a backup", e); }
-}
+        try {
+            if (known == null) {
+                return new Loaded(RunState.of(entries), entries);
+            }
+            RunState state = known;
+            for (JournalEntry entry : entries) {
+                state = state.apply(entry);
+            }
+            return new Loaded(state, entries);
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException("its journal is inconsistent. Delete the run, or restore a backup", e);
+        }
+    }
 
     private static Failure unreadable(String runId, IllegalArgumentException why) {
         return Failure.permanent(Failure.CONFLICT, "Run " + runId + " cannot be read: " + why.getMessage() + ".")

@@ -53,13 +53,20 @@ public final class RunState {
     }
 
     /** A field that is missing here would be reset by every fact. */
-private RunState(RunState before) {
- this(before.run, before.createdAt, before.seq, before.root);
- resumedAt = before.resumedAt; position = before.position; overrides = before.overrides; stepStates = before.stepStates; openFrames = before.openFrames;
- usage = before.usage; stopped = before.stopped; ending = before.ending; endedAt = before.endedAt;
-}
+    private RunState(RunState before) {
+        this(before.run, before.createdAt, before.seq, before.root);
+        resumedAt = before.resumedAt;
+        position = before.position;
+        overrides = before.overrides;
+        stepStates = before.stepStates;
+        openFrames = before.openFrames;
+        usage = before.usage;
+        stopped = before.stopped;
+        ending = before.ending;
+        endedAt = before.endedAt;
+    }
 
-/** Folds a journal, which begins with the start of the run. */
+    /** Folds a journal, which begins with the start of the run. */
     public static RunState of(List<JournalEntry> journal) {
         JournalEntry first = journal.get(0);
         var started = (Fact.RunStarted) first.fact();
@@ -71,7 +78,7 @@ private RunState(RunState before) {
     /** The state after one more fact. This one stays as it is. */
     public RunState apply(JournalEntry entry) {
         var next = new RunState(this);
- next.fold(entry);
+        next.fold(entry);
         return next;
     }
 

@@ -6,7 +6,6 @@ import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
-import org.jspecify.annotations.Nullable;
 
 /** Erases a run, or what modules keep about a user. {@link Sessions} erases sessions. */
 public final class Erasure {
@@ -29,8 +28,6 @@ public final class Erasure {
         children.cancelAllOf(run);
         store.eraser().eraseRun(runId, SessionId.of(run));
     }
-
-    
 
     public void deleteModuleData(UserName owner) {
         store.eraser().moduleDataOf(users.requireIdOf(owner, user));

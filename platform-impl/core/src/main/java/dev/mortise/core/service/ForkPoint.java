@@ -34,8 +34,7 @@ record ForkPoint(Fact.RunStarted start, Fact.SessionJoined joined, List<Fact> co
                 .findFirst()
                 .orElseThrow(() -> Failure.permanent(
                         Failure.CONFLICT,
-                        "Run " + start.run().id()
-                                + " never left its session's queue, so there is nothing to fork."));
+                        "Run " + start.run().id() + " never left its session's queue, so there is nothing to fork."));
         int opening = source.get(1).fact() instanceof Fact.Briefed ? 2 : 1;
         List<Fact> copied = new ArrayList<>(source.subList(1, Math.max(opening, (int) afterSeq)).stream()
                 .map(JournalEntry::fact)

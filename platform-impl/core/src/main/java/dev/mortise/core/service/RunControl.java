@@ -1,18 +1,18 @@
 package dev.mortise.core.service;
-import dev.mortise.core.machine.fact.Ending;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
-import dev.mortise.core.engine.admission.AdmissionControl;
-import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.engine.admission.ModulePins;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.RunRepository;
+import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.admission.Backlog;
+import dev.mortise.core.engine.admission.ModulePins;
 import dev.mortise.core.engine.events.RunJson;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.store.CommitCondition;

@@ -1,6 +1,5 @@
 package dev.mortise.core.service;
 
-import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
 import dev.mortise.api.Wait;
@@ -8,14 +7,12 @@ import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
-import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.Store;
 import jakarta.json.JsonObject;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Lists the runs and the waits that one user may see, and what modules keep about a user. */
 public final class RunQueries {
@@ -55,8 +52,6 @@ public final class RunQueries {
     public Page<Wait> waits(Page.Request page) {
         return store.waits().answerableBy(user, page).map(wait -> wait);
     }
-
-    
 
     /** All that modules keep about a user, by module and then by key. */
     public JsonObject moduleData(UserName owner) {

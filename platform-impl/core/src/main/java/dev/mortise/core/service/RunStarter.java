@@ -1,5 +1,4 @@
 package dev.mortise.core.service;
-import dev.mortise.core.machine.fact.Ending;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
@@ -7,12 +6,13 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.User;
 import dev.mortise.core.engine.AttemptRunner;
-import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.CallerOverrides;
+import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.fact.WaitRequest;
@@ -86,7 +86,8 @@ public record RunStarter(
             if (!overrides.equals(CallerOverrides.NONE)) {
                 commit.add(new Fact.Briefed(overrides));
             }
-            request.parent().ifPresent(parent -> commit.onlyIf(new CommitCondition.ParentHasNotEnded(parent, user.id())));
+            request.parent()
+                    .ifPresent(parent -> commit.onlyIf(new CommitCondition.ParentHasNotEnded(parent, user.id())));
             keyed.ifPresent(commit::requestedAs);
             if (request.sessionId().isEmpty()) {
                 commit.add(new Fact.SessionJoined(0, Map.of()));

@@ -1,10 +1,10 @@
 package dev.mortise.core.service;
-import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.service.data.AgentSummary;
 import dev.mortise.core.step.StepRunner;
@@ -15,7 +15,8 @@ import java.util.function.Supplier;
 /** Where a caller begins: each method gives one service, as one user has it. It is thread-safe. */
 public final class Services {
     private final UserRuns runs;
-    private final Store store; private final RunCoordinator coordinator;
+    private final Store store;
+    private final RunCoordinator coordinator;
     private final ChildRuns children;
     private final Supplier<Catalog> catalog;
     private final StepRunner steps;
@@ -23,14 +24,17 @@ public final class Services {
     private final UserDirectory users;
 
     public Services(
-            UserRuns runs, Store store, RunCoordinator coordinator,
+            UserRuns runs,
+            Store store,
+            RunCoordinator coordinator,
             ChildRuns children,
             Supplier<Catalog> catalog,
             StepRunner steps,
             Settings settings) {
         this.settings = settings;
         this.runs = runs;
-        this.store = store; this.coordinator = coordinator;
+        this.store = store;
+        this.coordinator = coordinator;
         this.children = children;
         this.catalog = catalog;
         this.steps = steps;
@@ -49,9 +53,11 @@ public final class Services {
         return new RunQueries(user, store, coordinator, users);
     }
 
-    public Sessions sessions(User user) { return new Sessions(user, store, children, users); }
+    public Sessions sessions(User user) {
+        return new Sessions(user, store, children, users);
+    }
 
-public Erasure erasure(User user) {
+    public Erasure erasure(User user) {
         return new Erasure(user, store, runs.reader(), children, users);
     }
 

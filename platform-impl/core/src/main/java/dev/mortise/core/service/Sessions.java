@@ -1,16 +1,17 @@
 package dev.mortise.core.service;
+
 import dev.mortise.api.Failure;
-import java.util.Optional;
-import dev.mortise.core.store.Store;
-import dev.mortise.core.service.data.SessionSummary;
-import dev.mortise.api.User;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.core.service.data.UserName;
-import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.api.Message;
-import dev.mortise.core.store.SessionId;
+import dev.mortise.api.User;
+import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.SessionSummary;
+import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.store.SessionId;
+import dev.mortise.core.store.Store;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The sessions that one user may see. Where an owner can be named, leaving it out means the user. */
 public final class Sessions {
@@ -30,7 +31,9 @@ public final class Sessions {
     public Page<SessionSummary> list(@Nullable UserName owner, Page.Request page) {
         return owner == null && Access.isAdmin(user)
                 ? store.sessions().list(null, page)
-                : users.idOf(owner, user).map(id -> store.sessions().list(id, page)).orElseGet(Page::empty);
+                : users.idOf(owner, user)
+                        .map(id -> store.sessions().list(id, page))
+                        .orElseGet(Page::empty);
     }
 
     /** What the session's ended runs said, oldest first. The page's limit counts runs. */
@@ -47,9 +50,12 @@ public final class Sessions {
     /** @throws Failure if that owner has no such session, or it is not for the user to know */
     private SessionId require(@Nullable UserName owner, String id) {
         String name = owner == null ? user.name() : owner.name();
-        return (Identifiers.isValid(name) && Identifiers.isValid(id) ? users.idOf(owner, user) : Optional.<String>empty())
+        return (Identifiers.isValid(name) && Identifiers.isValid(id)
+                        ? users.idOf(owner, user)
+                        : Optional.<String>empty())
                 .map(ownerId -> new SessionId(ownerId, id))
                 .filter(session -> store.sessions().version(session).isPresent())
-                .orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "User '" + name + "' has no session '" + id + "'."));
+                .orElseThrow(
+                        () -> Failure.permanent(Failure.NOT_FOUND, "User '" + name + "' has no session '" + id + "'."));
     }
 }

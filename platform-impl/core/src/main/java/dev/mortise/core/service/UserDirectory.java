@@ -4,7 +4,6 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.User;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.UserName;
-import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.UserStore;
 import java.util.List;
@@ -65,8 +64,6 @@ public final class UserDirectory {
                 .findFirst()
                 .or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
     }
-
-    
 
     /** The id of a user whose data the caller asks for by name, which is for that user or an admin to do. */
     String requireIdOf(UserName meant, User caller) {

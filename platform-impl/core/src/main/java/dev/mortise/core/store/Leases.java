@@ -1,8 +1,8 @@
 package dev.mortise.core.store;
-import java.util.Optional;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Lets a node show the others that it is still at work on something. */
 public interface Leases {
@@ -10,7 +10,7 @@ public interface Leases {
     void hold(List<String> ids, Instant until);
 
     /** Empty if it was released, or lapsed long ago. */
-Optional<Instant> heldUntil(String id);
+    Optional<Instant> heldUntil(String id);
 
     void release(List<String> ids);
 

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 public interface ModuleStore {
     record Jar(String hash, String name, String version, boolean exports) {}
 
-    /** 
- * A JAR that the host was given. The names of these records' components are stored.
- *
- * @param servedAs the id of its version while that takes new runs
- */
+    /**
+     * A JAR that the host was given. The names of these records' components are stored.
+     *
+     * @param spare whether a newer JAR has superseded it
+     * @param servedAs the id of its version while that takes new runs
+     */
     record Offer(
             Jar jar,
             String source,

@@ -1,9 +1,9 @@
 package dev.mortise.core.threads;
-import java.util.concurrent.ExecutionException;
 
 import dev.mortise.api.Failure;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,19 +38,29 @@ public final class BackgroundTasks {
             }
         };
         try {
- CompletableFuture.allOf(IntStream.range(0, Math.min(AT_ONCE, items.size())).mapToObj(n -> CompletableFuture.runAsync(worker, executor)).toArray(CompletableFuture<?>[]::new)).get();
-} catch (InterruptedException stopping) { Thread.currentThread().interrupt(); } catch (ExecutionException e) { throw new IllegalStateException(e); }
+            CompletableFuture.allOf(IntStream.range(0, Math.min(AT_ONCE, items.size()))
+                            .mapToObj(n -> CompletableFuture.runAsync(worker, executor))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .get();
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Runs it on this thread, and logs what it throws. */
-public void runQuietly(Runnable task) {
+    public void runQuietly(Runnable task) {
         try {
             task.run();
         } catch (Failure failure) {
             dropped.compareAndSet(false, failure.isRetryable());
             LOG.log(Level.FINE, "Background work was dropped", failure);
         } catch (RuntimeException e) {
-            LOG.log(Level.SEVERE, "The engine's background work failed unexpectedly. Runs that it was for go on at the next start at the latest", e);
+            LOG.log(
+                    Level.SEVERE,
+                    "The engine's background work failed unexpectedly. Runs that it was for go on at the next start at the latest",
+                    e);
         }
     }
 

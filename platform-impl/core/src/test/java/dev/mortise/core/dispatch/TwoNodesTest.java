@@ -1,5 +1,4 @@
 package dev.mortise.core.dispatch;
-import dev.mortise.api.RunEvent;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Rig.request;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.api.RunEvent;
 import dev.mortise.core.Engine;
 import dev.mortise.core.rig.Deployment;
 import dev.mortise.core.rig.Rig;
@@ -205,19 +205,19 @@ class TwoNodesTest {
         assertThat(first.settled(run).text()).contains("outcome is unknown");
     }
 
-@Test
-void aClaimThatLandedUnacknowledgedIsNotActedOnOnceTheRunHasMovedOn() {
-  first.engine();
-  first.store().failAt(4, true);
-  Run run = first.start("pay");
-  eventually(first.store()::isDown);
-  assertThat(first.events(run)).last().extracting(RunEvent::type).isEqualTo("tool.started");
-  second.runs().cancel(run.id());
+    @Test
+    void aClaimThatLandedUnacknowledgedIsNotActedOnOnceTheRunHasMovedOn() {
+        first.engine();
+        first.store().failAt(4, true);
+        Run run = first.start("pay");
+        eventually(first.store()::isDown);
+        assertThat(first.events(run)).last().extracting(RunEvent::type).isEqualTo("tool.started");
+        second.runs().cancel(run.id());
 
-  first.store().recover();
-  first.pass(Duration.ofSeconds(1));
+        first.store().recover();
+        first.pass(Duration.ofSeconds(1));
 
-  assertThat(first.run("count").text()).isEqualTo("1");
-  assertThat(payments).isEmpty();
-}
+        assertThat(first.run("count").text()).isEqualTo("1");
+        assertThat(payments).isEmpty();
+    }
 }

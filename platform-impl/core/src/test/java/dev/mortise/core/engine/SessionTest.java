@@ -23,12 +23,12 @@ import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
-import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.threads.SystemThreads;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -251,7 +251,10 @@ class SessionTest extends OnRig {
         assertThat(queries.runs(RunFilter.ALL.ofUser("ada"), Page.Request.first(9))
                         .items())
                 .isEmpty();
-        assertThat(rig.services().sessions(eve).list(null, Page.Request.first(9)).items())
+        assertThat(rig.services()
+                        .sessions(eve)
+                        .list(null, Page.Request.first(9))
+                        .items())
                 .extracting(SessionSummary::user)
                 .containsExactly("eve");
         Stream.<Runnable>of(
@@ -263,7 +266,9 @@ class SessionTest extends OnRig {
                         () -> asEve.follow(ada.id(), 0, event -> {}).join(),
                         () -> rig.services().erasure(eve).deleteRun(ada.id()),
                         () -> rig.services().sessions(eve).delete(new UserName("ada", null), "s"),
-                        () -> rig.services().sessions(eve).messages(new UserName("ada", null), "s", Page.Request.first(9)))
+                        () -> rig.services()
+                                .sessions(eve)
+                                .messages(new UserName("ada", null), "s", Page.Request.first(9)))
                 .forEach(attempt -> assertRefused(attempt, Failure.NOT_FOUND));
     }
 

@@ -17,8 +17,6 @@ import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.json.Jsons;
-import dev.mortise.core.threads.EngineThreads;
-import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.core.service.Erasure;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.Services;
@@ -27,6 +25,8 @@ import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.threads.SystemThreads;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.StringReader;
@@ -182,7 +182,9 @@ public final class Rig implements AutoCloseable {
         return services().queries(ADMIN);
     }
 
-    public Sessions sessions() { return services().sessions(ADMIN); }
+    public Sessions sessions() {
+        return services().sessions(ADMIN);
+    }
 
     public Erasure erasure() {
         return services().erasure(ADMIN);
@@ -235,7 +237,8 @@ public final class Rig implements AutoCloseable {
     }
 
     public List<Message> transcript(Run run) {
-        return sessions().messages(new UserName(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
+        return sessions()
+                .messages(new UserName(run.user(), run.userId()), run.sessionId(), Page.Request.first(1000))
                 .items();
     }
 

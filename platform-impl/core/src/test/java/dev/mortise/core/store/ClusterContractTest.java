@@ -64,7 +64,8 @@ class ClusterContractTest extends StoreContract {
         store.leases().release(List.of("released"));
         store.leases().deleteLapsedBefore(LATER);
 
- assertThat(Stream.of("renewed", "lapsed", "released").map(store.leases()::heldUntil)).containsExactly(Optional.of(LATER), Optional.empty(), Optional.empty());
+        assertThat(Stream.of("renewed", "lapsed", "released").map(store.leases()::heldUntil))
+                .containsExactly(Optional.of(LATER), Optional.empty(), Optional.empty());
     }
 
     @Test
@@ -111,19 +112,23 @@ class ClusterContractTest extends StoreContract {
         assertThatThrownBy(this::otherNode).hasMessageContaining("Another server");
     }
 
-@Test
-void aServerWhoseConnectionBreaksWhileItIsIdleTakesItsLockAgain() {
-  assumeFalse(database == TestDatabase.SQLITE, "SQLite's lock is not a connection's");
-  store.close();
-  TestStore alone = source.again(false);
-  store = alone.open();
-  boolean postgres = database == TestDatabase.POSTGRES;
-  long id = TestStore.databaseOf(store).write(sql -> sql.number(postgres ? "SELECT pg_backend_pid()" : "SELECT CONNECTION_ID()"));
-  int commits = alone.commits();
+    @Test
+    void aServerWhoseConnectionBreaksWhileItIsIdleTakesItsLockAgain() {
+        assumeFalse(database == TestDatabase.SQLITE, "SQLite's lock is not a connection's");
+        store.close();
+        TestStore alone = source.again(false);
+        store = alone.open();
+        boolean postgres = database == TestDatabase.POSTGRES;
+        long id = TestStore.databaseOf(store)
+                .write(sql -> sql.number(postgres ? "SELECT pg_backend_pid()" : "SELECT CONNECTION_ID()"));
+        int commits = alone.commits();
 
-  TestStore.databaseOf(store).read(sql -> { sql.execute(postgres ? "SELECT pg_terminate_backend(" + id + ")" : "KILL " + id); return true; });
-  eventually(() -> !store.health().check() && alone.commits() > commits);
+        TestStore.databaseOf(store).read(sql -> {
+            sql.execute(postgres ? "SELECT pg_terminate_backend(" + id + ")" : "KILL " + id);
+            return true;
+        });
+        eventually(() -> !store.health().check() && alone.commits() > commits);
 
-  assertThatThrownBy(this::otherNode).hasMessageContaining("Another server");
-}
+        assertThatThrownBy(this::otherNode).hasMessageContaining("Another server");
+    }
 }

@@ -74,7 +74,7 @@ public class McpProtocol implements Protocol {
         if (!call.wantsAnswer()) {
             if (call.method().equals("notifications/cancelled")) {
                 access.queries()
-                        .requested(keyOf(call, call.params().value("requestId")))
+                        .latestByKeyPrefix(keyOf(call, call.params().value("requestId")))
                         .ifPresent(run -> access.runs().cancel(run.id()));
             }
             exchange.answer(202, "", "");

@@ -5,9 +5,9 @@ import dev.mortise.core.engine.ClaimRule;
 import dev.mortise.core.engine.Dispatcher;
 import dev.mortise.core.engine.Worker;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.store.Store;
 import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.threads.EngineThreads;
-import dev.mortise.core.store.Store;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 

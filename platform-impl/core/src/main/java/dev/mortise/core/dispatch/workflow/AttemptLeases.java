@@ -1,7 +1,7 @@
 package dev.mortise.core.dispatch.workflow;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Cache;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.json.Digests;
@@ -23,15 +23,16 @@ final class AttemptLeases {
     private static final Duration TERM = Duration.ofSeconds(5);
 
     /** After the store has stalled or been away, every lease looks lapsed. A live node renews its own within this time. */
-private static final Duration SECOND_LOOK = Duration.ofSeconds(2);
+    private static final Duration SECOND_LOOK = Duration.ofSeconds(2);
 
-private static final Duration KEPT = Duration.ofMinutes(10);
+    private static final Duration KEPT = Duration.ofMinutes(10);
 
-private final Store store;
+    private final Store store;
     private final InstantSource clock;
-    private final Cache<Lapse, Instant> firstSeen = Caffeine.newBuilder().executor(Runnable::run).expireAfterWrite(KEPT).build();
+    private final Cache<Lapse, Instant> firstSeen =
+            Caffeine.newBuilder().executor(Runnable::run).expireAfterWrite(KEPT).build();
 
-private record Lapse(String id, Instant heldUntil) {}
+    private record Lapse(String id, Instant heldUntil) {}
 
     AttemptLeases(Store store, InstantSource clock) {
         this.store = store;
@@ -43,15 +44,22 @@ private record Lapse(String id, Instant heldUntil) {}
     }
 
     boolean hasLapsed(AttemptId attempt) {
- Instant now = clock.instant();
- String id = idOf(attempt);
- return store.leases().heldUntil(id).map(until -> until.isBefore(now) && firstSeen.get(new Lapse(id, until), first -> now).plus(SECOND_LOOK).isBefore(now)).orElse(true);
-}
+        Instant now = clock.instant();
+        String id = idOf(attempt);
+        return store.leases()
+                .heldUntil(id)
+                .map(until -> until.isBefore(now)
+                        && firstSeen
+                                .get(new Lapse(id, until), first -> now)
+                                .plus(SECOND_LOOK)
+                                .isBefore(now))
+                .orElse(true);
+    }
 
     /** Most attempts are over before their first renewal, and cost no further write. */
     void renew(List<Claim> claims) {
         Instant now = clock.instant();
-        
+
         List<String> ids = idsOf(claims.stream()
                 .filter(claim -> claim.time().plus(RENEWAL).isBefore(now))
                 .toList());

@@ -1,9 +1,9 @@
 package dev.mortise.core.dispatch.workflow;
 
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.CommitEffect;
 import dev.mortise.core.store.DueWork;
+import dev.mortise.core.threads.BackgroundTasks;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,17 +1,17 @@
 package dev.mortise.core.dispatch.workflow;
 
 import dev.mortise.api.Run;
-import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.engine.Dispatcher;
 import dev.mortise.core.engine.Worker;
+import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.threads.BackgroundTasks;
-import dev.mortise.core.threads.PeriodicTask;
-import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.store.CommitEffect;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.threads.BackgroundTasks;
+import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.threads.PeriodicTask;
 import dev.mortise.spi.DistributedScheduler;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,12 +1,12 @@
 package dev.mortise.core.dispatch.workflow;
 
 import dev.mortise.api.Failure;
-import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.Claim;
 import dev.mortise.core.engine.ClaimRule;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.Worker;
+import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.threads.EngineThreads;

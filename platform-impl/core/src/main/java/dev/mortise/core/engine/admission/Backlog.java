@@ -1,9 +1,9 @@
 package dev.mortise.core.engine.admission;
-import dev.mortise.core.engine.Dispatcher;
-import dev.mortise.core.engine.followup.SessionQueue;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
+import dev.mortise.core.engine.Dispatcher;
+import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 

@@ -60,7 +60,8 @@ public final class RunSubscriptions {
             remote.subscribe(runId);
         }
         var unused = until.whenComplete((result, failure) -> subscribers.computeIfPresent(runId, (id, all) -> {
-            List<Subscriber> rest = all.stream().filter(other -> other != subscriber).toList();
+            List<Subscriber> rest =
+                    all.stream().filter(other -> other != subscriber).toList();
             return rest.isEmpty() ? null : rest;
         }));
     }
@@ -81,7 +82,8 @@ public final class RunSubscriptions {
     public void committed(Commit commit) {
         for (Listener listener : listeners) {
             if (listener.wanted().getAsBoolean()) {
-                RunEventMapper.of(commit.after().run().id(), commit.newEntries()).forEach(listener.consumer());
+                RunEventMapper.of(commit.after().run().id(), commit.newEntries())
+                        .forEach(listener.consumer());
             }
         }
     }

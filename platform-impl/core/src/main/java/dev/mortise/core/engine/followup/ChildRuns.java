@@ -1,15 +1,15 @@
 package dev.mortise.core.engine.followup;
-import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Run;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.RunIndex;
 import dev.mortise.core.store.RunSummary;
+import dev.mortise.core.threads.BackgroundTasks;
 import java.util.List;
 
 /** Stops the runs that work for another, such as a checking agent's, once nobody waits for them. */

@@ -1,14 +1,14 @@
 package dev.mortise.core.engine.followup;
+
 import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.engine.Worker;
-
 import dev.mortise.core.engine.events.EngineEvent;
 import dev.mortise.core.engine.events.RemoteSubscribers;
 import dev.mortise.core.engine.events.RunSubscriptions;
-import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.threads.BackgroundTasks;
 import jakarta.json.JsonValue;
 import java.time.InstantSource;
 import java.util.HashSet;

@@ -1,13 +1,13 @@
 package dev.mortise.core.engine.followup;
-import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Run;
+import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.machine.RunState;
-import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.threads.BackgroundTasks;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

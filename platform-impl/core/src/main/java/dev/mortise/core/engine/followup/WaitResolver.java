@@ -1,19 +1,19 @@
 package dev.mortise.core.engine.followup;
-import dev.mortise.core.engine.CommitBuilder;
-import dev.mortise.core.engine.RunCoordinator;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.types.Schema;
+import dev.mortise.core.engine.CommitBuilder;
+import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
-import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.CommitCondition;
 import dev.mortise.core.store.SignalStore;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.threads.BackgroundTasks;
 import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.mortise.core.engine.maintenance;
-import dev.mortise.core.engine.followup.SessionQueue;
-import dev.mortise.core.engine.followup.WaitResolver;
 
 import dev.mortise.core.engine.followup.RemoteRunWatcher;
-import dev.mortise.core.threads.PeriodicTask;
-import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.engine.followup.SessionQueue;
+import dev.mortise.core.engine.followup.WaitResolver;
 import dev.mortise.core.store.Commit;
+import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.threads.PeriodicTask;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,7 +26,10 @@ public final class Maintenance {
     private final List<PeriodicTask> tasks;
 
     public Maintenance(
-            Recovery recovery, WaitResolver waits, SessionQueue sessions, RemoteRunWatcher remoteRuns,
+            Recovery recovery,
+            WaitResolver waits,
+            SessionQueue sessions,
+            RemoteRunWatcher remoteRuns,
             Retention retention,
             EngineThreads threads,
             InstantSource clock) {
@@ -48,7 +51,6 @@ public final class Maintenance {
     /** Goes on with what an earlier server left, and returns when that is under way. */
     public void recover() {
         recovery.recover();
-        
     }
 
     /** @param more the dispatcher's own tasks */

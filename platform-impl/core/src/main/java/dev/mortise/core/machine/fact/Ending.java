@@ -26,9 +26,11 @@ public record Ending(Run.Status status, Optional<JsonValue> output, Optional<Run
         return without(Run.Status.CANCELLED, "cancelled", "Cancelled by " + by + ".");
     }
 
-    public static Ending cancelledBecause(String reason) { return without(Run.Status.CANCELLED, "cancelled", "Cancelled because " + reason + "."); }
+    public static Ending cancelledBecause(String reason) {
+        return without(Run.Status.CANCELLED, "cancelled", "Cancelled because " + reason + ".");
+    }
 
-public static Ending limitReached(String limit, String message) {
+    public static Ending limitReached(String limit, String message) {
         return without(Run.Status.LIMIT_REACHED, limit, message);
     }
 

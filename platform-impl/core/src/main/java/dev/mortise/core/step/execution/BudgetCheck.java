@@ -93,7 +93,9 @@ public record BudgetCheck(StepExecution execution) {
                                                 frameUsage.openedAt(),
                                                 execution.services().clock().instant())
                                         .compareTo(most)
-                                >= 0).map(Durations::inWords), "");
+                                >= 0)
+                        .map(Durations::inWords),
+                "");
     }
 
     private static void check(FrameUsage frameUsage, Optional<?> reached, String unit) {

@@ -1,4 +1,5 @@
 package dev.mortise.core.step.execution;
+
 import java.time.Duration;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 
@@ -8,6 +9,8 @@ final class Durations {
 
     /** Such as "1 hour 30 minutes". */
     static String inWords(Duration duration) {
-        return duration.toSeconds() < 1 ? duration.toMillis() + " ms" : DurationFormatUtils.formatDurationWords(duration.toMillis(), true, true);
+        return duration.toSeconds() < 1
+                ? duration.toMillis() + " ms"
+                : DurationFormatUtils.formatDurationWords(duration.toMillis(), true, true);
     }
 }

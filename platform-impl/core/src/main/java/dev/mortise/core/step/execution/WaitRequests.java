@@ -97,7 +97,10 @@ public final class WaitRequests {
 
     public static WaitRequest sleep(StepExecution execution, String topic, Duration duration) {
         return WaitRequest.sleep(
-                topic, execution.view().frame(), "Sleeping for " + Durations.inWords(Collections.min(List.of(duration, LONGEST))) + ".", after(execution, duration));
+                topic,
+                execution.view().frame(),
+                "Sleeping for " + Durations.inWords(Collections.min(List.of(duration, LONGEST))) + ".",
+                after(execution, duration));
     }
 
     private static Instant after(StepExecution execution, Duration duration) {

@@ -56,7 +56,9 @@ final class RouterCallContext extends ExtensionContext implements RouterContext 
 
     @Override
     public List<String> available() {
-        return members().stream().filter(new AgentAvailability(execution)::isAvailable).toList();
+        return members().stream()
+                .filter(new AgentAvailability(execution)::isAvailable)
+                .toList();
     }
 
     @Override

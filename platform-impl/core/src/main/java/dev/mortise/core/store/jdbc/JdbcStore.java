@@ -1,5 +1,4 @@
 package dev.mortise.core.store.jdbc;
-import dev.mortise.core.store.StoreHealth;
 
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.DueWork;
@@ -13,9 +12,11 @@ import dev.mortise.core.store.ServerState;
 import dev.mortise.core.store.SessionStore;
 import dev.mortise.core.store.SignalStore;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.store.StoreHealth;
 import dev.mortise.core.store.UserStore;
 import dev.mortise.core.store.WaitIndex;
 import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
+import dev.mortise.core.store.jdbc.erasure.TableEraser;
 import dev.mortise.core.store.jdbc.feed.JdbcChangeFeed;
 import dev.mortise.core.store.jdbc.sql.ConnectionSource;
 import dev.mortise.core.store.jdbc.sql.Database;
@@ -30,7 +31,6 @@ import dev.mortise.core.store.jdbc.table.ServerTable;
 import dev.mortise.core.store.jdbc.table.SessionTable;
 import dev.mortise.core.store.jdbc.table.SignalTable;
 import dev.mortise.core.store.jdbc.table.StorageTable;
-import dev.mortise.core.store.jdbc.erasure.TableEraser;
 import dev.mortise.core.store.jdbc.table.TranscriptProjection;
 import dev.mortise.core.store.jdbc.table.UserTable;
 import dev.mortise.core.store.jdbc.table.WaitTable;
@@ -57,7 +57,8 @@ public record JdbcStore(
         Eraser eraser,
         ChangeFeed changes,
         ServerState server,
-        Database database) implements Store {
+        Database database)
+        implements Store {
     /** Opens SQLite's file in a folder, and makes both if need be. */
     public static Store inFolder(Path folder) {
         return of(Database.open(ConnectionSources.inFolder(folder)), ChangeFeed.NONE);
@@ -101,9 +102,12 @@ public record JdbcStore(
                 database);
     }
 
-    @Override public StoreHealth health() { return database; }
+    @Override
+    public StoreHealth health() {
+        return database;
+    }
 
-@Override
+    @Override
     public void close() {
         changes.close();
         database.close();

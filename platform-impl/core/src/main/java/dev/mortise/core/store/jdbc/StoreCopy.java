@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
+import dev.mortise.core.store.jdbc.erasure.Table;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Dialect;
 import dev.mortise.core.store.jdbc.sql.Sql;
-import dev.mortise.core.store.jdbc.erasure.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;

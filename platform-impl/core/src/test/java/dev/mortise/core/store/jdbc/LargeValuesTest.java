@@ -1,5 +1,4 @@
 package dev.mortise.core.store.jdbc;
-import dev.mortise.core.json.Jsons;
 
 import static dev.mortise.core.rig.Rig.request;
 import static dev.mortise.core.rig.Script.call;
@@ -11,6 +10,7 @@ import dev.mortise.api.Key;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.Deployment;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
@@ -65,15 +65,20 @@ class LargeValuesTest {
         assertThat(rig.run(request("Again.").sessionId("s")).text()).isEqualTo("Done.");
     }
 
-@Test
-void aQueuedRunThatCannotBeStoredWithItsSessionsStateFailsAndHoldsUpNoOther() {
-  rig.module.tool("keep", (label, context) -> { context.state().set(Key.of("kept", String.class).inSession(), MEGABYTE.repeat(9)); return "kept"; });
-  rig.agent().model.then(call("keep", ""), "Done.");
-  rig.run(request("Go.").sessionId("s"));
+    @Test
+    void aQueuedRunThatCannotBeStoredWithItsSessionsStateFailsAndHoldsUpNoOther() {
+        rig.module.tool("keep", (label, context) -> {
+            context.state().set(Key.of("kept", String.class).inSession(), MEGABYTE.repeat(9));
+            return "kept";
+        });
+        rig.agent().model.then(call("keep", ""), "Done.");
+        rig.run(request("Go.").sessionId("s"));
 
-  Run outgrown = rig.run(request("Go.").sessionId("s").state(Jsons.object().add("more", MEGABYTE.repeat(9)).build()));
+        Run outgrown = rig.run(request("Go.")
+                .sessionId("s")
+                .state(Jsons.object().add("more", MEGABYTE.repeat(9)).build()));
 
-  assertThat(outgrown.error().orElseThrow().message()).contains("max_allowed_packet");
-  assertThat(rig.run(request("Again.").sessionId("s")).text()).isEqualTo("Done.");
-}
+        assertThat(outgrown.error().orElseThrow().message()).contains("max_allowed_packet");
+        assertThat(rig.run(request("Again.").sessionId("s")).text()).isEqualTo("Done.");
+    }
 }

@@ -28,8 +28,8 @@ class ScrubAtStartTest {
                     return method.invoke(real.dialect(), arguments);
                 });
 
-        try (Database database =
-                Database.open(new ConnectionSource(subscribedRuns, real.pool(), real.direct(), false, real.release()))) {
+        try (Database database = Database.open(
+                new ConnectionSource(subscribedRuns, real.pool(), real.direct(), false, real.release()))) {
             database.awaitScrub();
         }
 

@@ -71,9 +71,11 @@ public final class ConnectionSources {
                 "The store's URL must begin with jdbc:postgresql:, jdbc:mariadb: or jdbc:mysql:.");
     }
 
-    public static boolean takes(String url) { return isPostgres(url) || url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:"); }
+    public static boolean takes(String url) {
+        return isPostgres(url) || url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:");
+    }
 
-public static boolean isPostgres(String url) {
+    public static boolean isPostgres(String url) {
         return url.startsWith("jdbc:postgresql:");
     }
 

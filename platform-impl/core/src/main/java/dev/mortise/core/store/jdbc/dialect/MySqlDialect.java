@@ -67,8 +67,6 @@ record MySqlDialect(boolean binaryProtocol) implements Dialect {
         writer.execute("SET SESSION wait_timeout = DEFAULT, sql_mode = DEFAULT");
     }
 
-    
-
     @Override
     public long largestStatement(Sql sql) throws SQLException {
         return sql.number("SELECT @@max_allowed_packet") / (binaryProtocol ? 1 : 2) - ROOM_FOR_TEXT;

@@ -1,5 +1,4 @@
 package dev.mortise.core.store.jdbc.erasure;
-import java.util.Arrays;
 
 import dev.mortise.api.Message;
 import dev.mortise.core.machine.fact.CallerOverrides;
@@ -12,6 +11,7 @@ import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonValue;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,12 +91,24 @@ final class SummaryErasure {
         }
         byte[] encoded = Codec.encode(kept);
         String row = " WHERE owner = ? AND session_id = ? AND position = ?";
- // A retry may have replaced the row meanwhile. One statement could be too large for both states.
- return changes.add(sql -> {
-   if (sql.list("SELECT state FROM mortise_transcripts" + row, now -> Arrays.equals(now.getBytes(1), stored), session.owner(), session.id(), position).contains(true)) {
-     sql.update("UPDATE mortise_transcripts SET state = ?" + row, encoded, session.owner(), session.id(), position);
-   }
- }); }
+        // A retry may have replaced the row meanwhile. One statement could be too large for both states.
+        return changes.add(sql -> {
+            if (sql.list(
+                            "SELECT state FROM mortise_transcripts" + row,
+                            now -> Arrays.equals(now.getBytes(1), stored),
+                            session.owner(),
+                            session.id(),
+                            position)
+                    .contains(true)) {
+                sql.update(
+                        "UPDATE mortise_transcripts SET state = ?" + row,
+                        encoded,
+                        session.owner(),
+                        session.id(),
+                        position);
+            }
+        });
+    }
 
     private static Fact withoutHistory(Fact fact) {
         if (fact instanceof Fact.Briefed briefed) {

@@ -1,6 +1,6 @@
 package dev.mortise.core.store.jdbc.erasure;
-import dev.mortise.core.store.jdbc.table.ScopedStorage;
 
+import dev.mortise.core.store.jdbc.table.ScopedStorage;
 import java.util.List;
 import java.util.function.UnaryOperator;
 

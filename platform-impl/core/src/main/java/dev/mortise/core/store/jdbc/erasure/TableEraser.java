@@ -1,12 +1,12 @@
 package dev.mortise.core.store.jdbc.erasure;
-import dev.mortise.core.store.jdbc.table.ScopedStorage;
-import dev.mortise.core.store.jdbc.table.SessionTable;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.store.Eraser;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
+import dev.mortise.core.store.jdbc.table.ScopedStorage;
+import dev.mortise.core.store.jdbc.table.SessionTable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -77,8 +77,13 @@ final class PollingChannel implements NoticeChannel {
     }
 
     /** Any node deletes any other's, which may have died. It does so by key, since a scan would wait for a node that has frozen. */
-private void deleteBefore(Instant time) {
- List<List<Object>> old = database.read(sql -> sql.list("SELECT node, number FROM mortise_notices WHERE sent_at < ?", row -> List.of(row.getString(1), row.getLong(2)), time));
- if (!old.isEmpty()) { database.change(sql -> sql.updateAll("DELETE FROM mortise_notices WHERE node = ? AND number = ?", old)); }
-}
+    private void deleteBefore(Instant time) {
+        List<List<Object>> old = database.read(sql -> sql.list(
+                "SELECT node, number FROM mortise_notices WHERE sent_at < ?",
+                row -> List.of(row.getString(1), row.getLong(2)),
+                time));
+        if (!old.isEmpty()) {
+            database.change(sql -> sql.updateAll("DELETE FROM mortise_notices WHERE node = ? AND number = ?", old));
+        }
+    }
 }

@@ -31,7 +31,8 @@ public final class Database implements StoreHealth, AutoCloseable {
     private Database(ConnectionSource source, long largestStatement) {
         this.source = source;
         this.largestStatement = largestStatement;
-        writer = new GroupCommit(source.dialect(), new WriterConnection(source, largestStatement), () -> needsCheck.set(true));
+        writer = new GroupCommit(
+                source.dialect(), new WriterConnection(source, largestStatement), () -> needsCheck.set(true));
     }
 
     /** @throws IllegalStateException with a message for the operator, having released the source */

@@ -29,8 +29,6 @@ public interface Dialect {
     /** Undoes {@link #lockStore}, since a connection of an application server's pool outlives its closing. */
     void unlockStore(Sql writer, boolean shared) throws SQLException;
 
-    
-
     /** How many bytes of values one statement may have. */
     default long largestStatement(Sql sql) throws SQLException {
         return 900_000_000;

@@ -21,7 +21,8 @@ final class GroupCommit implements AutoCloseable {
     private static final Duration BETWEEN_KEEP_ALIVES = Duration.ofSeconds(1);
 
     private final Dialect dialect;
-    private final WriterConnection writer; private final Runnable onLostConnection;
+    private final WriterConnection writer;
+    private final Runnable onLostConnection;
     private final BlockingQueue<Job<?>> queue = new LinkedBlockingQueue<>();
     private final Job<Boolean> last = new Job<>(sql -> true, Kind.PLAIN, new CompletableFuture<>());
     private volatile boolean closed;
@@ -60,7 +61,8 @@ final class GroupCommit implements AutoCloseable {
     }
 
     /** @param onLostConnection is told while the idle writer has no connection, and so holds no lock on the store */
-GroupCommit(Dialect dialect, WriterConnection writer, Runnable onLostConnection) { this.onLostConnection = onLostConnection;
+    GroupCommit(Dialect dialect, WriterConnection writer, Runnable onLostConnection) {
+        this.onLostConnection = onLostConnection;
         this.dialect = dialect;
         this.writer = writer;
     }
@@ -121,7 +123,9 @@ GroupCommit(Dialect dialect, WriterConnection writer, Runnable onLostConnection)
             open = !group.remove(last);
             if (!group.isEmpty()) {
                 commit(group);
-            } else if (open && !writer.tryIdle(sql -> sql.exists("SELECT 1"))) { onLostConnection.run(); }
+            } else if (open && !writer.tryIdle(sql -> sql.exists("SELECT 1"))) {
+                onLostConnection.run();
+            }
         }
         writer.close();
         last.done().complete(true);

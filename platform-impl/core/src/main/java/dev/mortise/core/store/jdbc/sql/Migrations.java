@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a store's schema up to date. A dialect lists its scripts, since scanning for them fails in some servers. */
 record Migrations(List<String> scripts) implements ResourceProvider {
-    
 
     private static final String HISTORY = "mortise_schema";
 
@@ -30,8 +29,8 @@ record Migrations(List<String> scripts) implements ResourceProvider {
             placeholders = source.dialect().placeholders(sql);
         }
         List<String> scripts = source.dialect().migrations();
- int latest = Integer.parseInt(scripts.get(scripts.size() - 1).replaceFirst(".*/V(\\d+)__.*", "$1"));
-int found = history.stream()
+        int latest = Integer.parseInt(scripts.get(scripts.size() - 1).replaceFirst(".*/V(\\d+)__.*", "$1"));
+        int found = history.stream()
                 .filter(Applied::succeeded)
                 .mapToInt(Applied::version)
                 .max()

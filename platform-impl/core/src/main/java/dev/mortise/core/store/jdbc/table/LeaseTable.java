@@ -1,5 +1,4 @@
 package dev.mortise.core.store.jdbc.table;
-import java.util.Optional;
 
 import dev.mortise.core.store.Leases;
 import dev.mortise.core.store.jdbc.sql.Database;
@@ -7,6 +6,7 @@ import dev.mortise.core.store.jdbc.sql.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** A row for each lease. One that nobody releases lapses, and is deleted later. */
 public record LeaseTable(Database database) implements Leases {
@@ -23,7 +23,10 @@ public record LeaseTable(Database database) implements Leases {
     }
 
     @Override
-    public Optional<Instant> heldUntil(String id) { return database.read(sql -> sql.first("SELECT held_until FROM mortise_leases WHERE id = ?", row -> Sql.instant(row, 1), id)); }
+    public Optional<Instant> heldUntil(String id) {
+        return database.read(
+                sql -> sql.first("SELECT held_until FROM mortise_leases WHERE id = ?", row -> Sql.instant(row, 1), id));
+    }
 
     @Override
     public void release(List<String> ids) {
@@ -33,8 +36,12 @@ public record LeaseTable(Database database) implements Leases {
     }
 
     /** By key, since a scan would wait for the rows of a node that has frozen in a transaction. */
-@Override public void deleteLapsedBefore(Instant time) {
- List<List<Object>> lapsed = database.read(sql -> sql.list("SELECT id FROM mortise_leases WHERE held_until < ?", row -> List.of(row.getString(1), time), time));
- if (!lapsed.isEmpty()) { database.change(sql -> sql.updateAll("DELETE FROM mortise_leases WHERE id = ? AND held_until < ?", lapsed)); }
-}
+    @Override
+    public void deleteLapsedBefore(Instant time) {
+        List<List<Object>> lapsed = database.read(sql -> sql.list(
+                "SELECT id FROM mortise_leases WHERE held_until < ?", row -> List.of(row.getString(1), time), time));
+        if (!lapsed.isEmpty()) {
+            database.change(sql -> sql.updateAll("DELETE FROM mortise_leases WHERE id = ? AND held_until < ?", lapsed));
+        }
+    }
 }

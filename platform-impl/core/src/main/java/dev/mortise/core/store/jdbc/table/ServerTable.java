@@ -31,7 +31,7 @@ public record ServerTable(Database database) implements ServerState {
                 && database.write(sql -> {
                     boolean was = sql.number("SELECT in_use FROM mortise_server") == 1;
                     sql.update("DELETE FROM mortise_notices"); // the last node of a cluster may have left words there
-sql.update("UPDATE mortise_server SET in_use = ?", inUse ? 1 : 0);
+                    sql.update("UPDATE mortise_server SET in_use = ?", inUse ? 1 : 0);
                     return was;
                 });
     }
