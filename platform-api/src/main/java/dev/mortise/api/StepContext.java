@@ -1,4 +1,5 @@
 package dev.mortise.api;
+import java.time.Duration;
 
 import java.net.URL;
 import java.time.Instant;
@@ -87,6 +88,13 @@ public interface StepContext {
     void emitText(String text);
 
     /**
+ * For models: passes on what a reply says of the provider's limit on requests, so that calls slow down before any is refused.
+ *
+ * @param resetsIn how long until the whole limit is available again
+ */
+default void reportRateLimit(long limit, long remaining, Duration resetsIn) {}
+
+/**
      * Registers what stops the work if it times out or the run is cancelled, such as closing a connection. The action
      * runs on another thread, or at once if that has happened already. The working thread is interrupted as well.
      */

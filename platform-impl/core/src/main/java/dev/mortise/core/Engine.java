@@ -1,4 +1,6 @@
 package dev.mortise.core;
+import dev.mortise.core.engine.followup.OutageSleepers;
+import java.util.function.Function;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.RunEvent;
@@ -71,13 +73,13 @@ public final class Engine {
             "mortise.limits.calls-per-round",
             "mortise.limits.tool-result",
             "mortise.limits.caller-tool",
-            "mortise.limits.backlog");
+            "mortise.limits.run-size", "mortise.limits.history", "mortise.limits.unclaimed-signals", "mortise.limits.backlog");
 
     private static final User SYSTEM = User.of("system", User.ADMIN);
 
     private final Store store;
     private final EngineThreads threads;
-    private final InstantSource clock;
+    private final BackgroundTasks background; private final InstantSource clock;
     private final Duration grace;
     private final AdmissionControl admission;
     private final RunSubscriptions subscriptions;
@@ -107,20 +109,19 @@ public final class Engine {
         this.threads = threads;
         this.clock = clock;
         grace = settings.duration("mortise.shutdown-grace").orElse(Duration.ofSeconds(20));
-        var background = new BackgroundTasks(threads.executor());
+        background = new BackgroundTasks(threads.executor());
         var remoteSubscribers = new RemoteSubscribers(store.changes());
         var repository = new RunRepository(store, observer, clock);
         admission = new AdmissionControl(catalog, store.health());
         subscriptions = new RunSubscriptions(remoteSubscribers);
-        steps = new StepRunner(catalog, settings, observer, threads.executor(), clock);
-        pins = new ModulePins(store.runs());
+        steps = new StepRunner(catalog, settings, observer, threads.executor(), clock, threads::stalledWithin); pins = new ModulePins(store.runs());
 
         // The commit pipeline.
         dispatcher = cluster.isPresent()
                 ? new WorkflowDispatcher(cluster.get(), store, admission, threads, background, clock)
                 : new LocalDispatcher(store, threads, background);
         var planner = new CommitPlanner(
-                steps, admission, new SessionHistories(store.sessions()), subscriptions, threads.executor(), clock);
+                steps, admission, dispatcher, new SessionHistories(store.sessions(), settings), subscriptions, threads.executor(), clock);
         committer = new RunCommitter(repository, planner, subscriptions, store.changes());
         coordinator = new RunCoordinator(committer, planner, repository, dispatcher, clock);
 
@@ -132,7 +133,7 @@ public final class Engine {
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
         maintenance = new Maintenance(
-                recovery, waits, sessions, remoteRuns, new Retention(store.eraser(), settings, clock), threads, clock);
+                recovery, waits, new OutageSleepers(store.waits(), coordinator, steps, background), sessions, remoteRuns, new Retention(store.eraser(), settings, clock), threads, clock);
         List.<Consumer<Commit>>of(
                         notifier::committed,
                         sessions::committed,
@@ -152,17 +153,16 @@ public final class Engine {
                 new RunReader(coordinator, repository, subscriptions, threads.executor()),
                 starter,
                 new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
-                new WaitAnswers(coordinator, waits, store, clock));
+                new WaitAnswers(coordinator, waits, store, clock, settings.bytes("mortise.limits.unclaimed-signals").orElse(16L << 20)));
         services = new Services(runs, store, coordinator, children, catalog, steps, settings);
 
-        var attempts = new AttemptRunner(coordinator, steps, admission, children, starter);
-        committer.onClaim(claim -> threads.submit(() -> attempts.run(claim)));
-        observer.watch(new EngineGauges(backlog::size, store.waits()::countByKind, this::breakerStates));
+        committer.onClaim(new AttemptRunner(coordinator, steps, admission, children, starter, threads)::start);
+        observer.watch(new EngineGauges(backlog::size, store.waits()::countByKind, () -> ofEachGuard(GuardStatus::breakerState), () -> ofEachGuard(guard -> guard.queue().waiting())));
     }
 
     /** Goes on with the runs that an earlier server left, and accepts new ones. */
     public void start() {
-        notifier.start(clock.instant());
+        if (store.server().markStarted()) { notifier.afterCrash(clock.instant()); dispatcher.afterCrash(); }
         store.changes().start(threads.executor(), remoteRuns::received);
         maintenance.recover();
         admission.open();
@@ -188,7 +188,7 @@ public final class Engine {
                 Failure.retryable(Failure.UNAVAILABLE, "The server is stopping. The run goes on when it is back."));
         dispatcher.stop(unfinished);
         if (!timeout.isZero()) {
-            notifier.stop();
+            background.runQuietly(store.server()::markStopped);
         }
         store.changes().close();
         threads.stop();
@@ -229,9 +229,9 @@ public final class Engine {
         return pins.counts().getOrDefault(originId, 0L);
     }
 
-    private Map<String, String> breakerStates() {
+    private <T> Map<String, T> ofEachGuard(Function<GuardStatus, T> reading) {
         return steps.guards().stream()
                 .collect(Collectors.toMap(
-                        guard -> guard.target().toString(), GuardStatus::breakerState, (old, newer) -> newer));
+                        guard -> guard.target().toString(), reading, (old, newer) -> newer));
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.simulation.world;
+import dev.mortise.core.threads.Demand;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.rig.Rig;
@@ -140,25 +141,26 @@ public final class InterleavingScheduler implements EngineThreads {
     }
 
     @Override
-    public void submit(Runnable attempt) {
+    public void submit(Demand demand, Runnable attempt) {
         attempts.add(new Attempt(attempt));
     }
 
-    /** While it is, the engine puts off the runs that are not under way. */
+    /** Without it, the engine puts off the runs that are not under way. */
     @Override
-    public boolean isFull() {
-        return attempts.size() >= capacity;
+    public boolean hasRoom(Demand demand) { return attempts.size() < capacity;
     }
 
     @Override
-    public void defer(Runnable resumption) {
-        submit(resumption);
-    }
+    public void defer(Demand demand, Runnable resumption) { submit(demand, resumption); }
 
     @Override
     public int backlog() {
         return 0;
     }
+
+@Override public int backlogOf(String user) { return 0; }
+
+@Override public boolean stalledWithin(Duration time) { return false; }
 
     @Override
     public void after(Duration delay, Runnable task) {}

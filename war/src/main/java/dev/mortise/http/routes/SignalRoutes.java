@@ -1,4 +1,5 @@
 package dev.mortise.http.routes;
+import jakarta.ws.rs.DELETE;
 
 import static dev.mortise.http.output.JsonObjects.object;
 
@@ -38,4 +39,6 @@ public class SignalRoutes {
         boolean delivered = idempotencyKey == null ? own.signal(key, answer) : own.signal(key, answer, idempotencyKey);
         return JsonResponses.ok(object("delivered", delivered));
     }
+
+@DELETE @Path("/{key: .+}") public Response withdraw(@PathParam("key") String key) { return JsonResponses.ok(object("withdrawn", services.erasure(caller.user()).withdrawSignals(key))); }
 }

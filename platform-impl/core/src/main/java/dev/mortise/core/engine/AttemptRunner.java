@@ -1,4 +1,8 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.engine.admission.Quarantine;
+import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.threads.Demand;
+import dev.mortise.core.engine.admission.Demands;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.engine.admission.AdmissionControl;
@@ -30,7 +34,10 @@ public final class AttemptRunner {
     private final StepRunner steps;
     private final AdmissionControl admission;
     private final ChildRuns children;
-    private final Continuations continuations;
+    private final Continuations continuations; private final EngineThreads threads; private final Quarantine suspects;
+
+/** A suspect may be waiting for its child, so those take their turns apart. */
+private final Quarantine suspectChildren;
 
     /** Starts the run that continues another, unless that has been done, and returns its id. */
     public interface Continuations {
@@ -42,7 +49,7 @@ public final class AttemptRunner {
             StepRunner steps,
             AdmissionControl admission,
             ChildRuns children,
-            Continuations continuations) {
+            Continuations continuations, EngineThreads threads) { this.threads = threads; this.suspects = new Quarantine(threads); this.suspectChildren = new Quarantine(threads);
         this.coordinator = coordinator;
         this.steps = steps;
         this.admission = admission;
@@ -50,10 +57,21 @@ public final class AttemptRunner {
         this.continuations = continuations;
     }
 
-    public void run(Claim claim) {
+    /** Returns at once. */
+public void start(Claim claim) {
+ Demand demand = Demands.of(claim.state);
+ if (claim.crashes().makeItASuspect() && !claim.crashes().areItsDoing()) {
+   (demand.child() ? suspectChildren : suspects).admit(claim, group -> threads.submit(demand, () -> run(claim, List.of(new Fact.StepIsolated(claim.step.id(), group)))));
+ } else {
+   threads.submit(demand, () -> run(claim, List.of()));
+ }
+}
+
+/** @param first is stored just before the step runs */
+private void run(Claim claim, List<Fact> first) {
         AttemptId id = claim.id();
         try {
-            commitOutcome(claim, outcomeOf(claim));
+            commitOutcome(claim, claim.crashes().areItsDoing() ? giveUp(claim) : outcomeOf(claim, first));
         } catch (CancellationException e) {
             LOG.log(Level.FINE, "An attempt was given up", e);
         } catch (RuntimeException e) {
@@ -67,7 +85,13 @@ public final class AttemptRunner {
         }
     }
 
-    private List<Fact> outcomeOf(Claim claim) {
+    private static List<Fact> giveUp(Claim claim) {
+ String why = "The server crashed " + claim.crashes().count() + " times during step " + claim.step.id() + ", twice with no other suspect running, so the step was given up.";
+ LOG.severe(() -> "Run " + claim.id().runId() + " of agent '" + claim.state.run().agent() + "' has failed. " + why);
+ return List.of(new Fact.RunEnded(Ending.failed("crashed", why)));
+}
+
+private List<Fact> outcomeOf(Claim claim, List<Fact> first) {
         RunHeader run = claim.state.run();
         while (admission.isSuspended(run) || !hasHistory(claim)) {
             pause(claim);
@@ -75,7 +99,8 @@ public final class AttemptRunner {
         if (untilStoreWorks(claim, () -> children.isOrphaned(run))) {
             return List.of(ChildRuns.cancellation());
         }
-        StepProgress progress = claim.state.stepStates().progress(claim.step.id());
+        if (!first.isEmpty()) { commit(claim, first, latest -> {}); }
+StepProgress progress = claim.state.stepStates().progress(claim.step.id());
         return steps.run(new StepAttempt(run, claim.step, progress, claim.view, new ClaimJournal(claim), claim.abort));
     }
 

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.machine.Crashes;
 
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.frame.Step;
@@ -31,7 +32,9 @@ public final class Claim {
         return id;
     }
 
-    public Instant time() {
+    public Crashes crashes() { return state.stepStates().progress(step.id()).crashes(); }
+
+public Instant time() {
         return time;
     }
 

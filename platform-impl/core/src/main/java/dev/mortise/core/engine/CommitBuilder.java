@@ -92,8 +92,8 @@ public final class CommitBuilder {
         request = asked;
     }
 
-    void claim(Step step) {
-        add(new Fact.StepClaimed(step.id(), AttemptId.latest(state(), step.id()).number() + 1));
+    void claim(Step step, boolean afterCrash) {
+        add(new Fact.StepClaimed(step.id(), AttemptId.latest(state(), step.id()).number() + 1, afterCrash));
         claimed.put(step.id(), step);
     }
 

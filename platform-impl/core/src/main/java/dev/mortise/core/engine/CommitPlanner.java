@@ -15,17 +15,16 @@ public final class CommitPlanner {
     private final StepRunner steps;
     private final AdmissionControl admission;
     private final RunView.Factory views;
-    private final Executor executor;
+    private final Executor executor; private final Dispatcher dispatcher;
 
     public CommitPlanner(
             StepRunner steps,
-            AdmissionControl admission,
-            SessionHistories histories,
+            AdmissionControl admission, Dispatcher dispatcher, SessionHistories histories,
             RunSubscriptions subscriptions,
             Executor executor,
             InstantSource clock) {
         this.steps = steps;
-        this.admission = admission;
+        this.admission = admission; this.dispatcher = dispatcher;
         this.views = new RunView.Factory(histories, subscriptions, clock);
         this.executor = executor;
     }
@@ -61,7 +60,7 @@ public final class CommitPlanner {
                 commit.addAll(opening.facts());
                 return true;
             } else if (ours && !admission.isClosed()) {
-                commit.claim(step);
+                AttemptId earlier = AttemptId.latest(state, step.id()); commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier));
                 commit.addAll(opening.facts());
             }
         }

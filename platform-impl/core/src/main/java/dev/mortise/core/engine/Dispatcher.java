@@ -10,7 +10,13 @@ import java.util.Optional;
 /** Decides which server runs a pending step, and when. It is all that differs between one server and a cluster, bar the store's change feed. */
 public interface Dispatcher {
     /** Whether a commit claims the steps that it leaves pending. If it does not, the dispatcher has to come back for them. */
-    boolean claimsAtOnce(boolean runIsUnderWay);
+    boolean claimsAtOnce(RunState run, boolean runIsUnderWay);
+
+/** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
+boolean wasLostInCrash(AttemptId attempt);
+
+/** The last server on this store crashed. It is told before {@link #recover}. */
+default void afterCrash() {}
 
     /** What is stored with a commit that claims an attempt. */
     default List<CommitEffect> effectsOfClaim(AttemptId attempt, Instant now) {
@@ -38,7 +44,10 @@ public interface Dispatcher {
         return 0;
     }
 
-    /** Why accepted runs cannot move on, if they cannot. */
+    /** How many of those are one user's. */
+default int backlogOf(String user) { return 0; }
+
+/** Why accepted runs cannot move on, if they cannot. */
     default Optional<String> problem() {
         return Optional.empty();
     }

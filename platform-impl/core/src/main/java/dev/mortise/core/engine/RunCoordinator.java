@@ -127,7 +127,7 @@ public final class RunCoordinator implements Worker {
             }
             condition.accept(live.state());
             CommitBuilder commit = plan(
-                    live, empty -> empty.addAll(facts), dispatcher.claimsAtOnce(true) ? ClaimRule.ALL : ClaimRule.NONE);
+                    live, empty -> empty.addAll(facts), dispatcher.claimsAtOnce(live.state(), true) ? ClaimRule.ALL : ClaimRule.NONE);
             tried.set(commit);
             try {
                 committer.save(live, commit);
@@ -163,10 +163,9 @@ public final class RunCoordinator implements Worker {
     }
 
     private RunState commitAndDispatch(LiveRun live, Consumer<CommitBuilder> change) {
-        if (dispatcher.claimsAtOnce(!live.claims.isEmpty())) {
-            return save(live, plan(live, change, ClaimRule.ALL));
-        }
-        CommitBuilder commit = plan(live, change, ClaimRule.NONE);
+        CommitBuilder commit = changed(live, change);
+if (dispatcher.claimsAtOnce(commit.state(), !live.claims.isEmpty())) { return save(live, completed(commit, live, ClaimRule.ALL)); }
+completed(commit, live, ClaimRule.NONE);
         dispatcher.effectsOfDispatch(commit.state(), commit.time()).forEach(commit::with);
         RunState after = save(live, commit);
         dispatcher.dispatch(after, this);
@@ -174,8 +173,13 @@ public final class RunCoordinator implements Worker {
     }
 
     private CommitBuilder plan(LiveRun live, Consumer<CommitBuilder> change, ClaimRule rule) {
-        var commit = new CommitBuilder(live.cache.state, clock.instant());
-        change.accept(commit);
+        return completed(changed(live, change), live, rule); }
+
+private CommitBuilder changed(LiveRun live, Consumer<CommitBuilder> change) {
+var commit = new CommitBuilder(live.cache.state, clock.instant());
+        change.accept(commit); return commit; }
+
+private CommitBuilder completed(CommitBuilder commit, LiveRun live, ClaimRule rule) {
         planner.complete(commit, live, rule);
         for (String step : commit.claimed().keySet()) {
             dispatcher

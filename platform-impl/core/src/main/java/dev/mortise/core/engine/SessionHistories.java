@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.api.Settings;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -16,27 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What sessions' runs have said. It keeps those in use decoded, so that a run reads only what the one before it added. */
 public final class SessionHistories {
-    private static final long MAX_STORED_BYTES = 16L << 20;
-    private static final History EMPTY = new History(0, "", new SessionStore.HistoryRange(List.of(), Map.of(), 0));
+    /** For {@code mortise.limits.history}. */
+public static final long DEFAULT_LIMIT = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
 
-    private final SessionStore sessions;
-    private final Cache<SessionId, History> recent = Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(MAX_STORED_BYTES)
-            .<SessionId, History>weigher(
-                    (session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE))
-            .expireAfterAccess(Duration.ofMinutes(10))
-            .build();
+private static final History EMPTY = new History(0, "", BoundedHistory.EMPTY);
+
+private final SessionStore sessions;
+private final long limit;
+private final Cache<SessionId, History> recent;
 
     /**
      * What the runs before a position have left.
      *
      * @param version of the session when it was read
      */
-    record History(long position, String version, SessionStore.HistoryRange content) {}
+    record History(long position, String version, BoundedHistory content) {}
 
-    public SessionHistories(SessionStore sessions) {
-        this.sessions = sessions;
+    public SessionHistories(SessionStore sessions, Settings settings) { this.sessions = sessions;
+limit = settings.bytes("mortise.limits.history").orElse(DEFAULT_LIMIT);
+recent = Caffeine.newBuilder().executor(Runnable::run).maximumWeight(2 * Math.max(limit, DEFAULT_LIMIT))
+ .<SessionId, History>weigher((session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE)).expireAfterAccess(Duration.ofMinutes(10)).build();
     }
 
     /**
@@ -56,18 +56,16 @@ public final class SessionHistories {
                 .filter(cached ->
                         cached.position() <= position && cached.version().equals(version))
                 .orElse(EMPTY);
-        var history = new History(
-                position, version, join(known.content(), sessions.between(session, known.position(), position)));
+        BoundedHistory content = known.content();
+for (long from = known.position(); from < position; ) {
+  SessionStore.HistoryRange range = sessions.between(session, from, position);
+  content = content.plus(range, limit);
+  from = range.end();
+}
+var history = new History(position, version, content);
         recent.put(session, history);
         return history;
     }
 
-    private static SessionStore.HistoryRange join(SessionStore.HistoryRange earlier, SessionStore.HistoryRange later) {
-        Map<String, JsonValue> unclaimed = new HashMap<>(earlier.unclaimed());
-        unclaimed.putAll(later.unclaimed());
-        return new SessionStore.HistoryRange(
-                ImmutableCopies.plus(earlier.messages(), later.messages()),
-                Collections.unmodifiableMap(unclaimed),
-                earlier.bytes() + later.bytes());
-    }
+    
 }

@@ -33,7 +33,7 @@ public final class RunState {
     private final Instant createdAt;
     private Instant resumedAt;
     private long seq;
-    private long position = QUEUED;
+    private long position = QUEUED; private long bytes; private long historyBytes;
     private CallerOverrides overrides = CallerOverrides.NONE;
     private Frame root;
     private StepStates stepStates = StepStates.EMPTY;
@@ -56,7 +56,7 @@ public final class RunState {
     private RunState(RunState before) {
         this(before.run, before.createdAt, before.seq, before.root);
         resumedAt = before.resumedAt;
-        position = before.position;
+        position = before.position; bytes = before.bytes; historyBytes = before.historyBytes;
         overrides = before.overrides;
         stepStates = before.stepStates;
         openFrames = before.openFrames;
@@ -71,7 +71,8 @@ public final class RunState {
         JournalEntry first = journal.get(0);
         var started = (Fact.RunStarted) first.fact();
         var state = new RunState(started.run(), first.time(), first.seq(), InputFrame.of(started));
-        journal.subList(1, journal.size()).forEach(state::fold);
+        state.bytes = Sizes.of(started);
+journal.subList(1, journal.size()).forEach(state::fold);
         return state;
     }
 
@@ -158,7 +159,13 @@ public final class RunState {
         return position == QUEUED ? OptionalLong.empty() : OptionalLong.of(position);
     }
 
-    public CallerOverrides overrides() {
+    /** About how much its facts hold. */
+public long bytes() { return bytes; }
+
+/** About how much its session held when it joined. */
+public long historyBytes() { return historyBytes; }
+
+public CallerOverrides overrides() {
         return overrides;
     }
 
@@ -214,14 +221,16 @@ public final class RunState {
             throw new IllegalStateException("Fact " + seq + " is missing");
         }
         justClosed = List.of();
-        Fact fact = entry.fact();
+        Fact fact = entry.fact(); bytes += Sizes.of(fact);
         if (fact instanceof Fact.SessionJoined joined) {
-            position = joined.position();
+            position = joined.position(); historyBytes = joined.historyBytes();
             root = ((InputFrame) root).joining(joined.state());
         } else if (fact instanceof Fact.Briefed briefed) {
             overrides = briefed.briefing();
         } else if (fact instanceof Fact.StepClaimed claimed) {
-            stepStates = stepStates.update(claimed.step(), progress -> progress.claimed(claimed.attempt()));
+            stepStates = stepStates.update(claimed.step(), progress -> progress.claimed(claimed.attempt(), claimed.afterCrash()));
+} else if (fact instanceof Fact.StepIsolated isolated) {
+ stepStates = stepStates.update(isolated.step(), progress -> progress.isolated(isolated.group()));
         } else if (fact instanceof Fact.ToolStarted started) {
             charge(
                     started.step(),

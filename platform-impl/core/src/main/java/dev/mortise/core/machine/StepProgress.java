@@ -26,9 +26,8 @@ public record StepProgress(
         int modelCalls,
         int retries,
         @Nullable Instant failingSince,
-        ToolUse tool,
-        Recorded recorded) {
-    static final StepProgress NONE = new StepProgress(0, false, 0, 0, null, ToolUse.NONE, Recorded.EMPTY);
+        ToolUse tool, Recorded recorded, Crashes crashes) {
+    static final StepProgress NONE = new StepProgress(0, false, 0, 0, null, ToolUse.NONE, Recorded.EMPTY, Crashes.NONE);
 
     /** A tool that was started, by which attempt and when. */
     public record ToolStart(ToolCall call, int attempt, Instant time) {}
@@ -57,9 +56,9 @@ public record StepProgress(
         return Optional.ofNullable(tool.start()).filter(start -> start.attempt() < attempt);
     }
 
-    StepProgress claimed(int number) {
-        return new StepProgress(number, true, 0, retries, failingSince, tool, recorded);
-    }
+    StepProgress claimed(int number, boolean afterCrash) { return new StepProgress(number, true, 0, retries, failingSince, tool, recorded, crashes.afterAttempt(afterCrash)); }
+
+StepProgress isolated(int group) { return new StepProgress(attempt, open, modelCalls, retries, failingSince, tool, recorded, crashes.inGroupOf(group)); }
 
     StepProgress started(ToolCall call, Instant time) {
         return with(new ToolUse(true, new ToolStart(call, attempt, time), null));
@@ -71,18 +70,18 @@ public record StepProgress(
 
     StepProgress calling(int moreModels) {
         return new StepProgress(
-                attempt, open, Math.max(0, modelCalls + moreModels), retries, failingSince, tool, recorded);
+                attempt, open, Math.max(0, modelCalls + moreModels), retries, failingSince, tool, recorded, crashes);
     }
 
     /** A tool that this attempt started has come back. One whose outcome was lost stays so. */
     StepProgress paused(WaitRequest pause, Instant time) {
         boolean firstFailure = failingSince == null && pause.topic().equals(WaitRequest.RETRY);
         var use = new ToolUse(tool.counted(), lostTool().orElse(null), tool.failure());
-        return new StepProgress(attempt, false, 0, retries, firstFailure ? time : failingSince, use, recorded);
+        return new StepProgress(attempt, false, 0, retries, firstFailure ? time : failingSince, use, recorded, Crashes.NONE);
     }
 
     StepProgress stopped() {
-        return new StepProgress(attempt, false, 0, retries, failingSince, tool, recorded);
+        return new StepProgress(attempt, false, 0, retries, failingSince, tool, recorded, Crashes.NONE);
     }
 
     /** A model's reply may be what the step failed on, so it is asked for again. Effects and people's answers stand. */
@@ -95,14 +94,14 @@ public record StepProgress(
                         retries + 1,
                         null,
                         tool,
-                        new Recorded(recorded.values(), Map.of(), recorded.answers()))
-                : new StepProgress(attempt, false, 0, retries, null, tool, recorded);
+                        new Recorded(recorded.values(), Map.of(), recorded.answers()), Crashes.NONE)
+                : new StepProgress(attempt, false, 0, retries, null, tool, recorded, Crashes.NONE);
     }
 
     /** What was done and answered was for the source's call. The fork's is another, and begins afresh. */
     StepProgress forked() {
         return new StepProgress(
-                attempt, false, 0, retries, null, new ToolUse(tool.counted(), null, null), Recorded.EMPTY);
+                attempt, false, 0, retries, null, new ToolUse(tool.counted(), null, null), Recorded.EMPTY, Crashes.NONE);
     }
 
     StepProgress remembered(String name, JsonValue value) {
@@ -125,10 +124,10 @@ public record StepProgress(
     }
 
     private StepProgress with(ToolUse changed) {
-        return new StepProgress(attempt, open, modelCalls, retries, failingSince, changed, recorded);
+        return new StepProgress(attempt, open, modelCalls, retries, failingSince, changed, recorded, crashes);
     }
 
     private StepProgress with(Recorded changed) {
-        return new StepProgress(attempt, open, modelCalls, retries, failingSince, tool, changed);
+        return new StepProgress(attempt, open, modelCalls, retries, failingSince, tool, changed, Crashes.NONE);
     }
 }

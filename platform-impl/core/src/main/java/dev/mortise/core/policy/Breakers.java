@@ -1,4 +1,5 @@
 package dev.mortise.core.policy;
+import java.util.logging.Logger;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,7 +20,8 @@ import java.util.concurrent.Callable;
  * own in front of the one that all share, and a failure counts against that one only while other users' calls fail too.
  */
 final class Breakers {
-    private static final int MAX_USERS = 10_000;
+    private static final Logger LOG = Logger.getLogger(Breakers.class.getName());
+private static final int MAX_USERS = 10_000;
     private static final int LEAST_OTHERS = 2;
     private static final Duration RECENT = Duration.ofMinutes(5);
 
@@ -139,6 +141,11 @@ final class Breakers {
                 .build();
 
         private void changed(CircuitBreakerState next) {
+ if (equals(shared) && state == CircuitBreakerState.CLOSED) {
+    LOG.warning(() -> "The circuit breaker of " + faults.target() + " has opened, because too many calls failed. A trial call is let through every " + policy.delay() + ".");
+ } else if (equals(shared) && next == CircuitBreakerState.CLOSED) {
+    LOG.info(() -> "The circuit breaker of " + faults.target() + " has closed, because it answers again.");
+ }
             state = next;
             events.happened("circuit_breaker", Map.of("state", word(next)));
         }

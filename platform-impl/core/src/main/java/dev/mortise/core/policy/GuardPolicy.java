@@ -1,4 +1,5 @@
 package dev.mortise.core.policy;
+import dev.mortise.core.policy.queue.CallQueue;
 
 import dev.mortise.api.Settings;
 import java.time.Duration;
@@ -12,9 +13,7 @@ import java.util.stream.Stream;
 public record GuardPolicy(
         Duration timeout,
         Retry retry,
-        Breaker breaker,
-        Optional<Integer> maxConcurrent,
-        Optional<RateLimit> rateLimit) {
+        Breaker breaker, Queue queue, Optional<Integer> maxConcurrent, Optional<CallQueue.Rate> rateLimit) {
     /** The keys below {@code mortise.model.NAME.} and {@code mortise.tool.NAME.}. */
     public static final Set<String> KEYS = Set.of(
             "timeout",
@@ -33,7 +32,7 @@ public record GuardPolicy(
             "circuit-breaker.success-threshold",
             "circuit-breaker.fail-on",
             "circuit-breaker.skip-on",
-            "bulkhead.max-concurrent",
+            "queue.max-wait", "queue.max-stall", "bulkhead.max-concurrent",
             "rate-limit.limit",
             "rate-limit.window");
 
@@ -79,8 +78,13 @@ public record GuardPolicy(
         }
     }
 
-    /** At most this many tries in any window. */
-    public record RateLimit(int limit, Duration window) {}
+    /** How long a call waits for its turn: in all, and while its provider accepts no call whatever. */
+public record Queue(Duration maxWait, Duration maxStall) {
+  /** @param hasFallback whether another model can take the call, which is better than a long wait */
+  static Queue of(Settings settings, boolean hasFallback) {
+     return new Queue(settings.duration("max-wait").orElse(hasFallback ? Duration.ofSeconds(10) : Duration.ofHours(6)), settings.duration("max-stall").orElse(Duration.ofMinutes(5)));
+  }
+}
 
     /** Exceptions by class name, so that a guard holds on to no module's classes. With none included, all are. */
     public record Causes(List<String> included, List<String> excluded) {
@@ -114,8 +118,13 @@ public record GuardPolicy(
         return new GuardPolicy(
                 settings.duration("timeout").orElse(target.kind().timeout),
                 Retry.of(settings.under("retry"), target.kind().retries),
-                Breaker.of(settings.under("circuit-breaker")),
+                Breaker.of(settings.under("circuit-breaker")), Queue.of(settings.under("queue"), settings.get("fallback").isPresent()),
                 settings.integer("bulkhead.max-concurrent", 1),
-                settings.integer("rate-limit.limit", 1).map(limit -> new RateLimit(limit, window)));
+                settings.integer("rate-limit.limit", 1).map(limit -> new CallQueue.Rate(limit, window)));
     }
+
+CallQueue.Limits queueLimits(GuardTarget target) {
+ return new CallQueue.Limits(queue.maxWait(), maxConcurrent, rateLimit,
+   Optional.of(new CallQueue.Provider(retry.delay(), retry.maxDelay(), queue.maxStall())).filter(any -> target.kind() == GuardTarget.Kind.MODEL));
+}
 }

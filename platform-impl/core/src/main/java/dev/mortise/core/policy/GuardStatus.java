@@ -1,4 +1,6 @@
 package dev.mortise.core.policy;
+import dev.mortise.core.policy.queue.CallQueue;
+import java.math.MathContext;
 
 import jakarta.json.Json;
 import jakarta.json.JsonArrayBuilder;
@@ -11,8 +13,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** A guard's effective policy, its breakers and its latest calls. */
-public record GuardStatus(GuardTarget target, GuardPolicy policy, Circuit circuit, Recent recent) {
+/** A guard's effective policy, its breakers, its queue and its latest calls. */
+public record GuardStatus(GuardTarget target, GuardPolicy policy, Circuit circuit, CallQueue.Status queue, Recent recent) {
     private static final JsonBuilderFactory JSON = Json.createBuilderFactory(Map.of());
 
     /**
@@ -68,8 +70,14 @@ public record GuardStatus(GuardTarget target, GuardPolicy policy, Circuit circui
                         JSON.createObjectBuilder()
                                 .add("limit", rate.limit())
                                 .add("window", rate.window().toString())));
-        return json.add("recent", recentJson()).build();
-    }
+        return json.add("queue", queueJson()).add("recent", recentJson()).build(); }
+
+private JsonObjectBuilder queueJson() {
+  JsonObjectBuilder json = JSON.createObjectBuilder().add("maxWait", policy.queue().maxWait().toString()).add("maxStall", policy.queue().maxStall().toString())
+     .add("waiting", queue.waiting()).add("inFlight", queue.inFlight()).add("pausedFor", queue.pausedFor().toString());
+  queue.pace().ifPresent(pace -> json.add("callsPerSecond", BigDecimal.valueOf(pace).round(new MathContext(3))));
+  return json;
+}
 
     private JsonObjectBuilder recentJson() {
         JsonArrayBuilder calls = JSON.createArrayBuilder();

@@ -1,4 +1,6 @@
 package dev.mortise.core.policy;
+import java.util.function.Predicate;
+import java.time.Duration;
 
 import dev.mortise.api.Settings;
 import java.util.Comparator;
@@ -9,11 +11,14 @@ import java.util.stream.Stream;
 /** Every guard of a server. One lasts through upgrades of its subject's module, unless they change its annotations. */
 public final class Guards {
     private final Settings root;
-    private final GuardEvents events;
+    private final GuardEvents events; private final Predicate<Duration> stalledWithin; private final Map<String, Availability> availability = new ConcurrentHashMap<>();
     private final Map<GuardTarget, CallGuard> guards = new ConcurrentHashMap<>();
 
-    /** @throws IllegalArgumentException that names a policy key whose value is wrong */
-    public Guards(Settings root, GuardEvents events) {
+    /**
+ * @param stalledWithin tells whether this server's threads were held up in so much of the past
+ * @throws IllegalArgumentException that names a policy key whose value is wrong
+ */
+    public Guards(Settings root, GuardEvents events, Predicate<Duration> stalledWithin) { this.stalledWithin = stalledWithin;
         this.root = root;
         this.events = events;
         for (GuardTarget.Kind kind : GuardTarget.Kind.values()) {
@@ -30,6 +35,11 @@ public final class Guards {
     }
 
     public CallGuard of(GuardTarget target) {
-        return guards.computeIfAbsent(target, absent -> new CallGuard(target, GuardPolicy.of(target, root), events));
+        return guards.computeIfAbsent(target, absent -> new CallGuard(new FaultClassifier(target, GuardPolicy.of(target, root)), events, availabilityOf(target.toString()), stalledWithin));
     }
+
+/** How many of the runs that sleep on this outage should wake now. It is to be asked once a second. */
+public int sleepersToWake(String outage) { return availabilityOf(outage).sleepersToWake(); }
+
+private Availability availabilityOf(String name) { return availability.computeIfAbsent(name, absent -> new Availability()); }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.service;
+import dev.mortise.core.machine.Identifiers;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
@@ -32,4 +33,7 @@ public final class Erasure {
     public void deleteModuleData(UserName owner) {
         store.eraser().moduleDataOf(users.requireIdOf(owner, user));
     }
+
+/** Erases the user's own signals under a key that no question has taken, and says how many there were. */
+public int withdrawSignals(String key) { return store.signals().withdraw(Identifiers.check("A signal's key", key), user); }
 }

@@ -43,7 +43,7 @@ public record RunControl(
     /** The copy belongs to whoever forks, and has new idempotency keys, since they are made from its id. */
     Run fork(User user, Run source, long afterSeq) {
         ForkPoint point = ForkPoint.of(repository.entries(source.id(), 0, Integer.MAX_VALUE), afterSeq);
-        backlog.requireRoom();
+        backlog.requireRoom(user);
         return newRuns.begin(
                 NewRuns.Header.alone(user, source.agent()), (run, commit) -> point.open(run, commit, catalog.get()));
     }

@@ -1,4 +1,5 @@
 package dev.mortise.core.service;
+import dev.mortise.core.store.RunSummary;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
@@ -35,7 +36,9 @@ public final class RunQueries {
                 .orElseGet(Page::empty)
                 .map(stored -> {
                     Run latest = coordinator.upToDate(stored);
-                    return latest.status() == stored.status() ? latest : stored; // or it might not fit the filter
+                    // With another status it might not fit the filter.
+Run listed = latest.status() == stored.status() ? latest : stored;
+return listed instanceof RunSummary summary ? summary.forList() : listed;
                 });
     }
 

@@ -23,8 +23,11 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes people's answers to waits, and their signals. */
-public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store store, InstantSource clock) {
+/** Takes people's answers to waits, and their signals.
+ *
+ * @param signalAllowance the bytes of unclaimed signals that one user may have
+ */
+public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store store, InstantSource clock, long signalAllowance) {
     /** Someone who may answer but not see the run learns its status and no more. */
     Run answer(User user, String runId, String waitId, JsonValue answer) {
         if (!Identifiers.isValid(runId)) {
@@ -42,8 +45,7 @@ public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store 
                 Digests.of(Jsons.array().add(key).add(answer).build())));
         long ordinal = request.flatMap(asked -> store.signals().sent(user, asked))
                 .orElseGet(() -> {
-                    requireFitForAny(user, key, answer);
-                    return store.signals().add(key, user, answer, clock.instant(), request);
+                    long allowance = isAwaited(user, key, answer) ? Long.MAX_VALUE : signalAllowance; return store.signals().add(key, user, answer, clock.instant(), request, allowance);
                 });
         waits.matchSignals(key);
         return store.signals().unused(key).stream().noneMatch(signal -> signal.ordinal() == ordinal);
@@ -72,13 +74,13 @@ public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store 
     }
 
     /** A signal that no question waits for is kept. One that fits none of those that do is a mistake. */
-    private void requireFitForAny(User user, String key, JsonValue answer) {
+    private boolean isAwaited(User user, String key, JsonValue answer) {
         List<Optional<String>> objections = store.waits().withSignalKey(key).stream()
                 .filter(wait -> wait.isFor(user))
                 .map(wait -> waits.whyUnfit(wait, answer))
                 .toList();
         if (!objections.isEmpty() && objections.stream().allMatch(Optional::isPresent)) {
             throw Failure.permanent(Failure.INVALID, objections.get(0).orElseThrow());
-        }
+        } return !objections.isEmpty();
     }
 }

@@ -1,4 +1,5 @@
 package dev.mortise.core.step;
+import java.time.Duration;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.ModelInfo;
@@ -40,7 +41,10 @@ public interface StepObserver {
     /** Something that happened inside the call that this thread is making, such as a retry. */
     default void happened(String event, Map<String, String> attributes) {}
 
-    /** The model call that this thread is making has had its first text. */
+    /** The call that this thread is making has waited for its turn. */
+default void waited(String guard, String limit, Duration time) {}
+
+/** The model call that this thread is making has had its first text. */
     default void firstChunk() {}
 
     /** Lets work on another thread belong to the call that this one is making. */

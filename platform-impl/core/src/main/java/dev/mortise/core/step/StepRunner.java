@@ -1,4 +1,6 @@
 package dev.mortise.core.step;
+import java.time.Duration;
+import java.util.function.Predicate;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -65,6 +67,7 @@ public final class StepRunner {
 
     /**
      * @param executor must start each task at once
+     * @param stalledWithin tells whether this server's threads were held up in so much of the past
      * @throws IllegalArgumentException that names a setting whose value is wrong
      */
     public StepRunner(
@@ -72,13 +75,12 @@ public final class StepRunner {
             Settings settings,
             StepObserver observer,
             Executor executor,
-            InstantSource clock) {
-        this.catalog = catalog;
+            InstantSource clock, Predicate<Duration> stalledWithin) { this.catalog = catalog;
         this.services = new StepServices(
                 settings,
                 new ModelSettings(settings),
                 StepLimits.of(settings),
-                new Guards(settings, observer::happened),
+                new Guards(settings, new ObservedGuards(observer), stalledWithin),
                 observer,
                 executor,
                 clock);
@@ -160,7 +162,10 @@ public final class StepRunner {
                 .toList();
     }
 
-    /** Why the type that a question asks for cannot be read from an answer that fits its schema. */
+    /** How many of the runs that sleep on this outage should wake now. It is to be asked once a second. */
+public int sleepersToWake(String outage) { return services.guards().sleepersToWake(outage); }
+
+/** Why the type that a question asks for cannot be read from an answer that fits its schema. */
     public Optional<String> whyUnreadable(Supplier<RunHeader> run, OpenWait question, JsonValue answer) {
         return new AnswerCheck(catalog.get(), question).whyUnreadable(run, answer);
     }

@@ -18,4 +18,7 @@ public interface DueWork {
     void done(String kind, String id, long version);
 
     int count(String kind);
+
+/** Of the items whose id is that of a run of this user's. */
+int countFor(String kind, String owner);
 }

@@ -29,7 +29,8 @@ public interface Journal {
     boolean contains(Commit commit);
 
     /**
-     * The entries after a sequence number, from about this many commits at most.
+     * The entries after a sequence number, from about this many commits at most, and from fewer if they are large. With
+     * {@link Integer#MAX_VALUE}, all of them.
      *
      * @throws IllegalArgumentException if they are damaged, or newer than this version
      */

@@ -14,16 +14,19 @@ public interface RunIndex {
     /** A run that was asked for under an idempotency key, and the digest of that request. */
     record Requested(String runId, String digest) {}
 
-    /** The run as it was when its status or its waits last changed. */
+    /** @param bytes how large its journal is */
+record Running(String id, String owner, long bytes, boolean child) {}
+
+/** The run as it was when its status or its waits last changed. */
     Optional<Run> find(String runId);
 
-    /** Newest first. */
+    /** Newest first, each {@linkplain RunSummary#forList() as a list shows it}. */
     Page<Run> list(RunFilter filter, Page.Request page);
 
     long count(RunFilter filter);
 
-    /** The ids of the runs that have a step to do, in order of arrival. */
-    List<String> running();
+    /** The runs that have a step to do, in order of arrival. */
+List<Running> running();
 
     /** The runs that may have been active at the last crash: the unended ones, and those that ended about then. */
     List<String> lastActive(Duration within, int most);

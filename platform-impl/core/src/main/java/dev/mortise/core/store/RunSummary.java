@@ -1,4 +1,5 @@
 package dev.mortise.core.store;
+import dev.mortise.core.machine.Sizes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,8 +30,9 @@ public record RunSummary(
         Optional<Run.Problem> error,
         Optional<String> traceId,
         Instant createdAt,
-        Optional<Instant> endedAt)
-        implements Run {
+        Optional<Instant> endedAt, boolean abridged) implements Run { private static final long LARGE = 256 << 10;
+
+
 
     /**
      * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
@@ -55,7 +57,7 @@ public record RunSummary(
                 state.ending().flatMap(Ending::error),
                 Optional.ofNullable(run.trace()).map(RunHeader.Trace::id),
                 state.createdAt(),
-                state.endedAt());
+                state.endedAt(), false);
     }
 
     /** For someone who may know where the run stands, but not what is in it. */
@@ -72,12 +74,15 @@ public record RunSummary(
                 List.of(),
                 Usage.NONE,
                 Optional.empty(),
-                Optional.empty(),
-                createdAt,
-                endedAt);
+                Optional.empty(), createdAt, endedAt, false);
     }
 
-    /** The run without its state and its output, for a store in which they do not fit. */
+    /** Whether its state and its output are too large for a list. */
+public boolean isLarge() { return Sizes.of(state) + output.map(Sizes::of).orElse(0L) > LARGE; }
+
+public RunSummary forList() { return isLarge() ? withoutValues() : this; }
+
+/** The run without its state and its output. */
     public RunSummary withoutValues() {
         return new RunSummary(
                 id,
@@ -91,8 +96,6 @@ public record RunSummary(
                 waits,
                 usage,
                 error,
-                traceId,
-                createdAt,
-                endedAt);
+                traceId, createdAt, endedAt, true);
     }
 }

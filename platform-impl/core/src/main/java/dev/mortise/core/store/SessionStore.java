@@ -16,9 +16,9 @@ public interface SessionStore {
      * What a stretch of a session has left.
      *
      * @param unclaimed what callers set in state and no step used, the latest for each name
-     * @param bytes how large it is in the store
+     * @param end the position that follows it
      */
-    record HistoryRange(List<Message> messages, Map<String, JsonValue> unclaimed, long bytes) {}
+    record HistoryRange(List<Message> messages, Map<String, JsonValue> unclaimed, long end) {}
 
     /** One user's sessions or, with none named, everybody's; newest first. */
     Page<SessionSummary> list(@Nullable String owner, Page.Request page);
@@ -29,7 +29,7 @@ public interface SessionStore {
     /** Oldest first. The page's limit counts runs, so that no call is parted from its result. */
     Page<Message> messages(SessionId session, Page.Request page);
 
-    /** From one position up to another, which is left out. */
+    /** From one position up to another, which is left out. It ends sooner if it is large. */
     HistoryRange between(SessionId session, long from, long to);
 
     /** The fact with which the session's next run begins. */

@@ -22,5 +22,11 @@ public interface WaitIndex {
     /** The questions that a signal under this key may answer, oldest first. */
     List<OpenWait> withSignalKey(String key);
 
-    Map<String, Long> countByKind();
+    /** The models and tools on whose outage runs sleep. */
+List<String> outages();
+
+/** The oldest of those sleeps. */
+List<OpenWait> sleepingOn(String outage, int most);
+
+Map<String, Long> countByKind();
 }

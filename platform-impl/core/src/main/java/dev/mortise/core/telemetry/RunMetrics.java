@@ -1,4 +1,5 @@
 package dev.mortise.core.telemetry;
+import java.time.Duration;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
@@ -23,7 +24,7 @@ final class RunMetrics {
     private final Meter meter;
     private final LongCounter runs;
     private final LongCounter retries;
-    private final DoubleHistogram commits;
+    private final DoubleHistogram commits; private final DoubleHistogram queueWaits;
 
     RunMetrics(Meter meter) {
         this.meter = meter;
@@ -35,7 +36,9 @@ final class RunMetrics {
                 .setDescription("Calls that a guard tried again")
                 .setUnit("{retry}")
                 .build();
-        commits = meter.histogramBuilder("mortise.commit.duration")
+        queueWaits = meter.histogramBuilder("mortise.guard.wait").setDescription("How long a try waited for its turn, if that was a quarter of a second or more").setUnit("s")
+ .setExplicitBucketBoundariesAdvice(IntStream.range(0, 16).mapToObj(n -> Math.scalb(0.5, n)).toList()).build();
+commits = meter.histogramBuilder("mortise.commit.duration")
                 .setDescription("How long a write took to reach the disk, with its wait for the writer")
                 .setUnit("s")
                 .setExplicitBucketBoundariesAdvice(IntStream.range(0, 14)
@@ -58,7 +61,9 @@ final class RunMetrics {
         retries.add(1, Attributes.of(SpanAttributes.GUARD, guard));
     }
 
-    void committed(long nanos) {
+    void waited(Attributes which, Duration time) { queueWaits.record(time.toMillis() / 1e3, which); }
+
+void committed(long nanos) {
         commits.record(nanos / 1e9);
     }
 
@@ -73,7 +78,8 @@ final class RunMetrics {
             WAIT_KINDS.forEach(
                     kind -> waits.record(open.getOrDefault(kind, 0L), Attributes.of(SpanAttributes.WAIT_KIND, kind)));
         });
-        gauge(
+        gauge("mortise.guard.queue", "Calls that wait for their turn", depths -> gauges.queues().get().forEach((guard, depth) -> depths.record(depth, Attributes.of(SpanAttributes.GUARD, guard))));
+gauge(
                 "mortise.breaker.state",
                 "0 if closed, 1 if half open, 2 if open",
                 states -> gauges.breakers()

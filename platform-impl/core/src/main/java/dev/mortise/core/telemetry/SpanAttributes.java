@@ -54,6 +54,7 @@ final class SpanAttributes {
 
     static final AttributeKey<String> WAIT_KIND = stringKey("mortise.wait.kind");
     static final AttributeKey<String> GUARD = stringKey("mortise.guard");
+    static final AttributeKey<String> QUEUE_LIMIT = stringKey("mortise.queue.limit");
 
     private SpanAttributes() {}
 }

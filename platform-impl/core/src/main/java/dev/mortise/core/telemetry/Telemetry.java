@@ -1,4 +1,5 @@
 package dev.mortise.core.telemetry;
+import java.time.Duration;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.ModelInfo;
@@ -171,7 +172,13 @@ public final class Telemetry implements RunObserver {
         }
     }
 
-    @Override
+    @Override public void waited(String guard, String limit, Duration time) {
+ Attributes which = Attributes.of(SpanAttributes.GUARD, guard, SpanAttributes.QUEUE_LIMIT, limit);
+ Span.current().addEvent("queued", which.toBuilder().put("mortise.queue.seconds", time.toMillis() / 1e3).build(), Instant.now().minus(time));
+ metrics.waited(which, time);
+}
+
+@Override
     public void firstChunk() {
         ChatSpans.firstChunk();
     }

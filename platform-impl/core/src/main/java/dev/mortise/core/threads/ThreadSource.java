@@ -1,4 +1,5 @@
 package dev.mortise.core.threads;
+import java.util.concurrent.atomic.LongAdder;
 
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -17,12 +18,15 @@ final class ThreadSource implements Executor {
     private static final Logger LOG = Logger.getLogger(ThreadSource.class.getName());
 
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    private final AtomicInteger count = new AtomicInteger();
+    private final AtomicInteger count = new AtomicInteger(); private final LongAdder starts = new LongAdder();
     private final Optional<ThreadFactory> virtual = virtualFactory();
     private final ExecutorService service =
             virtual.map(this::threadPerTask).orElseGet(() -> Executors.newCachedThreadPool(this::platformThread));
 
-    boolean areVirtual() {
+    /** How many tasks have begun. */
+long starts() { return starts.sum(); }
+
+boolean areVirtual() {
         return virtual.isPresent();
     }
 
@@ -30,7 +34,7 @@ final class ThreadSource implements Executor {
     @Override
     public void execute(Runnable task) {
         try {
-            service.execute(task);
+            service.execute(() -> { starts.increment(); task.run(); });
         } catch (RejectedExecutionException stopped) {
             LOG.log(Level.FINE, "A task came after the stop", stopped);
         }
@@ -70,10 +74,10 @@ final class ThreadSource implements Executor {
     /** By reflection, because the code is compiled for Java 17. */
     private static Optional<ThreadFactory> virtualFactory() {
         if (Runtime.version().feature() < 21) {
-            return Optional.empty();
-        }
-        try {
-            Class<?> type = Class.forName("java.lang.Thread$Builder");
+            return Optional.empty(); } else if (Runtime.version().feature() < 24) {
+ // No carrier can be added later, so there must be enough for the tools that compute. It is read at the first virtual thread.
+ System.getProperties().putIfAbsent("jdk.virtualThreadScheduler.parallelism", Integer.toString(8 * Runtime.getRuntime().availableProcessors()));
+} try { Class<?> type = Class.forName("java.lang.Thread$Builder");
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
             type.getMethod("name", String.class).invoke(builder, "mortise");
             type.getMethod("inheritInheritableThreadLocals", boolean.class).invoke(builder, false);

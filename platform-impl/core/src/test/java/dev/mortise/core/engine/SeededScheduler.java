@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import dev.mortise.core.threads.Demand;
 
 import dev.mortise.core.rig.TestStore;
 import dev.mortise.core.threads.EngineThreads;
@@ -41,24 +42,25 @@ final class SeededScheduler implements EngineThreads {
     }
 
     @Override
-    public void submit(Runnable attempt) {
+    public void submit(Demand demand, Runnable attempt) {
         attempts.add(attempt);
     }
 
     @Override
-    public boolean isFull() {
-        return false;
+    public boolean hasRoom(Demand demand) { return true;
     }
 
     @Override
-    public void defer(Runnable resumption) {
-        submit(resumption);
-    }
+    public void defer(Demand demand, Runnable resumption) { submit(demand, resumption); }
 
     @Override
     public int backlog() {
         return 0;
     }
+
+@Override public int backlogOf(String user) { return 0; }
+
+@Override public boolean stalledWithin(Duration time) { return false; }
 
     @Override
     public void after(Duration delay, Runnable task) {}

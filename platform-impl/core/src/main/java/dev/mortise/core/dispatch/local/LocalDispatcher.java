@@ -1,4 +1,7 @@
 package dev.mortise.core.dispatch.local;
+import dev.mortise.core.engine.AttemptId;
+import dev.mortise.core.threads.Demand;
+import dev.mortise.core.engine.admission.Demands;
 
 import dev.mortise.api.Run;
 import dev.mortise.core.engine.ClaimRule;
@@ -22,7 +25,7 @@ public final class LocalDispatcher implements Dispatcher {
     private final Store store;
     private final EngineThreads threads;
     private final BackgroundTasks background;
-    private final Set<String> deferred = ConcurrentHashMap.newKeySet();
+    private final Set<String> deferred = ConcurrentHashMap.newKeySet(); private volatile boolean crashed;
 
     public LocalDispatcher(Store store, EngineThreads threads, BackgroundTasks background) {
         this.store = store;
@@ -31,14 +34,16 @@ public final class LocalDispatcher implements Dispatcher {
     }
 
     @Override
-    public boolean claimsAtOnce(boolean runIsUnderWay) {
-        return runIsUnderWay || !threads.isFull();
-    }
+    public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) { return runIsUnderWay || threads.hasRoom(Demands.of(run)); }
+
+@Override public void afterCrash() { crashed = true; }
+
+@Override public boolean wasLostInCrash(AttemptId attempt) { return crashed; }
 
     @Override
     public void dispatch(RunState after, Worker worker) {
         if (after.status() == Run.Status.RUNNING) {
-            defer(after.run().id(), worker);
+            defer(Demands.of(after), worker);
         }
     }
 
@@ -48,18 +53,14 @@ public final class LocalDispatcher implements Dispatcher {
         if (!store.server().scheduler().equals(NAME)) {
             store.server().setScheduler(NAME);
         }
-        background.each(store.runs().running(), runId -> {
-            if (claimsAtOnce(worker.isWorkingOn(runId))) {
-                resume(runId, worker);
-            } else {
-                defer(runId, worker);
-            }
-        });
+        background.each(store.runs().running(), run -> {
+ var demand = new Demand(run.owner(), run.id(), run.bytes(), run.child());
+ if (worker.isWorkingOn(run.id()) || (!demand.isLarge() && threads.hasRoom(demand))) { resume(run.id(), worker); } else { defer(demand, worker); } });
     }
 
-    private void defer(String runId, Worker worker) {
+    private void defer(Demand demand, Worker worker) { String runId = demand.runId();
         if (deferred.add(runId)) {
-            threads.defer(() -> {
+            threads.defer(demand, () -> {
                 deferred.remove(runId);
                 background.runQuietly(() -> resume(runId, worker));
             });

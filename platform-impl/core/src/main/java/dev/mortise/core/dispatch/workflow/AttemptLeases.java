@@ -56,7 +56,10 @@ final class AttemptLeases {
                 .orElse(true);
     }
 
-    /** Most attempts are over before their first renewal, and cost no further write. */
+    /** A node that stops in good order releases its leases. */
+boolean wasNeverReleased(AttemptId attempt) { return store.leases().heldUntil(idOf(attempt)).isPresent(); }
+
+/** Most attempts are over before their first renewal, and cost no further write. */
     void renew(List<Claim> claims) {
         Instant now = clock.instant();
 

@@ -85,7 +85,9 @@ final class WakeUps {
         return count;
     }
 
-    private void send(String runId) {
+    int countFor(String user) { return dueWork.countFor(KIND, user); }
+
+private void send(String runId) {
         try {
             sender.accept(runId);
         } catch (RuntimeException e) {

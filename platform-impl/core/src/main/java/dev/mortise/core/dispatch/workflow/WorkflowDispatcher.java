@@ -1,4 +1,5 @@
 package dev.mortise.core.dispatch.workflow;
+import dev.mortise.core.store.RunIndex;
 
 import dev.mortise.api.Run;
 import dev.mortise.core.engine.AttemptId;
@@ -57,9 +58,9 @@ public final class WorkflowDispatcher implements Dispatcher {
     }
 
     @Override
-    public boolean claimsAtOnce(boolean runIsUnderWay) {
-        return false;
-    }
+    public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) { return false; }
+
+@Override public boolean wasLostInCrash(AttemptId attempt) { return leases.wasNeverReleased(attempt); }
 
     @Override
     public List<CommitEffect> effectsOfClaim(AttemptId attempt, Instant now) {
@@ -82,7 +83,7 @@ public final class WorkflowDispatcher implements Dispatcher {
     @Override
     public void recover(Worker worker) {
         if (!store.server().scheduler().equals(cluster.schedulerName())) {
-            wakeUps.addAll(store.runs().running());
+            wakeUps.addAll(store.runs().running().stream().map(RunIndex.Running::id).toList());
             store.server().setScheduler(cluster.schedulerName());
         }
     }
@@ -104,6 +105,8 @@ public final class WorkflowDispatcher implements Dispatcher {
     public int backlog() {
         return wakeUps.count();
     }
+
+@Override public int backlogOf(String user) { return wakeUps.countFor(user); }
 
     @Override
     public Optional<String> problem() {

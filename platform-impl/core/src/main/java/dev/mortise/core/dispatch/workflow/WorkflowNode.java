@@ -1,4 +1,5 @@
 package dev.mortise.core.dispatch.workflow;
+import dev.mortise.core.engine.admission.Demands;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.engine.AttemptId;
@@ -58,7 +59,7 @@ final class WorkflowNode implements Node {
     public CompletableFuture<Plan> plan(String runId) {
         return CompletableFuture.supplyAsync(
                 () -> {
-                    Plan plan = unlessGone(() -> advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE))
+                    Plan plan = unlessGone(() -> { withModules(runId); return worker.advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE); })
                             .map(WorkflowNode::planOf)
                             .orElse(GONE);
                     wakeUps.seen(runId, plan.seq());
@@ -93,14 +94,18 @@ final class WorkflowNode implements Node {
     /** A step is claimed only once there is room to run it, since a claim may record that its tool has started. */
     private void joinOrClaim(StepActivity activity) {
         if (!join(activity)) {
-            threads.defer(() -> answerWith(
-                    activity,
-                    () -> advance(
-                            activity.runId(),
-                            noFacts -> {},
-                            (step, state) -> step.equals(activity.step()) && isFree(step, state))));
-        }
-    }
+ threads.executor().execute(() -> {
+   try {
+     unlessGone(() -> withModules(activity.runId())).map(Demands::of).ifPresentOrElse(demand -> threads.defer(demand, () -> claim(activity)), () -> activity.result().complete(GONE));
+   } catch (RuntimeException e) { activity.result().completeExceptionally(e); }
+ });
+} }
+
+private void claim(StepActivity activity) {
+ answerWith(activity, () -> {
+   admission.requireOpen();
+   return worker.advance(activity.runId(), noFacts -> {}, (step, state) -> step.equals(activity.step()) && isFree(step, state));
+ }); }
 
     private boolean join(StepActivity activity) {
         Optional<Claim> claim = worker.claimOn(activity.runId(), activity.step());
@@ -137,14 +142,13 @@ final class WorkflowNode implements Node {
         return !latest.isOpenIn(state) || leases.hasLapsed(latest);
     }
 
-    private RunState advance(String runId, Consumer<CommitBuilder> change, ClaimRule rule) {
-        admission.requireOpen();
-        List<String> missing = admission.missingModules(worker.state(runId));
-        if (!missing.isEmpty()) {
-            cluster.fetch(missing);
-        }
-        return worker.advance(runId, change, rule);
-    }
+    /** The run's state, once the modules that it is pinned to are here. */
+private RunState withModules(String runId) {
+ admission.requireOpen();
+ RunState state = worker.state(runId);
+ List<String> missing = admission.missingModules(state);
+ if (!missing.isEmpty()) { cluster.fetch(missing); }
+ return state; }
 
     /** Empty if the run has been erased, or cannot be read. */
     private static Optional<RunState> unlessGone(Supplier<RunState> latest) {

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
  * @param backlog how many runs and steps wait for their turn
  * @param waits how many waits of each kind are open in the store
  * @param breakers the state of each guard's breaker, by what it guards
+ * @param queues how many calls wait at each guard
  */
 public record EngineGauges(
-        IntSupplier backlog, Supplier<Map<String, Long>> waits, Supplier<Map<String, String>> breakers) {}
+        IntSupplier backlog, Supplier<Map<String, Long>> waits, Supplier<Map<String, String>> breakers, Supplier<Map<String, Integer>> queues) {}

@@ -22,16 +22,13 @@ public record ObserverNotifier(Store store, StoredEntries journal, RunObserver o
 
     private static final int MAX_IN_DOUBT = 10_000;
 
-    public void start(Instant now) {
-        if (store.server().markStarted() && observer != RunObserver.NONE) {
+    public void afterCrash(Instant now) { if (observer != RunObserver.NONE) {
             List<String> inDoubt = store.runs().lastActive(IN_DOUBT, MAX_IN_DOUBT);
             background.later(() -> inDoubt.forEach(runId -> background.runQuietly(() -> reportAgain(runId, now))));
         }
     }
 
-    public void stop() {
-        background.runQuietly(store.server()::markStopped);
-    }
+    
 
     public void committed(Commit commit) {
         Instant time = commit.entries().get(0).time();

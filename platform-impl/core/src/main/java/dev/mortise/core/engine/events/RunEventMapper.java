@@ -62,14 +62,18 @@ public final class RunEventMapper {
             return StepIds.callOf(claimed.step()).equals(claimed.step())
                     ? new View("step.started", at(claimed.step()).add("attempt", claimed.attempt()))
                     : null;
-        } else if (fact instanceof Fact.CallRetried retried) {
+        } else if (fact instanceof Fact.StepIsolated isolated) {
+ return new View("step.isolated", at(isolated.step()).add("group", isolated.group()));
+} else if (fact instanceof Fact.CallRetried retried) {
             return new View(
                     "call.retried",
                     at(retried.step())
                             .add("subject", retried.subject())
                             .add("code", retried.code())
                             .add("message", retried.message()));
-        } else if (fact instanceof Fact.Generated generated) {
+        } else if (fact instanceof Fact.CallQueued queued) {
+ return new View("call.queued", at(queued.step()).add("subject", queued.subject()).add("limit", queued.limit()));
+} else if (fact instanceof Fact.Generated generated) {
             ModelResponse response = generated.response();
             return new View(
                     "model.generated",

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine.events;
+import dev.mortise.core.store.RunSummary;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.Wait;
@@ -16,8 +17,7 @@ import java.util.Optional;
 public final class RunJson {
     private RunJson() {}
 
-    public static JsonObject of(Run run) {
-        return Jsons.object()
+    public static JsonObject of(Run run) { JsonObjectBuilder json = Jsons.object()
                 .add("id", run.id())
                 .add("agent", run.agent())
                 .add("sessionId", run.sessionId())
@@ -28,8 +28,7 @@ public final class RunJson {
                 .add("traceId", textOrNull(run.traceId()))
                 .add("user", run.user())
                 .add("createdAt", run.createdAt().toString())
-                .add("endedAt", textOrNull(run.endedAt()))
-                .build();
+                .add("endedAt", textOrNull(run.endedAt())); return (run instanceof RunSummary summary && summary.abridged() ? json.add("abridged", true) : json).build();
     }
 
     public static JsonObject of(Wait wait) {

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine.followup;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
@@ -42,20 +43,15 @@ public record WaitResolver(
         background.each(store.signals().keysWithQuestions(), this::matchSignals);
     }
 
-    /** Pairs the signals under a key with its questions, oldest with oldest. */
-    public void matchSignals(String key) {
-        List<SignalStore.Signal> unused = new ArrayList<>(store.signals().unused(key));
-        for (OpenWait wait :
-                unused.isEmpty() ? List.<OpenWait>of() : store.waits().withSignalKey(key)) {
-            for (SignalStore.Signal signal : List.copyOf(unused)) {
-                if (wait.isFor(signal.sender())
-                        && whyUnfit(wait, signal.answer()).isEmpty()
-                        && answer(wait, signal, unused)) {
-                    break;
-                }
-            }
-        }
-    }
+    /** Pairs the signals under a key with its questions, oldest with oldest. It holds one answer in memory at a time. */
+public void matchSignals(String key) {
+ List<OpenWait> open = new ArrayList<>(store.waits().withSignalKey(key));
+ for (SignalStore.Signal signal : open.isEmpty() ? List.<SignalStore.Signal>of() : store.signals().unused(key)) {
+   List<OpenWait> allowed = open.stream().filter(wait -> wait.isFor(signal.sender())).toList();
+   if (!allowed.isEmpty()) {
+     store.signals().answerOf(signal.ordinal()).ifPresent(answer -> offer(signal, answer, allowed, open));
+   }
+ } }
 
     /** @return when the next wait expires */
     public Optional<Instant> closeExpired() {
@@ -90,23 +86,22 @@ public record WaitResolver(
                 .map(why -> "The answer does not fit the question. " + why);
     }
 
-    /** @return false if the wait is still open, because another has taken the signal */
-    private boolean answer(OpenWait wait, SignalStore.Signal signal, List<SignalStore.Signal> unused) {
-        try {
-            coordinator.change(wait.runId(), commit -> {
-                if (commit.state().waits().containsKey(wait.id())) {
-                    unused.remove(signal);
-                    commit.add(new Fact.WaitClosed(
-                                    wait.id(), signal.answer(), signal.sender().name(), false))
-                            .onlyIf(new CommitCondition.SignalIsUnused(signal.ordinal()));
-                }
-            });
-            return true;
-        } catch (Failure failure) {
-            if (failure.isRetryable()) {
-                throw failure;
-            }
-            return false;
-        }
-    }
+    /** Gives it to the first of the waits that it fits, and takes each that is then closed out of those that are open. */
+private void offer(SignalStore.Signal signal, JsonValue answer, List<OpenWait> waits, List<OpenWait> open) {
+ for (OpenWait wait : waits) {
+   var taken = new AtomicBoolean();
+   try {
+     if (whyUnfit(wait, answer).isEmpty()) {
+       coordinator.change(wait.runId(), commit -> {
+         taken.set(commit.state().waits().containsKey(wait.id()));
+         if (taken.get()) { commit.add(new Fact.WaitClosed(wait.id(), answer, signal.sender().name(), false)).onlyIf(new CommitCondition.SignalIsUnused(signal.ordinal())); }
+       });
+       open.remove(wait);
+     }
+   } catch (Failure failure) {
+     if (failure.isRetryable()) { throw failure; }
+     taken.set(store.signals().answerOf(signal.ordinal()).isEmpty()); // by another question; or else this run is gone
+   }
+   if (taken.get()) { return; }
+ } }
 }

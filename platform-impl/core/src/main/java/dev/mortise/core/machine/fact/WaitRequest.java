@@ -1,4 +1,5 @@
 package dev.mortise.core.machine.fact;
+import org.jspecify.annotations.Nullable;
 
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.Wait;
@@ -15,6 +16,7 @@ import java.util.Set;
  *
  * @param frame the frame that it holds up
  * @param fallback the answer if it expires
+ * @param outage the model or tool whose return ends this sleep early
  */
 public record WaitRequest(
         String kind,
@@ -24,11 +26,14 @@ public record WaitRequest(
         Optional<ToolCall> call,
         Respondents audience,
         Optional<Instant> expiresAt,
-        JsonValue fallback) {
+        JsonValue fallback, @Nullable String outage) {
     /** The topic of the sleeps between a failing step's attempts. */
     public static final String RETRY = "retry";
 
-    /** Who may answer and how. {@code type} names the class that the answer will be read as. */
+    public WaitRequest(String kind, String topic, String frame, String prompt, Optional<ToolCall> call, Respondents audience, Optional<Instant> expiresAt, JsonValue fallback) {
+ this(kind, topic, frame, prompt, call, audience, expiresAt, fallback, null); }
+
+/** Who may answer and how. {@code type} names the class that the answer will be read as. */
     public record Respondents(
             Set<String> roles, Optional<JsonObject> schema, Optional<String> type, Optional<String> signalKey) {
         public static Respondents of(Set<String> roles) {
@@ -47,4 +52,6 @@ public record WaitRequest(
                 Optional.of(until),
                 JsonValue.NULL);
     }
+
+public WaitRequest endingWith(@Nullable String outageOf) { return new WaitRequest(kind, topic, frame, prompt, call, audience, expiresAt, fallback, outageOf); }
 }

@@ -53,7 +53,7 @@ public record BudgetCheck(StepExecution execution) {
         execution.attempt().journal().record(start, this::checkToolCall);
     }
 
-    private void checkModelCall(RunState run) {
+    private void checkModelCall(RunState run) { checkSize(run);
         for (FrameUsage frameUsage : run.framesAround(execution.id())) {
             Budget budget = budgetOf(frameUsage);
             Usage used = frameUsage.usage();
@@ -72,10 +72,9 @@ public record BudgetCheck(StepExecution execution) {
         }
     }
 
-    private void checkToolCall(RunState run) {
-        for (FrameUsage frameUsage : execution.attempt().progress().tool().counted()
-                ? List.<FrameUsage>of()
-                : run.framesAround(execution.id())) {
+    private void checkToolCall(RunState run) { if (execution.attempt().progress().tool().counted()) { return; }
+checkSize(run);
+for (FrameUsage frameUsage : run.framesAround(execution.id())) {
             Budget budget = budgetOf(frameUsage);
             check(
                     frameUsage,
@@ -85,7 +84,11 @@ public record BudgetCheck(StepExecution execution) {
         }
     }
 
-    private void checkTime(FrameUsage frameUsage, Budget budget) {
+    private void checkSize(RunState run) {
+ long most = execution.services().limits().runBytes();
+ if (run.bytes() > most) { throw StepFailed.atLimit("run_size", "The run holds more than " + most + " bytes, which is the limit (mortise.limits.run-size)."); } }
+
+private void checkTime(FrameUsage frameUsage, Budget budget) {
         check(
                 frameUsage,
                 budget.time()

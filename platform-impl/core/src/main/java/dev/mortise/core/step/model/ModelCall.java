@@ -62,7 +62,9 @@ public final class ModelCall {
         String next = name;
         while (next != null && !failures.containsKey(next)) {
             try {
-                return call(find(next), request);
+                ModelResponse response = call(find(next), request);
+if (!failures.isEmpty()) { guard().ifPresent(own -> own.availability().succeeded()); }
+return response;
             } catch (Failure failure) {
                 failures.put(next, failure);
             }

@@ -21,8 +21,11 @@ import java.util.concurrent.CancellationException;
 
 /** Runs a tool under its guard, and tells the observer what became of the call. */
 record ToolInvocation(StepExecution execution, ToolCall call) {
-    /** @throws Failure once the guard has given up */
-    ToolResult call(ToolDefinition tool) {
+    /**
+ * @param starting runs when the call has its turn, and never if it gets none
+ * @throws Failure once the guard has given up
+ */
+ToolResult call(ToolDefinition tool, Runnable starting) {
         return observer()
                 .toolCall(
                         execution.callSite(tool.origin()),
@@ -30,7 +33,7 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
                         () -> invoker(tool)
                                 .call(
                                         guard(tool),
-                                        ToolResult.class,
+                                        ToolResult.class, starting,
                                         context -> normalize(tool, tool.body().call(call.arguments(), context))));
     }
 

@@ -37,7 +37,7 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
         ToolDefinition tool = execution.agent().tools().get(asked.name());
         boolean sure = tool != null
                 && execution.attempt().progress().attempt() == 0
-                && !tool.spec().approval()
+                && !tool.spec().approval() && !new ToolInvocation(execution, asked).guard(tool).mayQueue()
                 && !execution.hooks().anyAt(HookPoint.BEFORE_TOOL)
                 && ArgumentCheck.violations(tool, asked).isEmpty();
         new BudgetCheck(execution).checkToolCall();
@@ -114,13 +114,14 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
     }
 
     private List<Fact> make(ToolDefinition tool, ToolCall call) {
-        if (!beganWithClaim(call)) {
-            new BudgetCheck(execution).startTool(started(call));
-        }
         var run = new ToolInvocation(execution, call);
+Runnable start = beganWithClaim(call) ? () -> {} : () -> new BudgetCheck(execution).startTool(started(call));
+// A call that a crash finds in the queue has had no effect, so its start is not recorded until it has its turn.
+boolean mayQueue = run.guard(tool).mayQueue();
+if (!mayQueue) { start.run(); }
         ToolResult result;
         try {
-            result = run.call(tool);
+            result = run.call(tool, mayQueue ? start : () -> {});
         } catch (Failure failure) {
             return execution.keepTrying(run.guard(tool), failure).orElseGet(() -> failedAfterStart(call, failure));
         }

@@ -1,4 +1,5 @@
 package dev.mortise.models.common.error;
+import java.net.SocketException;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -53,8 +54,9 @@ public final class ModelFailures {
         } else {
             what = " did not finish" + quote(requireNonNullElse(cause.getMessage(), cause.toString()));
         }
-        // The cause is left out, since the client's own messages quote what the server sent.
-        return Failure.retryable(Failure.UNAVAILABLE, subject + what);
+        // Any other cause is left out, since the client's own messages quote what the server sent.
+Failure failure = Failure.retryable(Failure.UNAVAILABLE, subject + what);
+return Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause).filter(SocketException.class::isInstance).reduce((outer, inner) -> inner).map(failure::causedBy).orElse(failure);
     }
 
     public Failure ofUnreadable(String text) {

@@ -66,7 +66,9 @@ public final class RequestAttempt {
         return LenientJson.read(sent);
     }
 
-    void onAbort(Runnable action) {
+    void report(RateLimitHeaders said) { context.reportRateLimit(said.limit(), said.remaining(), said.resetsIn()); }
+
+void onAbort(Runnable action) {
         context.onAbort(action);
     }
 

@@ -122,7 +122,7 @@ final class SummaryErasure {
     /** A reply that shaped a request keeps its usage, and loses its name, so that it is never taken for an answer again. */
     private static Fact without(Fact fact) {
         if (fact instanceof Fact.SessionJoined joined) {
-            return new Fact.SessionJoined(joined.position(), without(joined.state()));
+            return new Fact.SessionJoined(joined.position(), without(joined.state()), joined.historyBytes());
         } else if (fact instanceof Fact.StepFinished finished) {
             return new Fact.StepFinished(
                     finished.step(),

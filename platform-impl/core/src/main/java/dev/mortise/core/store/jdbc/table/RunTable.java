@@ -37,13 +37,18 @@ public final class RunTable implements RunIndex, Projection {
     /** The index on status may leave completed runs out, and is then used only by a query that says so. */
     static final String INCOMPLETE = "status <> 'COMPLETED'";
 
-    private static final String COLUMNS = "summary, id, agent, session_id, owner, created_at";
-    private static final String SELECT = "SELECT " + COLUMNS + " FROM mortise_runs";
+    private static final String COLUMNS = ", id, agent, session_id, owner, created_at";
+private static final String LISTED = "coalesce(abridged, summary)" + COLUMNS;
+private static final String SELECT = "SELECT summary" + COLUMNS + " FROM mortise_runs";
+private static final String SELECT_LISTED = "SELECT " + LISTED + " FROM mortise_runs";
     private static final int FEW = 10_000;
 
     private final Database database;
 
-    public RunTable(Database database) {
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+private record Stored(byte[] whole, byte @Nullable [] abridged) {}
+
+public RunTable(Database database) {
         this.database = database;
     }
 
@@ -58,7 +63,7 @@ public final class RunTable implements RunIndex, Projection {
                 && commit.closedWaits().isEmpty()) {
             return Sql.Change.NONE;
         }
-        byte[] summary = summaryOf(after);
+        Stored summary = summaryOf(after);
         return sql ->
                 update(sql, commit.runId(), after.status(), after.endedAt().orElse(null), summary);
     }
@@ -79,10 +84,9 @@ public final class RunTable implements RunIndex, Projection {
     }
 
     @Override
-    public List<String> running() {
-        return database.read(sql -> sql.texts(
-                "SELECT id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal"));
-    }
+    public List<Running> running() {
+ return database.read(sql -> sql.list("SELECT id, owner, (SELECT sum(length(facts)) FROM mortise_journal WHERE run_id = id), parent_id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal",
+   row -> new Running(row.getString(1), row.getString(2), row.getLong(3), row.getString(4) != null))); }
 
     @Override
     public List<String> lastActive(Duration within, int most) {
@@ -122,14 +126,13 @@ public final class RunTable implements RunIndex, Projection {
 
     @Override
     public List<Run> children(String parentId) {
-        return database.read(sql -> sql.list(SELECT + " WHERE parent_id = ?", RunTable::read, parentId));
+        return database.read(sql -> sql.list(SELECT_LISTED + " WHERE parent_id = ?", RunTable::read, parentId));
     }
 
     @Override
     public List<Run> parents(SessionId session) {
         return database.read(sql -> sql.list(
-                SELECT
-                        + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
+                SELECT_LISTED + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
                 RunTable::read,
                 session.id(),
                 session.owner()));
@@ -152,7 +155,7 @@ public final class RunTable implements RunIndex, Projection {
             Optional<Run> failed =
                     sql.first(SELECT + " WHERE id = ? AND ended_at IS NULL", row -> unreadable(row, why, now), runId);
             if (failed.isPresent()) {
-                update(sql, runId, Run.Status.FAILED, now, Codec.encode(failed.get()));
+                update(sql, runId, Run.Status.FAILED, now, new Stored(Codec.encode(failed.get()), null));
                 sql.update("DELETE FROM mortise_waits WHERE run_id = ?", runId);
             }
             return failed.isPresent();
@@ -175,7 +178,7 @@ public final class RunTable implements RunIndex, Projection {
         RunHeader run = state.run();
         String pins = NameLists.join(run.originIds());
         String pinSet = UUID.nameUUIDFromBytes(pins.getBytes(UTF_8)).toString();
-        byte[] summary = summaryOf(state);
+        Stored summary = summaryOf(state);
         return sql -> {
             if (!sql.exists("SELECT 1 FROM mortise_lineups WHERE id = ?", pinSet)) {
                 String modules = NameLists.join(
@@ -193,8 +196,8 @@ public final class RunTable implements RunIndex, Projection {
                             sql,
                             """
                     INSERT INTO mortise_runs
-                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, parent_id)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, parent_id)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                             run.id(),
                             run.user().id(),
                             run.sessionId(),
@@ -205,34 +208,29 @@ public final class RunTable implements RunIndex, Projection {
                             request == null ? null : request.digest(),
                             state.createdAt(),
                             state.endedAt().orElse(null),
-                            summary,
-                            run.parent())) {
+                            summary.whole(), summary.abridged(), run.parent())) {
                 throw IdempotentRequest.keyReused();
             }
         };
     }
 
-    private static void update(Sql sql, String runId, Run.Status status, @Nullable Instant endedAt, byte[] summary)
+    private static void update(Sql sql, String runId, Run.Status status, @Nullable Instant endedAt, Stored summary)
             throws SQLException {
         sql.update(
-                "UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ? WHERE id = ?",
+                "UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ?, abridged = ? WHERE id = ?",
                 status.name(),
-                endedAt,
-                summary,
-                runId);
+                endedAt, summary.whole(), summary.abridged(), runId);
     }
 
     /** A run whose state has outgrown the database must still be able to fail. Its journal keeps the state. */
-    private byte[] summaryOf(RunState state) {
-        RunSummary summary = RunSummary.of(state);
-        byte[] whole = Codec.encode(summary);
-        return whole.length > database.largestStatement() && summary.error().isPresent()
-                ? Codec.encode(summary.withoutValues())
-                : whole;
-    }
+    private Stored summaryOf(RunState state) {
+ RunSummary summary = RunSummary.of(state);
+ byte[] whole = Codec.encode(summary);
+ if (whole.length > database.largestStatement() && summary.error().isPresent()) { return new Stored(Codec.encode(summary.withoutValues()), null); }
+ return new Stored(whole, summary.isLarge() ? Codec.encode(summary.withoutValues()) : null); }
 
     private PagedQuery matching(RunFilter filter) {
-        PagedQuery runs = new PagedQuery(COLUMNS, "mortise_runs", "ordinal")
+        PagedQuery runs = new PagedQuery(LISTED, "mortise_runs", "ordinal").sizedBy("coalesce(length(abridged), length(summary))")
                 .where("agent = ?", filter.agent())
                 .where("session_id = ?", filter.sessionId())
                 .where("owner = ?", filter.user());
@@ -294,6 +292,6 @@ public final class RunTable implements RunIndex, Projection {
                 Optional.of(reason),
                 Optional.empty(),
                 Sql.instant(row, 6),
-                Optional.of(endedAt));
+                Optional.of(endedAt), false);
     }
 }

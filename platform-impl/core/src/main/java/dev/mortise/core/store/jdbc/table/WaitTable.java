@@ -40,14 +40,14 @@ public final class WaitTable implements WaitIndex, Projection {
         for (OpenWait wait : commit.openedWaits()) {
             byte[] body = Codec.encode(wait);
             changes.add(sql -> sql.update(
-                    "INSERT INTO mortise_waits (run_id, id, kind, owner, roles, signal_key, expires_at, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO mortise_waits (run_id, id, kind, owner, roles, signal_key, expires_at, outage, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     wait.runId(),
                     wait.id(),
                     wait.kind(),
                     wait.owner(),
                     NameLists.join(wait.roles()),
                     wait.signalKey().orElse(null),
-                    wait.expiresAt().orElse(null),
+                    wait.expiresAt().orElse(null), wait.pause().outage(),
                     body));
         }
         return Sql.Change.all(changes);
@@ -68,7 +68,7 @@ public final class WaitTable implements WaitIndex, Projection {
             rights.add(NameLists.holds("roles"));
             values.add(NameLists.join(List.of(role)));
         }
-        return new PagedQuery("body", "mortise_waits", "ordinal")
+        return new PagedQuery("body", "mortise_waits", "ordinal").sizedBy("length(body)")
                 .whereIn("kind", List.of(Wait.APPROVAL, Wait.QUESTION))
                 .whereAll("(" + String.join(" OR ", rights) + ")", values)
                 .oldestFirst(database, page, WaitTable::read);
@@ -92,7 +92,11 @@ public final class WaitTable implements WaitIndex, Projection {
                 sql.list("SELECT body FROM mortise_waits WHERE signal_key = ? ORDER BY ordinal", WaitTable::read, key));
     }
 
-    @Override
+    @Override public List<String> outages() { return database.read(sql -> sql.texts("SELECT DISTINCT outage FROM mortise_waits WHERE outage IS NOT NULL")); }
+
+@Override public List<OpenWait> sleepingOn(String outage, int most) { return database.read(sql -> sql.list("SELECT body FROM mortise_waits WHERE outage = ? ORDER BY ordinal LIMIT ?", WaitTable::read, outage, most)); }
+
+@Override
     public Map<String, Long> countByKind() {
         return database
                 .read(sql -> sql.list(

@@ -25,6 +25,7 @@ CREATE TABLE IF NOT EXISTS mortise_runs (
     ended_at BIGINT,
     summary LONGBLOB NOT NULL,
     parent_id VARCHAR(64),
+    abridged LONGBLOB,
     KEY by_owner (owner, ordinal),
     KEY by_agent (agent, ordinal),
     KEY by_lineup (lineup, ordinal),
@@ -73,8 +74,10 @@ CREATE TABLE IF NOT EXISTS mortise_waits (
     signal_key VARCHAR(255),
     expires_at BIGINT,
     body LONGBLOB NOT NULL,
+    outage VARCHAR(512),
     UNIQUE KEY by_id (run_id, id),
     KEY by_signal (signal_key, ordinal),
+    KEY by_outage (outage, ordinal),
     KEY by_expiry (expires_at)
 ) ${options};
 
@@ -83,6 +86,10 @@ CREATE TABLE IF NOT EXISTS mortise_signals (
     signal_key VARCHAR(255) NOT NULL,
     created_at BIGINT NOT NULL,
     body LONGBLOB NOT NULL,
+    owner VARCHAR(255),
+    sender LONGBLOB,
+    size BIGINT,
+    KEY by_owner (owner, size),
     KEY by_key (signal_key, ordinal)
 ) ${options};
 

@@ -56,3 +56,16 @@ CREATE TABLE mortise_notices (
     body ${bytes} NOT NULL,
     PRIMARY KEY (node, number)
 );
+
+-- The model or tool on whose outage the run sleeps.
+ALTER TABLE mortise_waits ADD COLUMN outage TEXT;
+CREATE INDEX mortise_waits_by_outage ON mortise_waits (outage, ordinal) WHERE outage IS NOT NULL;
+
+-- What lists show in place of a large summary.
+ALTER TABLE mortise_runs ADD COLUMN abridged ${bytes};
+
+-- Who sent the signal, and how much of their allowance it takes. Signals from before have none of these.
+ALTER TABLE mortise_signals ADD COLUMN owner TEXT;
+ALTER TABLE mortise_signals ADD COLUMN sender ${bytes};
+ALTER TABLE mortise_signals ADD COLUMN size BIGINT;
+CREATE INDEX mortise_signals_by_owner ON mortise_signals (owner, size);
