@@ -209,7 +209,7 @@ class DelegationTest extends OnRig {
 
         rig.pass(Duration.ofHours(3));
 
-        assertEnded(rig.settled(run), Run.Status.LIMIT_REACHED, "budget", "PT1H");
+        assertEnded(rig.settled(run), Run.Status.LIMIT_REACHED, "budget", "1 hour");
     }
 
     @Test
