@@ -65,12 +65,14 @@ public final class ArchiveCache {
     }
 
     /** @throws UnusableModule if it is no valid JAR */
-    public ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName) throws IOException {
+    public ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName) throws IOException { return verifyAndKeep(jar, fileName, settings.unpackedLimit()); }
+
+private ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName, long unpackedLimit) throws IOException {
         ModuleArchive archive;
         boolean hasManifest;
         try (var zip = new ZipFile(jar.path().toFile())) {
             var manifest = JarManifest.of(zip);
-            var verifier = new JarVerifier(zip, manifest, settings.unpackedLimit());
+            var verifier = new JarVerifier(zip, manifest, unpackedLimit);
             var coordinates = new JarCoordinates(zip, manifest, fileName, verifier.firstClasses());
             archive = new ModuleArchive(jar.hash(), coordinates.name(), coordinates.version(), manifest.exports());
             if (archive.name().equals(Origin.APPLICATION)) {
@@ -98,7 +100,11 @@ public final class ArchiveCache {
         }
     }
 
-    /** The file names the module. The ending stays on the hash, which is all that tells the kind after a restart. */
+    /** The limits on size are for what people install, so lowering them takes none of the distribution's own modules away. */
+public ModuleArchive readBuiltIn(InputStream jar, String fileName) throws IOException {
+ try (jar; Received received = receive(jar, "JAR", Long.MAX_VALUE, HostSettings.PACKED_LIMIT)) { return verifyAndKeep(received, fileName, Long.MAX_VALUE); } }
+
+/** The file names the module. The ending stays on the hash, which is all that tells the kind after a restart. */
     private ModuleArchive readYaml(InputStream text, String fileName) throws IOException {
         try (text;
                 Received received = receive(text, "file", settings.agentFileLimit(), HostSettings.AGENT_FILE_LIMIT)) {
