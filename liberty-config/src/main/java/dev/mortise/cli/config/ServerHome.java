@@ -14,6 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The folder that holds all of one server's files. */
 public record ServerHome(Path path) {
@@ -45,10 +46,14 @@ public record ServerHome(Path path) {
     /** A setting as the server finds it, but with expressions left unexpanded. */
     public Optional<String> setting(String key) {
         String variable = key.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
-        return Optional.ofNullable(System.getProperty(key, System.getenv(variable)))
-                .or(() -> Optional.ofNullable(properties().getProperty(key)))
-                .map(String::strip)
-                .filter(value -> !value.isEmpty());
+        return unlessBlank(System.getProperty(key))
+                .or(() -> unlessBlank(System.getenv(variable)))
+                .or(() -> unlessBlank(properties().getProperty(key)))
+                .or(() -> unlessBlank(properties().getProperty(variable)));
+    }
+
+    private static Optional<String> unlessBlank(@Nullable String value) {
+        return Optional.ofNullable(value).map(String::strip).filter(stripped -> !stripped.isEmpty());
     }
 
     /** The names of all settings, as they are written. */

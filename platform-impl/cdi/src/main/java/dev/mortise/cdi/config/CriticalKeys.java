@@ -61,6 +61,10 @@ public final class CriticalKeys {
         references = new ValueReferences(config);
     }
 
+    static boolean includes(String key) {
+        return KEYS.contains(key);
+    }
+
     /**
      * Finds the mistakes that are certain before the store is opened and modules have declared their keys.
      *
@@ -83,12 +87,7 @@ public final class CriticalKeys {
     }
 
     private void requireSpeltRight(Predicate<String> suspect) {
-        Set<String> referred = references.sources().stream()
-                .flatMap(source -> source.getPropertyNames().stream().map(source::getValue))
-                .filter(Objects::nonNull)
-                .flatMap(ValueReferences::in)
-                .map(KeyPattern::variable)
-                .collect(Collectors.toSet());
+        Set<String> referred = references.referredVariables();
         String mistakes = references.sources().stream()
                 .flatMap(source -> misspeltIn(source)
                         .filter(name -> !referred.contains(KeyPattern.variable(name)))
@@ -170,7 +169,7 @@ public final class CriticalKeys {
         return LevenshteinDistance.getDefaultInstance().apply(letters(name), letters(key));
     }
 
-    private static String letters(String name) {
+    static String letters(String name) {
         return KeyPattern.variable(name).replace("_", "");
     }
 }

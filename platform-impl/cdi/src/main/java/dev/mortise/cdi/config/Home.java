@@ -5,11 +5,13 @@ import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
-import java.util.stream.Collectors;
 import org.eclipse.microprofile.config.Config;
+import org.jspecify.annotations.Nullable;
 
 /** The folder that holds all of one server's files. */
 public record Home(Path path) {
@@ -43,10 +45,21 @@ public record Home(Path path) {
         }
     }
 
-    /** @throws IllegalArgumentException if {@code mortise.properties} exists and cannot be read */
-    Map<String, String> properties() {
+    /**
+     * The settings of {@code mortise.properties} in their order, with a key as often as it is given.
+     *
+     * @throws IllegalArgumentException if the file exists and cannot be read
+     */
+    List<Map.Entry<String, String>> properties() {
         Path file = path.resolve("mortise.properties");
-        var properties = new Properties();
+        List<Map.Entry<String, String>> entries = new ArrayList<>();
+        var properties = new Properties() {
+            @Override
+            public synchronized @Nullable Object put(Object key, Object value) {
+                entries.add(Map.entry((String) key, (String) value));
+                return super.put(key, value);
+            }
+        };
         try {
             if (Files.exists(file)) {
                 properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
@@ -59,6 +72,6 @@ public record Home(Path path) {
             throw new IllegalArgumentException(
                     file + " has a backslash before a 'u'. Write each backslash twice, or use '/' in paths.", e);
         }
-        return properties.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, properties::getProperty));
+        return List.copyOf(entries);
     }
 }

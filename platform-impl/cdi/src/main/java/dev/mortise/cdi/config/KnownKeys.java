@@ -33,6 +33,7 @@ final class KnownKeys {
                     "mortise.http.public-cards",
                     "mortise.http.oauth-scopes",
                     "mortise.limits.request-body",
+                    "mortise.limits.waiting-requests",
                     "mortise.limits.nesting",
                     "mortise.limits.model-reply"));
 

@@ -1,11 +1,14 @@
 package dev.mortise.cdi.config;
 
+import dev.mortise.modules.config.KeyPattern;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.eclipse.microprofile.config.Config;
@@ -18,7 +21,7 @@ record ValueReferences(Config config) {
             Pattern.compile("(?<!\\\\)\\$\\{([\\w.-]+)(?::((?:[^{}]++|\\{[^{}]*+})*+))?}");
 
     /** The names that a value refers to, in its defaults too. */
-    static Stream<String> in(String value) {
+    private static Stream<String> in(String value) {
         return REFERENCE
                 .matcher(value)
                 .results()
@@ -32,6 +35,16 @@ record ValueReferences(Config config) {
         fault(written(key).orElse(""), new HashSet<>()).ifPresent(fault -> {
             throw new IllegalArgumentException(key + " refers to " + fault);
         });
+    }
+
+    /** The names that any value refers to, each spelt as a variable. */
+    Set<String> referredVariables() {
+        return sources().stream()
+                .flatMap(source -> source.getPropertyNames().stream().map(source::getValue))
+                .filter(Objects::nonNull)
+                .flatMap(ValueReferences::in)
+                .map(KeyPattern::variable)
+                .collect(Collectors.toSet());
     }
 
     /** Strongest first. */
