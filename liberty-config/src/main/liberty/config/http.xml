@@ -1,8 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <server>
+  <!-- The launcher sets it from the limit on open files. -->
+  <variable name="http.max.connections" defaultValue="128000"/>
   <httpEndpoint id="defaultHttpEndpoint" host="${http.host}" httpPort="${http.port}" httpsPort="-1" onError="FAIL">
     <!-- Above 512, Liberty refuses the backlog and opens no socket. -->
-    <tcpOptions listenBacklog="512" soReuseAddr="true" portOpenRetries="0"/>
+    <tcpOptions listenBacklog="512" soReuseAddr="true" portOpenRetries="0" maxOpenConnections="${http.max.connections}"/>
     <httpOptions maxKeepAliveRequests="-1" persistTimeout="120s" removeServerHeader="true"/>
   </httpEndpoint>
   <httpDispatcher enableWelcomePage="false"/>

@@ -1,5 +1,6 @@
 package dev.mortise.cli;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.mortise.cli.config.ServerAddress;
 import dev.mortise.cli.config.ServerHome;
 import dev.mortise.cli.launch.ConsoleLog;
@@ -9,6 +10,7 @@ import dev.mortise.cli.launch.LibertyKeyStore;
 import dev.mortise.cli.launch.StartupMonitor;
 import dev.mortise.cli.terminal.CommandFailed;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
@@ -31,6 +33,8 @@ import picocli.CommandLine.Option;
         footer = "%nMORTISE_HOME, MORTISE_HOST, MORTISE_PORT, MORTISE_TOKEN, JVM_ARGS and OTEL_* configure it.")
 final class RunCommand implements Callable<Integer> {
     private static final String ENABLED_MODULES = "mortise.modules.enable";
+    /** Liberty takes no higher limit. */
+    private static final long MOST_CONNECTIONS = 1_280_000;
 
     @Option(names = "--examples", description = "Also enable the examples that work offline.")
     boolean examples;
@@ -57,6 +61,7 @@ final class RunCommand implements Callable<Integer> {
             // Liberty asks for its own log manager too late, once anything has logged.
             System.setProperty("java.util.logging.manager", "com.ibm.ws.kernel.boot.logging.WsLogManager");
             new StartupMonitor(home, address, distribution, ConsoleLog.install()).begin();
+            limitConnections();
             serve();
         }
         return 0;
@@ -69,6 +74,16 @@ final class RunCommand implements Callable<Integer> {
         System.setProperty("http.scheme", address.uri().getScheme());
         if (address.tls().isPresent()) {
             LibertyKeyStore.write(address.tls().get(), home.path().resolve("data/tmp"));
+        }
+    }
+
+    /** Callers get half of the open files at most, so that the store and the models always have some. */
+    private static void limitConnections() {
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                && system.getMaxFileDescriptorCount() > 0) {
+            System.setProperty(
+                    "http.max.connections",
+                    String.valueOf(Math.min(MOST_CONNECTIONS, system.getMaxFileDescriptorCount() / 2)));
         }
     }
 

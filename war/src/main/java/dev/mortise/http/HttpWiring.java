@@ -3,9 +3,11 @@ package dev.mortise.http;
 import dev.mortise.api.Settings;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.DataFolder;
+import dev.mortise.http.body.BodyLimits;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.security.AllowedOrigins;
 import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.stream.WaitingRequests;
 import dev.mortise.http.telemetry.TraceUrlTemplate;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -35,7 +37,19 @@ class HttpWiring {
     @Produces
     @Singleton
     JsonBodyParser bodyParser(Settings settings) {
-        return new JsonBodyParser(settings);
+        return new JsonBodyParser(settings, Runtime.getRuntime().maxMemory());
+    }
+
+    @Produces
+    @Singleton
+    BodyLimits bodyLimits(Settings settings) {
+        return BodyLimits.of(settings, Runtime.getRuntime().maxMemory());
+    }
+
+    @Produces
+    @Singleton
+    WaitingRequests waitingRequests(Settings settings) {
+        return new WaitingRequests(settings);
     }
 
     @Produces
@@ -55,11 +69,15 @@ class HttpWiring {
             @Observes @Priority(BEFORE_THE_ENGINE) @Initialized(ApplicationScoped.class) Object started,
             Provider<BearerAuthenticator> authenticator,
             Provider<JsonBodyParser> bodyParser,
+            Provider<BodyLimits> bodyLimits,
+            Provider<WaitingRequests> waitingRequests,
             Provider<TraceUrlTemplate> traceUrl,
             Provider<AllowedOrigins> origins) {
         try {
             authenticator.get();
             bodyParser.get();
+            bodyLimits.get();
+            waitingRequests.get();
             traceUrl.get();
             origins.get();
         } catch (IllegalArgumentException e) {

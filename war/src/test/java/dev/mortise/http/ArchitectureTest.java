@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
+import dev.mortise.http.body.RequestBodyFilter;
 import dev.mortise.http.problem.ErrorPageServlet;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.WriteListener;
@@ -71,7 +72,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage(STREAM)
                 .and()
-                .doNotBelongToAnyOf(ErrorPageServlet.class)
+                .doNotBelongToAnyOf(ErrorPageServlet.class, RequestBodyFilter.class)
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(AsyncContext.class, WriteListener.class)

@@ -19,6 +19,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,7 +30,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsIT {
     @AutoClose
-    static final SmallServer SMALL = new SmallServer();
+    static final SmallServer SMALL = new SmallServer(
+            "limits",
+            512,
+            server -> server.setting("MORTISE_LIMITS_WAITING_REQUESTS", "4")
+                    .environment("MORTISE_LIMITS_WAITING_REQUESTS", ""));
 
     private final Client api = SMALL.api;
 
@@ -48,6 +53,68 @@ class LimitsIT {
             assertThat(api.send("POST", "/api/runs", body).problem(413))
                     .contains("8 MiB", "mortise.limits.request-body");
         }
+    }
+
+    /** Such a request is dispatched a second time, once its body has arrived. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"/api/runs/a%2Fb%3F/waits/c?wait=1", "/api/runs/%2541%20%C3%A5/waits/c", "/ag-ui/a%20%2541"})
+    void aBodyWithoutALengthReachesTheSamePath(String path) {
+        String body = "{\"answer\": true}";
+
+        assertThat(api.send(
+                                "POST",
+                                path,
+                                BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body.getBytes(UTF_8))))
+                        .problem(404))
+                .isEqualTo(api.post(path, body).problem(404));
+    }
+
+    /** The limit is 4, by a variable's name in the file that a blank variable does not hide. */
+    @Test
+    void aUserWithTooManyWaitingRequestsIsAnsweredAtOnceAndOthersStillWait() {
+        Client ann = SMALL.as("ann");
+        var release = new CountDownLatch(1);
+        Script script = SMALL.model.script(say("Late.").after(release));
+        JsonObject run = ann.start("stretch", script.input());
+        try (EventStream first = ann.follow(run);
+                EventStream second = ann.follow(run);
+                EventStream third = ann.follow(run)) {
+            List.of(first, second, third).forEach(stream -> stream.next("run.started"));
+
+            ann.post("/api/runs?wait=600", Map.of("agent", "stretch", "input", script.input()))
+                    .expect(202);
+            Client streaming = ann.with("Accept", "text/event-stream");
+            String messages = "\"messages\": [{\"role\": \"user\", \"content\": \"Hi.\"}]}";
+            String call = "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"%s\", \"params\": %s}";
+            assertThat(List.of(
+                            streaming.get(Client.path(run) + "/events"),
+                            streaming.post("/api/runs", Map.of("agent", "member", "input", "Hi.")),
+                            streaming.get("/mcp"),
+                            ann.post("/v1/chat/completions", "{\"model\": \"member\", " + messages),
+                            ann.post("/ag-ui/member", "{\"threadId\": \"t\", \"runId\": \"r\", " + messages),
+                            ann.with("A2A-Version", "1.0")
+                                    .post("/a2a/member", call.formatted("SendMessage", "{\"message\": {}}")),
+                            ann.post(
+                                    "/mcp",
+                                    call.formatted(
+                                            "tools/call",
+                                            "{\"name\": \"member\", \"arguments\": {\"input\": \"Hi.\"}}"))))
+                    .allSatisfy(refusal -> {
+                        assertThat(refusal.status()).as(refusal.body()).isEqualTo(429);
+                        assertThat(refusal.header("Retry-After")).isEqualTo("1");
+                    });
+            assertThat(ann.get("/api/runs?agent=member").list("runs")).isEmpty();
+            assertCompleted(SMALL.run(say("Hello.")));
+
+            release.countDown();
+            List.of(first, second, third).forEach(EventStream::rest);
+        }
+        eventually()
+                .until(() -> ann.with("Accept", "text/event-stream")
+                                .get(Client.path(run) + "/events")
+                                .status()
+                        == 200);
     }
 
     @Test

@@ -3,18 +3,21 @@ package dev.mortise.it.limits;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Client;
+import dev.mortise.it.harness.Issuer;
 import dev.mortise.it.harness.ModuleJar;
 import dev.mortise.it.harness.Server;
 import dev.mortise.scripted.Reply;
 import dev.mortise.scripted.ScriptedServer;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 
 /** A server with default limits, a small heap and the {@link Stretch}, which must never run out of memory. */
 final class SmallServer implements AutoCloseable {
     static final int MIB = 1 << 20;
 
     final ScriptedServer model = ScriptedServer.start();
+    private final Issuer issuer = new Issuer();
     final Server server;
     final Client api;
 
@@ -23,7 +26,12 @@ final class SmallServer implements AutoCloseable {
     }
 
     SmallServer(String name, int heapMebibytes) {
-        server = new Server(name)
+        this(name, heapMebibytes, UnaryOperator.identity());
+    }
+
+    SmallServer(String name, int heapMebibytes, UnaryOperator<Server> change) {
+        server = change.apply(new Server(name))
+                .settings(issuer.settings())
                 .environment(
                         "JVM_ARGS", "-Xmx" + heapMebibytes + "m -XX:+ExitOnOutOfMemoryError -XX:TieredStopAtLevel=1")
                 .settings(model.settings("main"))
@@ -32,6 +40,10 @@ final class SmallServer implements AutoCloseable {
                 .module(ModuleJar.named("stretch").classes(Stretch.class))
                 .start();
         api = server.client();
+    }
+
+    Client as(String user) {
+        return api.as(issuer.token(user, "mortise-user"));
     }
 
     JsonObject run(Reply... replies) {

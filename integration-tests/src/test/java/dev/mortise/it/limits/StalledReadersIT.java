@@ -114,7 +114,7 @@ class StalledReadersIT {
                         .hasSizeGreaterThan(10)
                         .flatMap(stack -> stack.lines().toList())
                         .filteredOn(frame -> frame.contains("dev.mortise.http."))
-                        .allMatch(frame -> writesBlock && frame.contains("NonBlockingOutput")));
+                        .allMatch(frame -> writesBlock && frame.matches(".*(NonBlockingOutput|FairExecutor).*")));
     }
 
     private void stall(String methodAndPath, String body) throws IOException {

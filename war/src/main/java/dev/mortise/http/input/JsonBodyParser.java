@@ -10,19 +10,16 @@ import jakarta.json.JsonValue;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonParser;
 import jakarta.json.stream.JsonParserFactory;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Map;
 
-/** Parses request bodies, within the limits on their size and nesting. */
+/** Parses request bodies, within the limits on their nesting and their number of values. */
 public final class JsonBodyParser {
-    private static final String SIZE_KEY = "mortise.limits.request-body";
     private static final String NESTING_KEY = "mortise.limits.nesting";
-    private static final long MIB = 1 << 20;
-    private static final long MAX_SIZE = 1024 * MIB;
+    /** A value of two bytes can take a hundred in memory, so the limit on bytes does not keep the heap safe. */
+    private static final int HEAP_BYTES_PER_VALUE = 1024;
     /** JSON-P providers and the store recurse, and some stop at 1,000 levels. */
     private static final int MAX_NESTING = 900;
     /** Parsson would stop at 15 million characters, whatever size is allowed here. */
@@ -30,24 +27,22 @@ public final class JsonBodyParser {
 
     private final JsonParserFactory parsers;
     private final JsonReaderFactory readers;
-    private final int maxBytes;
+    private final long maxValues;
     private final int maxNesting;
 
-    public JsonBodyParser(Settings settings) {
+    public JsonBodyParser(Settings settings, long heapBytes) {
         JsonProvider json = JsonProvider.provider();
         parsers = json.createParserFactory(ANY_LENGTH);
         readers = json.createReaderFactory(ANY_LENGTH);
-        maxBytes = (int) atMost(MAX_SIZE, SIZE_KEY, settings.bytes(SIZE_KEY).orElse(8 * MIB));
-        maxNesting = (int) atMost(
-                MAX_NESTING, NESTING_KEY, settings.integer(NESTING_KEY, 1).orElse(200));
+        maxValues = heapBytes / HEAP_BYTES_PER_VALUE;
+        maxNesting = settings.integer(NESTING_KEY, 1).orElse(200);
+        if (maxNesting > MAX_NESTING) {
+            throw new IllegalArgumentException(NESTING_KEY + " must be at most " + MAX_NESTING + ", not " + maxNesting);
+        }
     }
 
-    /** @param declaredLength from {@code Content-Length}, or -1 */
-    public JsonValue read(InputStream body, long declaredLength) throws IOException {
-        requireWithinSize(declaredLength);
-        byte[] bytes = body.readNBytes(maxBytes + 1);
-        requireWithinSize(bytes.length);
-        String text = decode(bytes);
+    public JsonValue parse(ByteBuffer body) {
+        String text = decode(body);
         if (text.isBlank()) {
             throw HttpProblem.invalid("The body is empty; it must be a JSON object.");
         }
@@ -66,8 +61,21 @@ public final class JsonBodyParser {
     private void scan(String text) {
         try (JsonParser parser = parsers.createParser(new StringReader(text))) {
             int depth = 0;
+            long values = 0;
             while (parser.hasNext()) {
-                depth += switch (parser.next()) {
+                JsonParser.Event event = parser.next();
+                values += switch (event) {
+                    case KEY_NAME, END_OBJECT, END_ARRAY -> 0;
+                    default -> 1;
+                };
+                if (values > maxValues) {
+                    throw new HttpProblem(
+                            413,
+                            "too_large",
+                            "The body has more than " + maxValues
+                                    + " JSON values. The limit is one for each KiB of the server's heap.");
+                }
+                depth += switch (event) {
                     case START_OBJECT, START_ARRAY -> 1;
                     case END_OBJECT, END_ARRAY -> -1;
                     default -> 0;
@@ -80,27 +88,12 @@ public final class JsonBodyParser {
         }
     }
 
-    private void requireWithinSize(long length) {
-        if (length > maxBytes) {
-            String limit = maxBytes % MIB == 0 ? maxBytes / MIB + " MiB" : maxBytes + " bytes";
-            throw new HttpProblem(
-                    413, "too_large", "The body is larger than " + limit + ", the limit that " + SIZE_KEY + " sets.");
-        }
-    }
-
-    private static String decode(byte[] bytes) {
+    private static String decode(ByteBuffer bytes) {
         try {
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            String text = UTF_8.newDecoder().decode(bytes).toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw HttpProblem.invalid("The body is not UTF-8. Save or send it in that encoding.");
         }
-    }
-
-    private static long atMost(long most, String key, long value) {
-        if (value > most) {
-            throw new IllegalArgumentException(key + " must be at most " + most + ", not " + value);
-        }
-        return value;
     }
 }

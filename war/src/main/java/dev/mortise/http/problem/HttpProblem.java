@@ -55,6 +55,11 @@ public final class HttpProblem extends RuntimeException {
         return new HttpProblem(400, Failure.INVALID, detail);
     }
 
+    /** A refusal for want of room, which a client may repeat. */
+    public static HttpProblem overloaded(String detail) {
+        return new HttpProblem(429, Failure.OVERLOADED, detail).withHeader(HttpHeaders.RETRY_AFTER, "1");
+    }
+
     /** What the client is told of anything that is thrown. An unexpected exception's text goes to the log alone. */
     public static HttpProblem from(Throwable thrown) {
         if (thrown instanceof CompletionException && thrown.getCause() != null) {

@@ -7,17 +7,18 @@ import dev.mortise.api.Part;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Settings;
+import dev.mortise.http.body.RequestBody;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.stream.AsyncResponseWriter;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -27,14 +28,24 @@ public final class ProtocolExchange {
     private final AsyncResponseWriter response;
     private final JsonBodyParser json;
     private final Protocol protocol;
+    private final Runnable admission;
+    private final Executor builders;
     private volatile boolean bodyRead;
     private volatile JsonValue callId = JsonValue.NULL;
 
-    ProtocolExchange(HttpServletRequest request, AsyncResponseWriter response, JsonBodyParser json, Protocol protocol) {
+    ProtocolExchange(
+            HttpServletRequest request,
+            AsyncResponseWriter response,
+            JsonBodyParser json,
+            Protocol protocol,
+            Runnable admission,
+            Executor builders) {
         this.request = request;
         this.response = response;
         this.json = json;
         this.protocol = protocol;
+        this.admission = admission;
+        this.builders = builders;
     }
 
     public String method() {
@@ -67,19 +78,35 @@ public final class ProtocolExchange {
         }
     }
 
-    /** The body of a POST, which can be read once. */
+    /** The body of a POST. */
     public JsonValue body() {
         requireMethod("POST");
         if (!header("Content-Type").orElse("").matches("(?i)application/([\\w-]+\\+)?json\\b.*")) {
             throw HttpProblem.notJson();
         }
-        try {
-            JsonValue body = json.read(request.getInputStream(), request.getContentLengthLong());
-            bodyRead = true;
-            return body;
-        } catch (IOException e) {
-            throw HttpProblem.invalid("The body did not arrive whole.");
-        }
+        JsonValue body = json.parse(RequestBody.of(request));
+        bodyRead = true;
+        return body;
+    }
+
+    /**
+     * Counts the request among those that wait. Call it before starting or changing a run, so that a refusal has no effect.
+     *
+     * @throws HttpProblem if too many wait already
+     */
+    public void admitAsWaiting() {
+        admission.run();
+    }
+
+    /** Runs what builds and sends an answer that may be large, once it is this user's turn. */
+    public void answerInTurn(Runnable answer) {
+        builders.execute(() -> {
+            try {
+                answer.run();
+            } catch (RuntimeException e) {
+                fail(e);
+            }
+        });
     }
 
     /** A request for a run under the caller's trace, if there is one. */
@@ -106,10 +133,10 @@ public final class ProtocolExchange {
     }
 
     public void answer(int status, String type, String body) {
-        if (!bodyRead && method().equals("POST") && request.getProtocol().equals("HTTP/1.1")) {
+        if (!bodyRead && method().equals("POST")) {
             // A server may drop a connection whose body is left unread, and the client must not send its next
             // request there.
-            response.setHeader("Connection", "close");
+            response.closeConnectionAfterwards();
         }
         response.answer(status, type, body);
     }
@@ -154,7 +181,7 @@ public final class ProtocolExchange {
     /** Goes on once following the run has ended. If the client leaves first, the run is followed no further, and goes on alone. */
     public void whenDone(CompletableFuture<Run> outcome, Consumer<Run> then) {
         var unused = response.closed().thenRun(() -> outcome.cancel(false));
-        unused = outcome.thenAccept(then).exceptionally(thrown -> {
+        unused = outcome.thenAccept(run -> answerInTurn(() -> then.accept(run))).exceptionally(thrown -> {
             fail(thrown);
             return null;
         });

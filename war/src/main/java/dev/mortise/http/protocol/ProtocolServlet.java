@@ -4,7 +4,9 @@ import dev.mortise.api.User;
 import dev.mortise.core.service.Services;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.stream.AsyncResponseWriter;
 import dev.mortise.http.stream.ResponseStreams;
+import dev.mortise.http.stream.WaitingRequests;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
@@ -30,6 +32,9 @@ public class ProtocolServlet extends HttpServlet {
     transient ResponseStreams streams;
 
     @Inject
+    transient WaitingRequests waiting;
+
+    @Inject
     transient Services services;
 
     @Override
@@ -38,17 +43,31 @@ public class ProtocolServlet extends HttpServlet {
                 .filter(each -> each.root().equals(request.getServletPath()))
                 .findFirst()
                 .orElseThrow();
-        var exchange = new ProtocolExchange(request, streams.open(request), json, protocol);
+        String userId = userIdOf(request);
+        AsyncResponseWriter writer = streams.open(request, userId);
+        var exchange = new ProtocolExchange(
+                request, writer, json, protocol, () -> waiting.admit(authenticator.callerOf(request), writer), task -> {
+                    var unused = streams.builders().runOrQueue(userId, task);
+                });
         try {
             protocol.checkBeforeAuthentication(exchange);
             if (!protocol.serveWithoutToken(exchange)) {
-                User user = authenticator.authenticate(request.getHeader("Authorization"));
+                User user = authenticator.callerOf(request);
                 protocol.serve(
                         exchange,
                         new AgentAccess(user, services.runs(user), services.queries(user), services.agents(user)));
             }
         } catch (RuntimeException e) {
             exchange.fail(e);
+        }
+    }
+
+    /** All who have no valid token share the limits of one user. */
+    private String userIdOf(HttpServletRequest request) {
+        try {
+            return authenticator.callerOf(request).id();
+        } catch (RuntimeException refusedLater) {
+            return "";
         }
     }
 }

@@ -3,11 +3,13 @@ package dev.mortise.http.routes;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
+import dev.mortise.api.User;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.input.RunRequestParser;
+import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
@@ -46,6 +48,9 @@ public class RunEventRoutes {
     CurrentUser caller;
 
     @Inject
+    JsonResponder responder;
+
+    @Inject
     ResponseStreams streams;
 
     @POST
@@ -58,21 +63,24 @@ public class RunEventRoutes {
             @Suspended AsyncResponse suspended) {
         QueryParameters.of(uri, "wait");
         RunRequest run = RunRequestParser.of(body, headers);
-        streams.openRunEvents(request, runs()).start(run);
+        streams.openRunEvents(request, caller.user(), runs()).start(run);
     }
 
     @GET
     @Path("/{id}/events")
     @Produces(MediaType.APPLICATION_JSON)
-    public Response events(@PathParam("id") String id, @Context UriInfo uri) {
+    public void events(
+            @PathParam("id") String id,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
         QueryParameters query = QueryParameters.of(uri, "after", "limit");
         int limit = query.limitOr(QueryParameters.MAX_PAGE_SIZE);
-        List<RunEvent> events = runs().events(id, query.after(null), limit + 1);
-        Optional<String> next = events.size() > limit
-                ? Optional.of(String.valueOf(events.get(limit - 1).seq()))
-                : Optional.empty();
-        return JsonResponses.page(
-                "events", new Page<>(events.stream().limit(limit).toList(), next), JsonViews::event);
+        long after = query.after(null);
+        User user = caller.user();
+        responder.read(
+                responder.suspended(user, request, response),
+                () -> page(services.runs(user).events(id, after, limit + 1), limit));
     }
 
     @GET
@@ -85,7 +93,16 @@ public class RunEventRoutes {
             @Context HttpServletRequest request,
             @Suspended AsyncResponse suspended) {
         long after = QueryParameters.of(uri, "after").after(lastEventId);
-        streams.openRunEvents(request, runs()).follow(id, after);
+        streams.openRunEvents(request, caller.user(), runs()).follow(id, after);
+    }
+
+    /** @param events one more than the limit, if there is a next page */
+    private static Response page(List<RunEvent> events, int limit) {
+        Optional<String> next = events.size() > limit
+                ? Optional.of(String.valueOf(events.get(limit - 1).seq()))
+                : Optional.empty();
+        return JsonResponses.page(
+                "events", new Page<>(events.stream().limit(limit).toList(), next), JsonViews::event);
     }
 
     private Runs runs() {

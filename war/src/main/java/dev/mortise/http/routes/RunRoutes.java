@@ -3,16 +3,20 @@ package dev.mortise.http.routes;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.Runs;
+import dev.mortise.api.User;
 import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.input.RunRequestParser;
+import dev.mortise.http.output.JsonResponder;
+import dev.mortise.http.output.JsonResponder.Caller;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -41,6 +45,9 @@ public class RunRoutes {
     CurrentUser caller;
 
     @Inject
+    JsonResponder responder;
+
+    @Inject
     RunLongPoll longPoll;
 
     @Inject
@@ -49,19 +56,36 @@ public class RunRoutes {
     @POST
     @Produces(MediaType.APPLICATION_JSON)
     public void start(
-            JsonFields body, @Context HttpHeaders headers, @Context UriInfo uri, @Suspended AsyncResponse response) {
+            JsonFields body,
+            @Context HttpHeaders headers,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
         Duration wait = QueryParameters.of(uri, "wait").waitOr(DEFAULT_WAIT_SECONDS);
-        longPoll.answer(response, runs(), runs().start(RunRequestParser.of(body, headers)), wait, accepted(uri));
+        longPoll.answer(
+                suspended(request, response),
+                runs(),
+                runs().start(RunRequestParser.of(body, headers)),
+                wait,
+                accepted(uri));
     }
 
     @GET
     @Path("/{id}")
-    public void get(@PathParam("id") String id, @Context UriInfo uri, @Suspended AsyncResponse response) {
-        answer(
-                response,
-                uri,
-                () -> runs().find(id)
-                        .orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "There is no run '" + id + "'.")));
+    public void get(
+            @PathParam("id") String id,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
+        Duration wait = QueryParameters.of(uri, "wait").waitOr(0);
+        Runs runs = runs();
+        longPoll.read(
+                suspended(request, response),
+                runs,
+                () -> runs.find(id)
+                        .orElseThrow(() -> Failure.permanent(Failure.NOT_FOUND, "There is no run '" + id + "'.")),
+                wait,
+                RunRoutes::ok);
     }
 
     @POST
@@ -71,36 +95,53 @@ public class RunRoutes {
             @PathParam("waitId") String waitId,
             JsonFields body,
             @Context UriInfo uri,
+            @Context HttpServletRequest request,
             @Suspended AsyncResponse response) {
         answer(
-                response,
+                suspended(request, response),
                 uri,
                 () -> runs().answer(id, waitId, body.only("answer").value("answer")));
     }
 
     @POST
     @Path("/{id}/cancel")
-    public void cancel(@PathParam("id") String id, @Context UriInfo uri, @Suspended AsyncResponse response) {
-        answer(response, uri, () -> runs().cancel(id));
+    public void cancel(
+            @PathParam("id") String id,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
+        answer(suspended(request, response), uri, () -> runs().cancel(id));
     }
 
     @POST
     @Path("/{id}/retry")
-    public void retry(@PathParam("id") String id, @Context UriInfo uri, @Suspended AsyncResponse response) {
-        answer(response, uri, () -> runs().retry(id));
+    public void retry(
+            @PathParam("id") String id,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
+        answer(suspended(request, response), uri, () -> runs().retry(id));
     }
 
     @POST
     @Path("/{id}/fork")
     public void fork(
-            @PathParam("id") String id, JsonFields body, @Context UriInfo uri, @Suspended AsyncResponse response) {
+            @PathParam("id") String id,
+            JsonFields body,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
         Duration wait = QueryParameters.of(uri, "wait").waitOr(0);
         longPoll.answer(
-                response, runs(), runs().fork(id, body.only("afterSeq").wholeNumber("afterSeq")), wait, accepted(uri));
+                suspended(request, response),
+                runs(),
+                runs().fork(id, body.only("afterSeq").wholeNumber("afterSeq")),
+                wait,
+                accepted(uri));
     }
 
     @GET
-    public Response list(@Context UriInfo uri) {
+    public void list(@Context UriInfo uri, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
         QueryParameters query = QueryParameters.of(
                 uri, "status", "agent", "sessionId", "user", "subject", "module", "since", "cursor", "limit");
         var filter = new RunFilter(
@@ -111,10 +152,13 @@ public class RunRoutes {
                 query.text("subject").orElse(null),
                 query.text("module").orElse(null),
                 query.time("since").orElse(null));
-        return JsonResponses.page(
-                "runs",
-                services.queries(caller.user()).runs(filter, query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
-                ServedJson::run);
+        User user = caller.user();
+        responder.read(
+                responder.suspended(user, request, response),
+                () -> JsonResponses.page(
+                        "runs",
+                        services.queries(user).runs(filter, query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                        ServedJson::run));
     }
 
     @DELETE
@@ -128,9 +172,17 @@ public class RunRoutes {
     }
 
     /** Acts only once the query has been found right. */
-    private void answer(AsyncResponse response, UriInfo uri, Supplier<Run> action) {
+    private void answer(Caller suspended, UriInfo uri, Supplier<Run> action) {
         Duration wait = QueryParameters.of(uri, "wait").waitOr(0);
-        longPoll.answer(response, runs(), action.get(), wait, run -> JsonResponses.ok(ServedJson.run(run)));
+        longPoll.answer(suspended, runs(), action.get(), wait, RunRoutes::ok);
+    }
+
+    private Caller suspended(HttpServletRequest request, AsyncResponse response) {
+        return responder.suspended(caller.user(), request, response);
+    }
+
+    private static Response ok(Run run) {
+        return JsonResponses.ok(ServedJson.run(run));
     }
 
     private static Function<Run, Response> accepted(UriInfo uri) {

@@ -1,21 +1,24 @@
 package dev.mortise.http.routes;
 
-import dev.mortise.core.service.RunQueries;
+import dev.mortise.api.User;
 import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -29,33 +32,42 @@ public class SessionRoutes {
     @Inject
     CurrentUser caller;
 
+    @Inject
+    JsonResponder responder;
+
     @GET
-    public Response list(@Context UriInfo uri) {
+    public void list(@Context UriInfo uri, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
-        return JsonResponses.page(
-                "sessions",
-                queries().sessions(owner(query), query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
-                JsonViews::session);
+        User user = caller.user();
+        responder.read(
+                responder.suspended(user, request, response),
+                () -> JsonResponses.page(
+                        "sessions",
+                        services.queries(user).sessions(owner(query), query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                        JsonViews::session));
     }
 
     @GET
     @Path("/{id: .+}/messages")
-    public Response messages(@PathParam("id") String id, @Context UriInfo uri) {
+    public void messages(
+            @PathParam("id") String id,
+            @Context UriInfo uri,
+            @Context HttpServletRequest request,
+            @Suspended AsyncResponse response) {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
-        return JsonResponses.page(
-                "messages",
-                queries().messages(owner(query), id, query.page(QueryParameters.MAX_PAGE_SIZE)),
-                ServedJson::message);
+        User user = caller.user();
+        responder.read(
+                responder.suspended(user, request, response),
+                () -> JsonResponses.page(
+                        "messages",
+                        services.queries(user).messages(owner(query), id, query.page(QueryParameters.MAX_PAGE_SIZE)),
+                        ServedJson::message));
     }
 
     @DELETE
     @Path("/{id: .+}")
     public void delete(@PathParam("id") String id, @Context UriInfo uri) {
         services.erasure(caller.user()).deleteSession(owner(QueryParameters.of(uri, "user", "subject")), id);
-    }
-
-    private RunQueries queries() {
-        return services.queries(caller.user());
     }
 
     private static @Nullable UserName owner(QueryParameters query) {

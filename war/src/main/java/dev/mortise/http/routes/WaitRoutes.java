@@ -1,16 +1,20 @@
 package dev.mortise.http.routes;
 
+import dev.mortise.api.User;
 import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
 import dev.mortise.http.input.QueryParameters;
+import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 
 /** Lists the waits that the caller may answer. */
@@ -23,12 +27,18 @@ public class WaitRoutes {
     @Inject
     CurrentUser caller;
 
+    @Inject
+    JsonResponder responder;
+
     @GET
-    public Response list(@Context UriInfo uri) {
+    public void list(@Context UriInfo uri, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
         QueryParameters query = QueryParameters.of(uri, "cursor", "limit");
-        return JsonResponses.page(
-                "waits",
-                services.queries(caller.user()).waits(query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
-                ServedJson::listedWait);
+        User user = caller.user();
+        responder.read(
+                responder.suspended(user, request, response),
+                () -> JsonResponses.page(
+                        "waits",
+                        services.queries(user).waits(query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                        ServedJson::listedWait));
     }
 }

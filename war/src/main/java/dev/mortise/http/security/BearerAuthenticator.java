@@ -3,6 +3,7 @@ package dev.mortise.http.security;
 import dev.mortise.api.Settings;
 import dev.mortise.api.User;
 import dev.mortise.http.problem.HttpProblem;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the user whom {@code Authorization: Bearer} stands for, by the admin token or a JWT. */
 public final class BearerAuthenticator {
     private static final String SCHEME = "Bearer ";
+    private static final String OUTCOME = BearerAuthenticator.class.getName();
 
     private final AdminToken adminToken;
     private final UserIdResolver userIds;
@@ -23,7 +25,24 @@ public final class BearerAuthenticator {
         adminToken = AdminToken.of(settings, tokenFile);
     }
 
-    public User authenticate(@Nullable String authorization) {
+    /** Looks at the token once, however often it is asked about one request. */
+    public User callerOf(HttpServletRequest request) {
+        Object outcome = request.getAttribute(OUTCOME);
+        if (outcome == null) {
+            try {
+                outcome = authenticate(request.getHeader(HttpHeaders.AUTHORIZATION));
+            } catch (RuntimeException refusal) {
+                outcome = refusal;
+            }
+            request.setAttribute(OUTCOME, outcome);
+        }
+        if (outcome instanceof RuntimeException refusal) {
+            throw refusal;
+        }
+        return (User) outcome;
+    }
+
+    User authenticate(@Nullable String authorization) {
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             throw unauthorized("Send 'Authorization: Bearer TOKEN'. 'mortise token' prints the admin's.", "Bearer");
         }

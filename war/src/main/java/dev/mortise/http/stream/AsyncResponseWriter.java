@@ -1,5 +1,8 @@
 package dev.mortise.http.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mortise.http.limits.FairSemaphore.Permit;
 import dev.mortise.http.problem.HttpProblem;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletResponse;
@@ -12,21 +15,31 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class AsyncResponseWriter {
     private final HttpServletResponse response;
     private final NonBlockingOutput output;
+    private final boolean hasOwnConnection;
     private final Heartbeat heartbeat;
     private final Lock beginning = new ReentrantLock();
     private volatile boolean streaming;
 
-    AsyncResponseWriter(AsyncContext context, OutputBudget budget, Executor writers, Heartbeat heartbeat) {
+    AsyncResponseWriter(
+            AsyncContext context,
+            boolean hasOwnConnection,
+            OutputBudget budget,
+            Executor writers,
+            Heartbeat heartbeat) {
+        this.hasOwnConnection = hasOwnConnection;
         this.heartbeat = heartbeat;
         response = (HttpServletResponse) context.getResponse();
         output = new NonBlockingOutput(context, budget, writers);
-        response.setHeader("Cache-Control", "no-store");
-        response.setHeader("X-Content-Type-Options", "nosniff");
     }
 
     /** Completes when the response has ended, or its client has gone or been cut off. */
     public CompletableFuture<Boolean> closed() {
         return output.closed();
+    }
+
+    /** Keeps the permit for as long as the response has its connection. */
+    void hold(Permit permit) {
+        var unused = output.released().thenRun(permit::close);
     }
 
     public boolean isStreaming() {
@@ -40,11 +53,25 @@ public final class AsyncResponseWriter {
         }
     }
 
+    /** Has the connection closed after this response, unless other requests share it. */
+    public void closeConnectionAfterwards() {
+        if (hasOwnConnection) {
+            setHeader("Connection", "close");
+        }
+    }
+
     /** Sends a whole document, and ends the response. */
     public void answer(int status, String type, String body) {
+        answer(status, type, body.getBytes(UTF_8));
+    }
+
+    /** With its length, so that a client who is cut off can tell. */
+    public void answer(int status, String type, byte[] body) {
+        forbidCachingAndSniffing();
         response.setStatus(status);
-        if (!body.isEmpty()) {
+        if (body.length > 0) {
             response.setContentType(type);
+            response.setContentLength(body.length);
         }
         output.write(body);
         output.end();
@@ -55,6 +82,7 @@ public final class AsyncResponseWriter {
         beginning.lock();
         try {
             if (!streaming) {
+                forbidCachingAndSniffing();
                 response.setContentType("text/event-stream");
                 response.setHeader("X-Accel-Buffering", "no");
                 streaming = true;
@@ -103,6 +131,11 @@ public final class AsyncResponseWriter {
 
     void whenDrained(Runnable action) {
         output.whenDrained(action);
+    }
+
+    private void forbidCachingAndSniffing() {
+        response.setHeader("Cache-Control", "no-store");
+        response.setHeader("X-Content-Type-Options", "nosniff");
     }
 
     private void sendEvent(String fields, Object data) {

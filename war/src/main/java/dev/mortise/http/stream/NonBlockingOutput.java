@@ -1,5 +1,7 @@
 package dev.mortise.http.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -18,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Queues a response's body, and passes it to the container as fast as the client reads. Any thread may call it, and none waits.
  *
  * <p>One task at a time calls the container, on a thread of the executor, and ends when the container is not ready. Liberty is
- * always ready and then blocks, in spite of the Servlet specification, so there a stalled client keeps that thread until the write
- * times out.
+ * always ready and then blocks, in spite of the Servlet specification: its output stream has an asynchronous write, but no public
+ * method leads to it. So there a stalled client keeps that thread until the write times out.
  */
 final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBudget.Holder {
     /** Twice the largest reply of a model, which a protocol may send in pieces and then whole. */
@@ -32,6 +34,7 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
     private final Executor writers;
     private final OutputQueue queue;
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> released = new CompletableFuture<>();
     private final AtomicReference<@Nullable Runnable> onDrained = new AtomicReference<>();
     private final AtomicInteger drainRequests = new AtomicInteger();
     private volatile boolean writable;
@@ -57,6 +60,11 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
         return closed;
     }
 
+    /** Completes when the container has the connection back, which for a client that was cut off is later than {@link #closed}. */
+    CompletableFuture<Boolean> released() {
+        return released;
+    }
+
     /** The bytes that wait for the client. */
     long backlog() {
         return queue.bytes();
@@ -64,13 +72,17 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
 
     /** The first call commits the status and the headers. */
     void write(String text) {
+        write(text.getBytes(UTF_8));
+    }
+
+    void write(byte[] bytes) {
         if (backlog() > MAX_BACKLOG_BYTES) {
             LOG.info(
                     "Closing the response to a client that is more than " + (MAX_BACKLOG_BYTES >> 20) + " MiB behind.");
             cutOff();
             return;
         }
-        queue.add(text);
+        queue.add(bytes);
         drain();
         budget.enforce();
     }
@@ -118,6 +130,7 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
     @Override
     public void onComplete(AsyncEvent event) {
         completed = true;
+        released.complete(true);
         cutOff();
     }
 
@@ -130,7 +143,7 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
     }
 
     private void drain() {
-        if (drainRequests.getAndIncrement() == 0) {
+        if (!completed && drainRequests.getAndIncrement() == 0) {
             writers.execute(this::drainUntilNoMoreRequests);
         }
     }
@@ -187,6 +200,7 @@ final class NonBlockingOutput implements WriteListener, AsyncListener, OutputBud
         if (!completed) {
             completed = true;
             closed.complete(true);
+            released.complete(true);
             context.complete();
         }
     }

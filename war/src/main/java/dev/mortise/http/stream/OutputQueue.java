@@ -1,7 +1,5 @@
 package dev.mortise.http.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
@@ -23,11 +21,10 @@ final class OutputQueue {
     }
 
     /** Does nothing once the queue has ended. */
-    synchronized void add(String text) {
-        if (ended || text.isEmpty()) {
+    synchronized void add(byte[] all) {
+        if (ended || all.length == 0) {
             return;
         }
-        byte[] all = text.getBytes(UTF_8);
         for (int from = 0; from < all.length; from += CHUNK_BYTES) {
             chunks.add(Arrays.copyOfRange(all, from, Math.min(all.length, from + CHUNK_BYTES)));
         }

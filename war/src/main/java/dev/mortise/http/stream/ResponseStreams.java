@@ -3,13 +3,18 @@ package dev.mortise.http.stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Runs;
+import dev.mortise.api.User;
+import dev.mortise.http.limits.FairExecutor;
+import dev.mortise.http.problem.HttpProblem;
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -18,17 +23,29 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Opens non-blocking responses, and owns what they share: the heartbeat, the budget of bytes, and threads. */
+/** Opens non-blocking responses, and owns what they share: the heartbeat, the budget of bytes, and the threads that may wait for a client. */
 @ApplicationScoped
 public class ResponseStreams {
     /** Each holds a page of a run's events, so their number bounds the memory that catching up takes. */
     private static final int STORE_READERS = 2;
 
+    /** On Liberty each stalled client keeps one, so this many may stall before others have to wait. */
+    private static final int WRITERS = 400;
+
+    private static final int BODY_READERS = 200;
+    private static final long HEAP_BYTES_PER_BUILDER = 100 << 20;
+
     private final OutputBudget budget = new OutputBudget(Runtime.getRuntime().maxMemory() / 8);
     private final Heartbeat heartbeat = new Heartbeat();
     private @Nullable Future<?> beating;
     private @Nullable ExecutorService storeReaders;
-    private @Nullable ExecutorService writers;
+    private @Nullable ExecutorService workers;
+    private @Nullable FairExecutor writers;
+    private @Nullable FairExecutor builders;
+    private @Nullable FairExecutor bodyReaders;
+
+    @Inject
+    WaitingRequests waiting;
 
     @Resource
     @Nullable
@@ -38,18 +55,42 @@ public class ResponseStreams {
     @Nullable
     ManagedThreadFactory threads;
 
-    /** Takes the response over from the servlet, or from a Jakarta REST route that has suspended it. */
-    public AsyncResponseWriter open(HttpServletRequest request) {
+    /**
+     * Takes the response over from the servlet, or from a Jakarta REST route that has suspended it and may still answer by itself.
+     * Call it on the request's thread.
+     */
+    public AsyncResponseWriter open(HttpServletRequest request, String userId) {
         return new AsyncResponseWriter(
                 request.isAsyncStarted() ? request.getAsyncContext() : request.startAsync(),
+                request.getProtocol().equals("HTTP/1.1"),
                 budget,
-                requireNonNull(writers),
+                writersOf(userId),
                 heartbeat);
     }
 
-    /** @param runs the caller's view */
-    public RunEventStream openRunEvents(HttpServletRequest request, Runs runs) {
-        return new RunEventStream(runs, open(request), requireNonNull(storeReaders));
+    /**
+     * @param runs the user's view
+     * @throws HttpProblem if too many requests wait already
+     */
+    public RunEventStream openRunEvents(HttpServletRequest request, User user, Runs runs) {
+        AsyncResponseWriter response = open(request, user.id());
+        waiting.admit(user, response);
+        return new RunEventStream(runs, response, requireNonNull(storeReaders));
+    }
+
+    /** The threads that may block on this user's connections. */
+    public Executor writersOf(String userId) {
+        return task -> requireNonNull(writers).execute(userId, task);
+    }
+
+    /** For reading request bodies. */
+    public FairExecutor bodyReaders() {
+        return requireNonNull(bodyReaders);
+    }
+
+    /** For building a response that may be large. Its size is not known beforehand, so their number is what is bounded. */
+    public FairExecutor builders() {
+        return requireNonNull(builders);
     }
 
     @PostConstruct
@@ -63,7 +104,10 @@ public class ResponseStreams {
                 requireNonNull(threads));
         pool.allowCoreThreadTimeOut(true);
         storeReaders = pool;
-        writers = Executors.newCachedThreadPool(threads);
+        workers = Executors.newCachedThreadPool(threads);
+        writers = new FairExecutor(WRITERS, workers);
+        bodyReaders = new FairExecutor(BODY_READERS, workers);
+        builders = new FairExecutor(Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_BUILDER), workers);
         beating = requireNonNull(timer)
                 .scheduleWithFixedDelay(
                         heartbeat::beat, Heartbeat.PERIOD_SECONDS, Heartbeat.PERIOD_SECONDS, TimeUnit.SECONDS);
@@ -73,6 +117,6 @@ public class ResponseStreams {
     void stop() {
         requireNonNull(beating).cancel(false);
         requireNonNull(storeReaders).shutdown();
-        requireNonNull(writers).shutdown();
+        requireNonNull(workers).shutdown();
     }
 }

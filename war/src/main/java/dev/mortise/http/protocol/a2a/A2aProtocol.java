@@ -73,8 +73,8 @@ public class A2aProtocol implements Protocol {
         switch (call.method()) {
             case "SendMessage" -> calls.send(false);
             case "SendStreamingMessage" -> calls.send(true);
-            case "GetTask" -> calls.get();
-            case "ListTasks" -> calls.list();
+            case "GetTask" -> exchange.answerInTurn(calls::get);
+            case "ListTasks" -> exchange.answerInTurn(calls::list);
             case "CancelTask" -> calls.cancel();
             case "SubscribeToTask" -> calls.subscribe();
             case "GetExtendedAgentCard" -> throw JsonRpcCall.error(NO_EXTENDED_CARD, "There is no extended card.");

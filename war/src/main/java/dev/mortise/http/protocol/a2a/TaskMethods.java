@@ -52,6 +52,9 @@ record TaskMethods(JsonRpcCall call, AgentAccess access, AgentSummary agent, Sto
         Consumer<Run> finish = streams ? stream::finish : run -> call.answer(object("task", task(run, configuration)));
         boolean returnImmediately =
                 !streams && configuration.optionalFlag("returnImmediately").orElse(false);
+        if (!returnImmediately) {
+            call.exchange().admitAsWaiting();
+        }
         Optional<Run> waiting = nonEmptyText(message, "taskId").map(this::find);
         if (waiting.isPresent()) {
             Run run = waiting.get();
@@ -141,6 +144,7 @@ record TaskMethods(JsonRpcCall call, AgentAccess access, AgentSummary agent, Sto
         if (run.status().hasEnded()) {
             throw JsonRpcCall.error(UNSUPPORTED, "The task has ended. Read it with GetTask.");
         }
+        call.exchange().admitAsWaiting();
         var stream = new TaskUpdateWriter(call, agent.answersInOwnWords());
         stream.begin(id, run.sessionId(), TaskJson.status(run));
         // A subscriber sees the task to its end, whoever answers its questions.

@@ -56,6 +56,7 @@ public class AgUiProtocol implements Protocol {
 
         var events = new AgUiEventWriter(
                 exchange, access, input.text("threadId"), input.text("runId"), agent.answersInOwnWords());
+        exchange.admitAsWaiting();
         exchange.whenDone(
                 input.each("resume").isEmpty()
                         ? continueThread(input, agent, exchange, access, events)

@@ -119,6 +119,7 @@ public class McpProtocol implements Protocol {
     }
 
     private static void announceChanges(ProtocolExchange exchange, AgentAccess access) {
+        exchange.admitAsWaiting();
         var known = new AtomicInteger(tools(access).hashCode());
         exchange.beginStream();
         exchange.onEachHeartbeat(() -> {
@@ -142,6 +143,7 @@ public class McpProtocol implements Protocol {
                 .idempotencyKey(keyOf(call, call.id()) + IdempotencyKeys.of(agent, arguments));
         meta.optionalText("traceparent").ifPresent(request::traceparent);
         boolean streams = exchange.header("Accept").orElse("").contains("text/event-stream");
+        exchange.admitAsWaiting();
         var progress = new AtomicInteger();
         Consumer<RunEvent> report = event -> {
             if (streams) {

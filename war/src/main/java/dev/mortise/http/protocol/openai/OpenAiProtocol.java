@@ -97,6 +97,7 @@ public class OpenAiProtocol implements Protocol {
         AgentSummary agent = access.agents().get(body.text("model"));
         var completion = new ChatCompletionWriter(exchange, body, access, agent.answersInOwnWords());
         var continuation = new ToolCallContinuation(history, access, agent.name());
+        exchange.admitAsWaiting();
         exchange.whenDone(
                 continuation
                         .resume(completion)

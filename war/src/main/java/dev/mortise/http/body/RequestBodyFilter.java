@@ -1,0 +1,126 @@
+package dev.mortise.http.body;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.User;
+import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.stream.ResponseStreams;
+import jakarta.inject.Inject;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebFilter;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+
+/** Passes a request with JSON on only once that has arrived, so that no route waits for a client. */
+@WebFilter(
+        urlPatterns = {"/api/*", "/v1/*", "/mcp/*", "/a2a/*", "/ag-ui/*"},
+        dispatcherTypes = {DispatcherType.REQUEST, DispatcherType.ASYNC},
+        asyncSupported = true)
+public class RequestBodyFilter extends HttpFilter {
+    private static final long serialVersionUID = 1;
+    private static final String PATH_INFO = RequestBodyFilter.class.getName() + ".pathInfo";
+
+    /** A small body is nearly always there already. So one thread at a time may count on that, and save a second dispatch. */
+    private final Semaphore blockingRead = new Semaphore(1);
+
+    @Inject
+    transient BodyLimits limits;
+
+    @Inject
+    transient BearerAuthenticator authenticator;
+
+    @Inject
+    transient ResponseStreams streams;
+
+    @Override
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        if (request.getDispatcherType() == DispatcherType.REQUEST && hasJson(request) && !receiveAtOnce(request)) {
+            return;
+        }
+        if (!(request.getAttribute(RequestBody.ATTRIBUTE) instanceof RequestBody body)) {
+            chain.doFilter(request, response);
+            return;
+        }
+        if (body.isRefused() && request.getProtocol().equals("HTTP/1.1")) {
+            response.setHeader("Connection", "close");
+        }
+        try {
+            chain.doFilter(withFirstPathInfo(request), response);
+        } finally {
+            body.release();
+        }
+    }
+
+    private static HttpServletRequest withFirstPathInfo(HttpServletRequest request) {
+        return request.getAttribute(PATH_INFO) instanceof String decoded
+                ? new HttpServletRequestWrapper(request) {
+                    @Override
+                    public String getPathInfo() {
+                        return decoded;
+                    }
+                }
+                : request;
+    }
+
+    /** A module's JAR goes to disk, whatever type it is sent as. */
+    private static boolean hasJson(HttpServletRequest request) {
+        return request.getMethod().equals("POST")
+                && request.getContentLengthLong() != 0
+                && requireNonNullElse(request.getContentType(), "")
+                        .toLowerCase(Locale.ROOT)
+                        .contains("json")
+                && !(request.getServletPath() + request.getPathInfo()).startsWith("/api/modules");
+    }
+
+    /** Says whether the request can go on. If not, it is dispatched again when it can. */
+    private boolean receiveAtOnce(HttpServletRequest request) throws IOException {
+        User user;
+        try {
+            user = authenticator.callerOf(request);
+        } catch (RuntimeException refusedAgainByTheRoute) {
+            return true;
+        }
+        var body = new RequestBody();
+        request.setAttribute(RequestBody.ATTRIBUTE, body);
+        long length = request.getContentLengthLong();
+        if (length > limits.maxBytes()) {
+            body.refuse(limits.tooLarge());
+            return true;
+        }
+        if (length > 0 && length <= BodyLimits.SMALL_BYTES && blockingRead.tryAcquire()) {
+            try {
+                byte[] bytes = request.getInputStream().readNBytes((int) length);
+                body.append(bytes, bytes.length, bytes.length);
+            } catch (IOException e) {
+                body.refuse(BodyReceiver.cutShort());
+            } finally {
+                blockingRead.release();
+            }
+            return true;
+        }
+        // Left to find the path itself, Liberty would decode it twice. Given the path, it does not decode it at all.
+        request.setAttribute(PATH_INFO, request.getPathInfo());
+        String target =
+                request.getRequestURI().substring(request.getContextPath().length())
+                        + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
+        AsyncContext context = request.startAsync();
+        context.setTimeout(0);
+        var unused = new BodyReceiver(request.getInputStream(), limits, streams.bodyReaders(), user.id(), body)
+                .receive(length)
+                .thenRun(() -> context.dispatch(target))
+                .exceptionally(connectionGone -> {
+                    body.release();
+                    return null;
+                });
+        return false;
+    }
+}
