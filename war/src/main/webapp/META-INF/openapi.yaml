@@ -281,6 +281,22 @@ paths:
                 properties:
                   delivered: {type: boolean}
         default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [waits]
+      operationId: withdrawSignals
+      summary: Erase the caller's signals under a key that no question has taken
+      parameters:
+        - {name: key, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: How many there were.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  withdrawn: {type: integer}
+        default: {$ref: "#/components/responses/Problem"}
 
   /api/sessions:
     get:
@@ -692,6 +708,7 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         output: {description: "Text, or a JSON value for structured output; null until the run has completed."}
         state: {type: object}
+        abridged: {type: boolean, description: "In a list, present if the state and the output are left out for their size."}
         waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
         usage:
           type: object
@@ -737,7 +754,7 @@ components:
         seq: {type: integer, format: int64, description: "Grows within a run, with gaps."}
         type:
           type: string
-          examples: [run.started, step.started, call.retried, model.completed, tool.started, tool.completed,
+          examples: [run.started, step.started, call.retried, call.queued, model.completed, tool.started, tool.completed,
                      state.changed, wait.opened, wait.answered, note, run.ended]
         time: {type: string, format: date-time}
         data: {type: object}
@@ -844,6 +861,15 @@ components:
           properties:
             limit: {type: integer}
             window: {type: string, format: duration}
+        queue:
+          type: object
+          properties:
+            maxWait: {type: string, format: duration}
+            maxStall: {type: string, format: duration}
+            waiting: {type: integer}
+            inFlight: {type: integer}
+            pausedFor: {type: string, format: duration}
+            callsPerSecond: {type: number, description: "The pace that has been learned from the provider, while calls wait for it."}
         recent:
           type: object
           description: On this server since it started, oldest first.

@@ -1,5 +1,8 @@
 import { get, pause, stream, unlessPassing, url } from "./api.js";
 
+/** @type {Record<string, string>} */
+const LIMITS = { provider: "its provider's limit", bulkhead: "its limit of concurrent calls", rate_limit: "its rate limit" };
+
 /** A run's events, folded into a row for each step. */
 export class Story {
   /** @type {Row[]} */
@@ -84,6 +87,10 @@ export class Story {
         return step({ progress: data.text });
       case "call.retried":
         return step({ retries: [...this.#step(data, time).retries, data] });
+      case "call.queued":
+        return step({ queued: `${data.subject}, at ${LIMITS[data.limit] ?? "a limit"}` });
+      case "step.isolated":
+        return step({ progress: "The server crashed during this step more than once, so it runs apart from other such steps." });
       case "model.failed":
       case "model.generated":
         return step({ usage: [...this.#step(data, time).usage, data.usage] });

@@ -29,6 +29,7 @@ interface Row {
   failed?: boolean;
   attempt: number;
   retries: Json[];
+  queued?: string;
   usage: Json[];
   details: Record<string, Json>;
 }

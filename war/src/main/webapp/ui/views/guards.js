@@ -9,7 +9,7 @@ export function guards(page) {
     guards.sort((/** @type {Json} */ a, /** @type {Json} */ b) => Math.sign(b.recent.calls.length) - Math.sign(a.recent.calls.length));
     page.show(html`${heading("Models and tools", "Each has its own timeout, retry and breaker. The figures are of its last 100 calls on this server.")}
       ${guards.length
-        ? table(["Name", "Breaker", "Policy", "Latency", "Failures"], guards.map(cells))
+        ? table(["Name", "Breaker", "Queue", "Policy", "Latency", "Failures"], guards.map(cells))
         : empty("No models or tools", "They come with modules, and with the configuration.")}`);
   });
 }
@@ -18,7 +18,7 @@ export function guards(page) {
 const plain = (iso) => iso.replace("PT", "").replace(/[HMS]/g, (unit) => ({ H: " h ", M: " min ", S: " s" })[unit] ?? "").trim();
 
 /** @param {Json} guard */
-function cells({ name, kind, timeout, retry, circuitBreaker: breaker, bulkhead, rateLimit, recent }) {
+function cells({ name, kind, timeout, retry, circuitBreaker: breaker, bulkhead, rateLimit, queue, recent }) {
   const policy = [
     `Timeout ${plain(timeout)}`,
     `${retry.maxRetries} retries from ${plain(retry.delay)}`,
@@ -31,6 +31,7 @@ function cells({ name, kind, timeout, retry, circuitBreaker: breaker, bulkhead, 
   return [
     html`<code>${name}</code> <small>${kind}</small>`,
     breaker.enabled ? html`${badge(breaker.state)} ${breaker.users ? `for ${breaker.users} user${breaker.users > 1 ? "s" : ""}` : ""}` : "off",
+    waiting(queue),
     html`<span class="muted">${policy.filter(Boolean).join(", ")}</span>`,
     recent.calls.length ? latency(recent.calls) : html`<span class="muted">No calls yet</span>`,
     recent.failures.length
@@ -40,6 +41,12 @@ function cells({ name, kind, timeout, retry, circuitBreaker: breaker, bulkhead, 
         </details>`
       : nothing,
   ];
+}
+
+/** @param {Json} queue */
+function waiting({ waiting, pausedFor, callsPerSecond }) {
+  const pace = pausedFor !== "PT0S" ? `paused for ${plain(pausedFor)}` : callsPerSecond && `${callsPerSecond} a second`;
+  return waiting ? html`${badge("waiting", `${waiting} waiting`)} <small>${pace || nothing}</small>` : html`<span class="muted">Empty</span>`;
 }
 
 /** @param {Json[]} calls */

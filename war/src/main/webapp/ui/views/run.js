@@ -43,6 +43,7 @@ export async function run(page) {
           ${row.title} ${row.agent === story.run.agent || row.kind === "turn" ? nothing : html`<small>${row.agent}</small>`}
           ${row.failed ? badge("failed") : nothing} ${row.end ? nothing : badge(row.kind === "wait" ? "waiting" : "running")}
           ${row.retries.length ? badge("waiting", `retried ${row.retries.length}×`) : nothing}
+          ${row.queued ? badge("waiting", "was queued") : nothing}
         </span>
         <span class="muted tokens">${spent(row.usage)}</span>
         <svg viewBox="0 0 100 8" preserveAspectRatio="none" aria-hidden="true">
@@ -58,7 +59,7 @@ export async function run(page) {
   function details(row) {
     const all = Object.entries({ ...(row.text ? { Text: row.text } : {}), ...row.details });
     return html`<div class="more">
-      ${facts({ Step: row.step, Attempt: row.attempt > 1 && row.attempt, Progress: row.progress })}
+      ${facts({ Step: row.step, Attempt: row.attempt > 1 && row.attempt, "Queued for": row.queued, Progress: row.progress })}
       ${row.retries.map((retry) => trouble(`${retry.subject}: ${retry.message}`, retry.code))}
       ${all.map(([name, value]) => html`<h3>${name}</h3>${code(value)}`)}
       ${row.before ? html`<button @click=${page.act(() => fork(row))}>Fork from here</button>` : nothing}

@@ -47,7 +47,7 @@ class LoadBenchmarkIT {
     }
 
     /**
-     * A call holds a socket, so the limit on open files may allow fewer. The model takes long enough for a slow machine to
+     * A call holds a socket, so one user's share of the open files may allow fewer. The model takes long enough for a slow machine to
      * start them all.
      */
     @Test
@@ -56,7 +56,7 @@ class LoadBenchmarkIT {
             stand.busy(20, stand::weather);
             boolean platformThreads = Runtime.version().feature() < 21;
             for (int wanted : platformThreads ? List.of(200, 2_000) : List.of(2_000, 20_000)) {
-                int runs = (int) Math.min(wanted, stand.server.jvm().mostDescriptors() - 1_000);
+                int runs = (int) Math.min(wanted, (stand.server.jvm().mostDescriptors() - 3_000) * 9 / 10);
                 stand.backend.delay = Duration.ofSeconds(5 + runs / (platformThreads ? 80 : 200));
                 stand.backend.answers.set(0);
                 inFlight("on one call of " + stand.backend.delay.toSeconds() + " s over HTTP", stand, runs, TALK);
@@ -160,19 +160,10 @@ class LoadBenchmarkIT {
     }
 
     private static void inFlight(String what, Stand stand, int runs, Map<String, String> request) throws IOException {
-        double millis = medianMillis(1, () -> {
-            stand.times(runs, Stand.CALLERS, () -> stand.api.start(request));
-            eventually()
-                    .until(() -> stand.api
-                            .get("/api/runs?status=running&limit=1")
-                            .list("runs")
-                            .isEmpty());
-        });
-        assertThat(stand.api.get("/api/runs?status=failed").list("runs")).isEmpty();
-        report(
+        double seconds = stand.burst(stand.api, runs, request); report(
                 "%,d in flight, %s".formatted(runs, what),
                 "%.1f s | peak memory %,d MiB",
-                millis / 1000,
+                seconds,
                 stand.server.jvm().peakResidentMebibytes());
     }
 }

@@ -37,11 +37,15 @@ final class MockBackend implements AutoCloseable {
     private final AtomicInteger open = new AtomicInteger();
 
     final AtomicInteger mostOpen = new AtomicInteger();
-    final AtomicLong answers = new AtomicLong();
+    final AtomicLong answers = new AtomicLong(); final AtomicLong requests = new AtomicLong(); private long second; private int callsInSecond;
     final AtomicLong callSpans = new AtomicLong();
 
     volatile Duration delay = Duration.ZERO;
-    volatile int tokens = 1;
+    
+/** How many calls it takes in each second of the clock. It answers the rest with 429. */
+volatile int callsPerSecond = Integer.MAX_VALUE;
+
+volatile int tokens = 1;
     volatile Duration betweenTokens = Duration.ZERO;
 
     MockBackend() throws IOException {
@@ -66,7 +70,9 @@ final class MockBackend implements AutoCloseable {
             stream(exchange);
             return;
         }
-        boolean calls = request.contains("get_weather") && !request.contains("\"role\":\"tool\"");
+        requests.incrementAndGet();
+if (!isWithinLimit()) { try (exchange) { exchange.getResponseHeaders().set("Retry-After", "1"); exchange.sendResponseHeaders(429, -1); } return; }
+boolean calls = request.contains("get_weather") && !request.contains("\"role\":\"tool\"");
         Callable<Integer> reply = () -> {
             answers.addAndGet(calls ? 0 : 1);
             send(exchange, calls ? CALLING : ANSWER);
@@ -76,7 +82,9 @@ final class MockBackend implements AutoCloseable {
         var unused = timer.schedule(reply, delay.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private void stream(HttpExchange exchange) throws IOException {
+    private synchronized boolean isWithinLimit() { long now = System.currentTimeMillis() / 1000; callsInSecond = now == second ? callsInSecond + 1 : 1; second = now; return callsInSecond <= callsPerSecond; }
+
+private void stream(HttpExchange exchange) throws IOException {
         exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
         exchange.sendResponseHeaders(200, 0);
         try (OutputStream body = exchange.getResponseBody()) {

@@ -57,18 +57,17 @@ class PoliciesIT {
             model.single.bulkhead.max-concurrent=1
             model.single.retry.max-retries=0
             model.rationed.rate-limit.limit=2
-            model.rationed.rate-limit.window=PT1H
+            model.rationed.rate-limit.window=P1D
             model.rationed.retry.max-retries=0
             model.paced.rate-limit.limit=5
             model.paced.rate-limit.window=PT0.5S
-            model.paced.retry.max-retries=50
-            model.paced.retry.max-delay=PT2S
+            model.paced.retry.max-retries=0
             tool.overruled.retry.max-retries=4
             tool.mending.circuit-breaker.request-volume-threshold=2
             tool.mending.circuit-breaker.failure-ratio=1
             tool.mending.circuit-breaker.delay=PT1S
             tool.metered.rate-limit.limit=2
-            tool.metered.rate-limit.window=PT1H
+            tool.metered.rate-limit.window=P1D
             """;
 
     @ArquillianResource
@@ -179,20 +178,21 @@ class PoliciesIT {
     }
 
     @Test
-    void aToolsBulkheadKeepsASecondCallOut() {
+    void aToolsBulkheadKeepsASecondCallWaiting() {
         JsonObject first = client().start(
                         "unreliable",
                         MODEL.script(call("narrow", label("inside")), say("First."))
                                 .input());
         eventually().until(() -> !LOGBOOK.calls("inside").isEmpty());
 
-        assertThat(told("narrow", label("outside"))).startsWith("Error");
+        JsonObject second = client().start("unreliable", MODEL.script(call("narrow", label("outside")), say("Second.")).input()); awaitQueued(second);
         assertThat(LOGBOOK.calls("outside")).isEmpty();
 
         List.of("inside", "outside").forEach(LOGBOOK::release);
         completed(client().ended(first), "First.");
-        assertThat(told("narrow", label("outside"))).isEqualTo("worked");
-    }
+        completed(client().ended(second), "Second."); assertThat(LOGBOOK.calls("outside")).hasSize(1); }
+
+private void awaitQueued(JsonObject run) { eventually().until(() -> client().get(Client.path(run) + "/events").body().contains("call.queued")); }
 
     @Test
     void aToolsRateLimitStopsTheThirdCall() {
@@ -305,17 +305,13 @@ class PoliciesIT {
     }
 
     @Test
-    void aModelsBulkheadKeepsASecondCallOut() {
+    void aModelsBulkheadKeepsASecondCallWaiting() {
         var release = new CountDownLatch(1);
         Script script = MODEL.script(say("Mine.").after(release));
         JsonObject first = client().start("single", script.input());
         eventually().until(() -> !script.requests().isEmpty());
 
-        failure(run("single", script), "overloaded");
-        release.countDown();
-
-        completed(client().ended(first), "Mine.");
-        assertThat(script.requests()).hasSize(1);
+        JsonObject second = client().start("single", script.input()); awaitQueued(second); assertThat(script.requests()).hasSize(1); release.countDown(); completed(client().ended(first), "Mine."); completed(client().ended(second), "Mine.");
     }
 
     @Test
@@ -329,7 +325,7 @@ class PoliciesIT {
     }
 
     @Test
-    void withEnoughRetriesABurstWaitsOutARateLimit() {
+    void aBurstWaitsOutARateLimitWithoutRetries() {
         Script script = MODEL.script(say("In turn."));
         List<JsonObject> runs = IntStream.range(0, 50)
                 .parallel()

@@ -1,4 +1,9 @@
 package dev.mortise.it.runs;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import dev.mortise.it.harness.Issuer;
+import dev.mortise.scripted.Request;
 
 import static dev.mortise.it.harness.Patience.eventually;
 import static dev.mortise.it.runs.Expect.label;
@@ -30,13 +35,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * Twenty minutes of work, faults and upgrades. The server is killed throughout the first two fifths, and then lives long
+ * Twenty minutes of work, faults and upgrades, for many users of whom one is greedy, on a provider that limits and fails. The server is killed throughout the first two fifths, and then lives long
  * enough to show a leak. {@code -Dsoak=PT3M} sets another length.
  */
 @Tag("long")
 class SoakIT {
     private static final Duration LENGTH = Duration.parse(System.getProperty("soak", "PT20M"));
-    private static final int KILLS = 10;
+    private static final int KILLS = 10; private static final int USERS = 25; private static final int CALLS_PER_SECOND = 60; private static final int BURST = 400;
 
     private enum Fate {
         PLAIN,
@@ -56,19 +61,21 @@ class SoakIT {
     private final Queue<Order> orders = new ConcurrentLinkedQueue<>();
     private final AtomicInteger count = new AtomicInteger();
     private final AtomicInteger upgrades = new AtomicInteger();
-    private volatile boolean working = true;
+    private final Issuer issuer = new Issuer();
+private final Map<Long, Integer> callsBySecond = new ConcurrentHashMap<>();
+private final AtomicInteger greedyRuns = new AtomicInteger();
+private volatile boolean working = true;
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void noRunIsLostNoEffectRepeatedAndNothingGrows() {
-        site.server
-                .environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError")
+        site.server.settings(issuer.settings()).environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError")
                 .setting("mortise.tool.pay.timeout", "PT1S")
                 .setting("mortise.tool.pay.circuit-breaker.enabled", "false")
                 .setting("mortise.model.main.circuit-breaker.enabled", "false")
                 .crashAndRestart();
         List<CompletableFuture<Void>> workers = Stream.<Runnable>concat(
-                        Stream.of(this::upgrade),
+                        Stream.of(this::upgrade, this::burst),
                         Stream.of(Fate.values())
                                 .flatMap(fate -> Stream.<Runnable>of(() -> order(fate), () -> order(fate))))
                 .map(this::repeat)
@@ -86,7 +93,7 @@ class SoakIT {
         workers.forEach(CompletableFuture::join);
 
         System.out.printf(
-                "%d runs, %d upgrades, %d kills; from %s to %s%n", orders.size(), upgrades.get(), KILLS, warm, last);
+                "%d runs and %d greedy ones, %d upgrades, %d kills; from %s to %s%n", orders.size(), greedyRuns.get(), upgrades.get(), KILLS, warm, last);
         orders.forEach(this::check);
         assertThat(last.heapMebibytes()).isLessThan(warm.heapMebibytes() + 8);
         assertThat(last.threads()).isLessThan(warm.threads() + 20);
@@ -96,8 +103,7 @@ class SoakIT {
     private void order(Fate fate) {
         String name = "order" + count.incrementAndGet();
         var failed = new AtomicBoolean();
-        Script script = site.model.script(Reply.choosing(request -> switch (request.results()
-                .size()) {
+        Script script = site.model.script(limited(request -> switch (request.results().size()) {
             case 0 -> call("send", label(name + "-first"));
             case 1 ->
                 switch (fate) {
@@ -110,11 +116,10 @@ class SoakIT {
                 };
             default -> say("Done.");
         }));
-        JsonObject run =
-                despiteKills(() -> site.client.with("Idempotency-Key", name).start("shop", script.input()));
+        String user = "user" + count.get() % USERS; JsonObject run = despiteKills(() -> as(user).with("Idempotency-Key", name).start("shop", script.input()));
         orders.add(new Order(name, fate, script, run));
         if (fate == Fate.CANCELLED) {
-            eventually().until(() -> script.requests().size() > 1);
+            eventually().until(() -> script.requests().stream().anyMatch(request -> !request.results().isEmpty()));
             despiteKills(() -> site.client.post(Client.path(run) + "/cancel").expect(200));
         } else if (fate == Fate.APPROVED) {
             JsonObject waiting = despiteKills(() -> site.client.settled(run));
@@ -124,7 +129,24 @@ class SoakIT {
         rest(Duration.ofMillis(500));
     }
 
-    private void upgrade() {
+    /** The greedy user starts more runs than the provider takes in several seconds, and one call in fifty fails. */
+private void burst() {
+ var calls = new AtomicInteger();
+ Script script = site.model.script(limited(request -> calls.incrementAndGet() % 50 == 0 ? Reply.error(503) : say("Done.")));
+ Client greedy = as("greedy");
+ List<JsonObject> runs = Stream.generate(() -> "burst" + greedyRuns.incrementAndGet()).limit(BURST)
+    .map(key -> despiteKills(() -> greedy.with("Idempotency-Key", key).start("shop", script.input()))).toList();
+ runs.forEach(run -> Expect.completed(despiteKills(() -> site.client.ended(run)), "Done."));
+}
+
+private Reply limited(Function<Request, Reply> choice) {
+ return Reply.choosing(request -> callsBySecond.merge(System.currentTimeMillis() / 1000, 1, Integer::sum) > CALLS_PER_SECOND
+   ? Reply.error(429, "rate_limit_exceeded", "Slow down", Map.of("Retry-After", "1")) : choice.apply(request));
+}
+
+private Client as(String user) { return site.client.as(issuer.token(user, "mortise-user")); }
+
+private void upgrade() {
         despiteKills(() -> site.client
                 .upload(ModuleJar.named("shop")
                         .version("1.0." + count.incrementAndGet())
