@@ -1,7 +1,7 @@
 package dev.mortise.api;
-import java.time.Duration;
 
 import java.net.URL;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -88,13 +88,13 @@ public interface StepContext {
     void emitText(String text);
 
     /**
- * For models: passes on what a reply says of the provider's limit on requests, so that calls slow down before any is refused.
- *
- * @param resetsIn how long until the whole limit is available again
- */
-default void reportRateLimit(long limit, long remaining, Duration resetsIn) {}
+     * For models: passes on what a reply says of the provider's limit on requests, so that calls slow down before any is refused.
+     *
+     * @param resetsIn how long until the whole limit is available again
+     */
+    default void reportRateLimit(long limit, long remaining, Duration resetsIn) {}
 
-/**
+    /**
      * Registers what stops the work if it times out or the run is cancelled, such as closing a connection. The action
      * runs on another thread, or at once if that has happened already. The working thread is interrupted as well.
      */

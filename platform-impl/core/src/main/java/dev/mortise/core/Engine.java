@@ -1,6 +1,4 @@
 package dev.mortise.core;
-import dev.mortise.core.engine.followup.OutageSleepers;
-import java.util.function.Function;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.RunEvent;
@@ -28,6 +26,7 @@ import dev.mortise.core.engine.events.RemoteSubscribers;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.engine.events.RunSubscriptions;
 import dev.mortise.core.engine.followup.ChildRuns;
+import dev.mortise.core.engine.followup.OutageSleepers;
 import dev.mortise.core.engine.followup.RemoteRunWatcher;
 import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.engine.followup.WaitResolver;
@@ -56,6 +55,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -73,13 +73,17 @@ public final class Engine {
             "mortise.limits.calls-per-round",
             "mortise.limits.tool-result",
             "mortise.limits.caller-tool",
-            "mortise.limits.run-size", "mortise.limits.history", "mortise.limits.unclaimed-signals", "mortise.limits.backlog");
+            "mortise.limits.run-size",
+            "mortise.limits.history",
+            "mortise.limits.unclaimed-signals",
+            "mortise.limits.backlog");
 
     private static final User SYSTEM = User.of("system", User.ADMIN);
 
     private final Store store;
     private final EngineThreads threads;
-    private final BackgroundTasks background; private final InstantSource clock;
+    private final BackgroundTasks background;
+    private final InstantSource clock;
     private final Duration grace;
     private final AdmissionControl admission;
     private final RunSubscriptions subscriptions;
@@ -114,14 +118,21 @@ public final class Engine {
         var repository = new RunRepository(store, observer, clock);
         admission = new AdmissionControl(catalog, store.health());
         subscriptions = new RunSubscriptions(remoteSubscribers);
-        steps = new StepRunner(catalog, settings, observer, threads.executor(), clock, threads::stalledWithin); pins = new ModulePins(store.runs());
+        steps = new StepRunner(catalog, settings, observer, threads.executor(), clock, threads::stalledWithin);
+        pins = new ModulePins(store.runs());
 
         // The commit pipeline.
         dispatcher = cluster.isPresent()
                 ? new WorkflowDispatcher(cluster.get(), store, admission, threads, background, clock)
                 : new LocalDispatcher(store, threads, background);
         var planner = new CommitPlanner(
-                steps, admission, dispatcher, new SessionHistories(store.sessions(), settings), subscriptions, threads.executor(), clock);
+                steps,
+                admission,
+                dispatcher,
+                new SessionHistories(store.sessions(), settings),
+                subscriptions,
+                threads.executor(),
+                clock);
         committer = new RunCommitter(repository, planner, subscriptions, store.changes());
         coordinator = new RunCoordinator(committer, planner, repository, dispatcher, clock);
 
@@ -133,7 +144,14 @@ public final class Engine {
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
         maintenance = new Maintenance(
-                recovery, waits, new OutageSleepers(store.waits(), coordinator, steps, background), sessions, remoteRuns, new Retention(store.eraser(), settings, clock), threads, clock);
+                recovery,
+                waits,
+                new OutageSleepers(store.waits(), coordinator, steps, background),
+                sessions,
+                remoteRuns,
+                new Retention(store.eraser(), settings, clock),
+                threads,
+                clock);
         List.<Consumer<Commit>>of(
                         notifier::committed,
                         sessions::committed,
@@ -153,16 +171,28 @@ public final class Engine {
                 new RunReader(coordinator, repository, subscriptions, threads.executor()),
                 starter,
                 new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
-                new WaitAnswers(coordinator, waits, store, clock, settings.bytes("mortise.limits.unclaimed-signals").orElse(16L << 20)));
+                new WaitAnswers(
+                        coordinator,
+                        waits,
+                        store,
+                        clock,
+                        settings.bytes("mortise.limits.unclaimed-signals").orElse(16L << 20)));
         services = new Services(runs, store, coordinator, children, catalog, steps, settings);
 
         committer.onClaim(new AttemptRunner(coordinator, steps, admission, children, starter, threads)::start);
-        observer.watch(new EngineGauges(backlog::size, store.waits()::countByKind, () -> ofEachGuard(GuardStatus::breakerState), () -> ofEachGuard(guard -> guard.queue().waiting())));
+        observer.watch(new EngineGauges(
+                backlog::size,
+                store.waits()::countByKind,
+                () -> ofEachGuard(GuardStatus::breakerState),
+                () -> ofEachGuard(guard -> guard.queue().waiting())));
     }
 
     /** Goes on with the runs that an earlier server left, and accepts new ones. */
     public void start() {
-        if (store.server().markStarted()) { notifier.afterCrash(clock.instant()); dispatcher.afterCrash(); }
+        if (store.server().markStarted()) {
+            notifier.afterCrash(clock.instant());
+            dispatcher.afterCrash();
+        }
         store.changes().start(threads.executor(), remoteRuns::received);
         maintenance.recover();
         admission.open();
@@ -231,7 +261,6 @@ public final class Engine {
 
     private <T> Map<String, T> ofEachGuard(Function<GuardStatus, T> reading) {
         return steps.guards().stream()
-                .collect(Collectors.toMap(
-                        guard -> guard.target().toString(), reading, (old, newer) -> newer));
+                .collect(Collectors.toMap(guard -> guard.target().toString(), reading, (old, newer) -> newer));
     }
 }

@@ -1,11 +1,9 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.engine.admission.Quarantine;
-import dev.mortise.core.threads.EngineThreads;
-import dev.mortise.core.threads.Demand;
-import dev.mortise.core.engine.admission.Demands;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.admission.Demands;
+import dev.mortise.core.engine.admission.Quarantine;
 import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.StepProgress;
@@ -16,6 +14,8 @@ import dev.mortise.core.machine.fact.WaitRequest;
 import dev.mortise.core.step.AttemptJournal;
 import dev.mortise.core.step.StepAttempt;
 import dev.mortise.core.step.StepRunner;
+import dev.mortise.core.threads.Demand;
+import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -34,10 +34,12 @@ public final class AttemptRunner {
     private final StepRunner steps;
     private final AdmissionControl admission;
     private final ChildRuns children;
-    private final Continuations continuations; private final EngineThreads threads; private final Quarantine suspects;
+    private final Continuations continuations;
+    private final EngineThreads threads;
+    private final Quarantine suspects;
 
-/** A suspect may be waiting for its child, so those take their turns apart. */
-private final Quarantine suspectChildren;
+    /** A suspect may be waiting for its child, so those take their turns apart. */
+    private final Quarantine suspectChildren;
 
     /** Starts the run that continues another, unless that has been done, and returns its id. */
     public interface Continuations {
@@ -49,7 +51,11 @@ private final Quarantine suspectChildren;
             StepRunner steps,
             AdmissionControl admission,
             ChildRuns children,
-            Continuations continuations, EngineThreads threads) { this.threads = threads; this.suspects = new Quarantine(threads); this.suspectChildren = new Quarantine(threads);
+            Continuations continuations,
+            EngineThreads threads) {
+        this.threads = threads;
+        this.suspects = new Quarantine(threads);
+        this.suspectChildren = new Quarantine(threads);
         this.coordinator = coordinator;
         this.steps = steps;
         this.admission = admission;
@@ -58,17 +64,21 @@ private final Quarantine suspectChildren;
     }
 
     /** Returns at once. */
-public void start(Claim claim) {
- Demand demand = Demands.of(claim.state);
- if (claim.crashes().makeItASuspect() && !claim.crashes().areItsDoing()) {
-   (demand.child() ? suspectChildren : suspects).admit(claim, group -> threads.submit(demand, () -> run(claim, List.of(new Fact.StepIsolated(claim.step.id(), group)))));
- } else {
-   threads.submit(demand, () -> run(claim, List.of()));
- }
-}
+    public void start(Claim claim) {
+        Demand demand = Demands.of(claim.state);
+        if (claim.crashes().makeItASuspect() && !claim.crashes().areItsDoing()) {
+            (demand.child() ? suspectChildren : suspects)
+                    .admit(
+                            claim,
+                            group -> threads.submit(
+                                    demand, () -> run(claim, List.of(new Fact.StepIsolated(claim.step.id(), group)))));
+        } else {
+            threads.submit(demand, () -> run(claim, List.of()));
+        }
+    }
 
-/** @param first is stored just before the step runs */
-private void run(Claim claim, List<Fact> first) {
+    /** @param first is stored just before the step runs */
+    private void run(Claim claim, List<Fact> first) {
         AttemptId id = claim.id();
         try {
             commitOutcome(claim, claim.crashes().areItsDoing() ? giveUp(claim) : outcomeOf(claim, first));
@@ -86,12 +96,14 @@ private void run(Claim claim, List<Fact> first) {
     }
 
     private static List<Fact> giveUp(Claim claim) {
- String why = "The server crashed " + claim.crashes().count() + " times during step " + claim.step.id() + ", twice with no other suspect running, so the step was given up.";
- LOG.severe(() -> "Run " + claim.id().runId() + " of agent '" + claim.state.run().agent() + "' has failed. " + why);
- return List.of(new Fact.RunEnded(Ending.failed("crashed", why)));
-}
+        String why = "The server crashed " + claim.crashes().count() + " times during step " + claim.step.id()
+                + ", twice with no other suspect running, so the step was given up.";
+        LOG.severe(() ->
+                "Run " + claim.id().runId() + " of agent '" + claim.state.run().agent() + "' has failed. " + why);
+        return List.of(new Fact.RunEnded(Ending.failed("crashed", why)));
+    }
 
-private List<Fact> outcomeOf(Claim claim, List<Fact> first) {
+    private List<Fact> outcomeOf(Claim claim, List<Fact> first) {
         RunHeader run = claim.state.run();
         while (admission.isSuspended(run) || !hasHistory(claim)) {
             pause(claim);
@@ -99,8 +111,10 @@ private List<Fact> outcomeOf(Claim claim, List<Fact> first) {
         if (untilStoreWorks(claim, () -> children.isOrphaned(run))) {
             return List.of(ChildRuns.cancellation());
         }
-        if (!first.isEmpty()) { commit(claim, first, latest -> {}); }
-StepProgress progress = claim.state.stepStates().progress(claim.step.id());
+        if (!first.isEmpty()) {
+            commit(claim, first, latest -> {});
+        }
+        StepProgress progress = claim.state.stepStates().progress(claim.step.id());
         return steps.run(new StepAttempt(run, claim.step, progress, claim.view, new ClaimJournal(claim), claim.abort));
     }
 

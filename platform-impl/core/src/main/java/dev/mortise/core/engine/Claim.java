@@ -1,6 +1,6 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.machine.Crashes;
 
+import dev.mortise.core.machine.Crashes;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.step.AbortSignal;
@@ -32,9 +32,11 @@ public final class Claim {
         return id;
     }
 
-    public Crashes crashes() { return state.stepStates().progress(step.id()).crashes(); }
+    public Crashes crashes() {
+        return state.stepStates().progress(step.id()).crashes();
+    }
 
-public Instant time() {
+    public Instant time() {
         return time;
     }
 

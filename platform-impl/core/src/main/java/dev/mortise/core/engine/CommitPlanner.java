@@ -15,16 +15,20 @@ public final class CommitPlanner {
     private final StepRunner steps;
     private final AdmissionControl admission;
     private final RunView.Factory views;
-    private final Executor executor; private final Dispatcher dispatcher;
+    private final Executor executor;
+    private final Dispatcher dispatcher;
 
     public CommitPlanner(
             StepRunner steps,
-            AdmissionControl admission, Dispatcher dispatcher, SessionHistories histories,
+            AdmissionControl admission,
+            Dispatcher dispatcher,
+            SessionHistories histories,
             RunSubscriptions subscriptions,
             Executor executor,
             InstantSource clock) {
         this.steps = steps;
-        this.admission = admission; this.dispatcher = dispatcher;
+        this.admission = admission;
+        this.dispatcher = dispatcher;
         this.views = new RunView.Factory(histories, subscriptions, clock);
         this.executor = executor;
     }
@@ -60,7 +64,8 @@ public final class CommitPlanner {
                 commit.addAll(opening.facts());
                 return true;
             } else if (ours && !admission.isClosed()) {
-                AttemptId earlier = AttemptId.latest(state, step.id()); commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier));
+                AttemptId earlier = AttemptId.latest(state, step.id());
+                commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier));
                 commit.addAll(opening.facts());
             }
         }

@@ -12,11 +12,11 @@ public interface Dispatcher {
     /** Whether a commit claims the steps that it leaves pending. If it does not, the dispatcher has to come back for them. */
     boolean claimsAtOnce(RunState run, boolean runIsUnderWay);
 
-/** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
-boolean wasLostInCrash(AttemptId attempt);
+    /** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
+    boolean wasLostInCrash(AttemptId attempt);
 
-/** The last server on this store crashed. It is told before {@link #recover}. */
-default void afterCrash() {}
+    /** The last server on this store crashed. It is told before {@link #recover}. */
+    default void afterCrash() {}
 
     /** What is stored with a commit that claims an attempt. */
     default List<CommitEffect> effectsOfClaim(AttemptId attempt, Instant now) {
@@ -45,9 +45,11 @@ default void afterCrash() {}
     }
 
     /** How many of those are one user's. */
-default int backlogOf(String user) { return 0; }
+    default int backlogOf(String user) {
+        return 0;
+    }
 
-/** Why accepted runs cannot move on, if they cannot. */
+    /** Why accepted runs cannot move on, if they cannot. */
     default Optional<String> problem() {
         return Optional.empty();
     }

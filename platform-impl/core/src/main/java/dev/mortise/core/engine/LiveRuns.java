@@ -13,14 +13,17 @@ import java.util.function.Function;
 
 /** The runs in memory. One stays only while an attempt at it is under way, so a run that waits costs no heap. */
 final class LiveRuns {
-    private static final long RECENT_BYTES = 16 << 20; private static final int BYTES_OF_ANY_RUN = 8 << 10;
+    private static final long RECENT_BYTES = 16 << 20;
+    private static final int BYTES_OF_ANY_RUN = 8 << 10;
 
     private final Map<String, LiveRun> runs = new ConcurrentHashMap<>();
 
     /** A run can leave memory between two of its steps, and the next may well come back here. */
     private final Cache<String, RunState> betweenSteps = Caffeine.newBuilder()
             .executor(Runnable::run)
-            .maximumWeight(RECENT_BYTES).<String, RunState>weigher((id, state) -> (int) Math.min(BYTES_OF_ANY_RUN + state.bytes(), Integer.MAX_VALUE))
+            .maximumWeight(RECENT_BYTES)
+            .<String, RunState>weigher(
+                    (id, state) -> (int) Math.min(BYTES_OF_ANY_RUN + state.bytes(), Integer.MAX_VALUE))
             .expireAfterWrite(Duration.ofMinutes(1))
             .build();
 

@@ -127,7 +127,9 @@ public final class RunCoordinator implements Worker {
             }
             condition.accept(live.state());
             CommitBuilder commit = plan(
-                    live, empty -> empty.addAll(facts), dispatcher.claimsAtOnce(live.state(), true) ? ClaimRule.ALL : ClaimRule.NONE);
+                    live,
+                    empty -> empty.addAll(facts),
+                    dispatcher.claimsAtOnce(live.state(), true) ? ClaimRule.ALL : ClaimRule.NONE);
             tried.set(commit);
             try {
                 committer.save(live, commit);
@@ -164,8 +166,10 @@ public final class RunCoordinator implements Worker {
 
     private RunState commitAndDispatch(LiveRun live, Consumer<CommitBuilder> change) {
         CommitBuilder commit = changed(live, change);
-if (dispatcher.claimsAtOnce(commit.state(), !live.claims.isEmpty())) { return save(live, completed(commit, live, ClaimRule.ALL)); }
-completed(commit, live, ClaimRule.NONE);
+        if (dispatcher.claimsAtOnce(commit.state(), !live.claims.isEmpty())) {
+            return save(live, completed(commit, live, ClaimRule.ALL));
+        }
+        completed(commit, live, ClaimRule.NONE);
         dispatcher.effectsOfDispatch(commit.state(), commit.time()).forEach(commit::with);
         RunState after = save(live, commit);
         dispatcher.dispatch(after, this);
@@ -173,13 +177,16 @@ completed(commit, live, ClaimRule.NONE);
     }
 
     private CommitBuilder plan(LiveRun live, Consumer<CommitBuilder> change, ClaimRule rule) {
-        return completed(changed(live, change), live, rule); }
+        return completed(changed(live, change), live, rule);
+    }
 
-private CommitBuilder changed(LiveRun live, Consumer<CommitBuilder> change) {
-var commit = new CommitBuilder(live.cache.state, clock.instant());
-        change.accept(commit); return commit; }
+    private CommitBuilder changed(LiveRun live, Consumer<CommitBuilder> change) {
+        var commit = new CommitBuilder(live.cache.state, clock.instant());
+        change.accept(commit);
+        return commit;
+    }
 
-private CommitBuilder completed(CommitBuilder commit, LiveRun live, ClaimRule rule) {
+    private CommitBuilder completed(CommitBuilder commit, LiveRun live, ClaimRule rule) {
         planner.complete(commit, live, rule);
         for (String step : commit.claimed().keySet()) {
             dispatcher

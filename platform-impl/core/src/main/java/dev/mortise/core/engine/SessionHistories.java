@@ -1,30 +1,25 @@
 package dev.mortise.core.engine;
-import dev.mortise.api.Settings;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.mortise.core.machine.frame.ImmutableCopies;
+import dev.mortise.api.Settings;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.SessionStore;
-import jakarta.json.JsonValue;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What sessions' runs have said. It keeps those in use decoded, so that a run reads only what the one before it added. */
 public final class SessionHistories {
     /** For {@code mortise.limits.history}. */
-public static final long DEFAULT_LIMIT = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
+    public static final long DEFAULT_LIMIT =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32);
 
-private static final History EMPTY = new History(0, "", BoundedHistory.EMPTY);
+    private static final History EMPTY = new History(0, "", BoundedHistory.EMPTY);
 
-private final SessionStore sessions;
-private final long limit;
-private final Cache<SessionId, History> recent;
+    private final SessionStore sessions;
+    private final long limit;
+    private final Cache<SessionId, History> recent;
 
     /**
      * What the runs before a position have left.
@@ -33,10 +28,16 @@ private final Cache<SessionId, History> recent;
      */
     record History(long position, String version, BoundedHistory content) {}
 
-    public SessionHistories(SessionStore sessions, Settings settings) { this.sessions = sessions;
-limit = settings.bytes("mortise.limits.history").orElse(DEFAULT_LIMIT);
-recent = Caffeine.newBuilder().executor(Runnable::run).maximumWeight(2 * Math.max(limit, DEFAULT_LIMIT))
- .<SessionId, History>weigher((session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE)).expireAfterAccess(Duration.ofMinutes(10)).build();
+    public SessionHistories(SessionStore sessions, Settings settings) {
+        this.sessions = sessions;
+        limit = settings.bytes("mortise.limits.history").orElse(DEFAULT_LIMIT);
+        recent = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(2 * Math.max(limit, DEFAULT_LIMIT))
+                .<SessionId, History>weigher(
+                        (session, history) -> (int) Math.min(history.content().bytes(), Integer.MAX_VALUE))
+                .expireAfterAccess(Duration.ofMinutes(10))
+                .build();
     }
 
     /**
@@ -57,15 +58,13 @@ recent = Caffeine.newBuilder().executor(Runnable::run).maximumWeight(2 * Math.ma
                         cached.position() <= position && cached.version().equals(version))
                 .orElse(EMPTY);
         BoundedHistory content = known.content();
-for (long from = known.position(); from < position; ) {
-  SessionStore.HistoryRange range = sessions.between(session, from, position);
-  content = content.plus(range, limit);
-  from = range.end();
-}
-var history = new History(position, version, content);
+        for (long from = known.position(); from < position; ) {
+            SessionStore.HistoryRange range = sessions.between(session, from, position);
+            content = content.plus(range, limit);
+            from = range.end();
+        }
+        var history = new History(position, version, content);
         recent.put(session, history);
         return history;
     }
-
-    
 }

@@ -33,7 +33,9 @@ public final class RunState {
     private final Instant createdAt;
     private Instant resumedAt;
     private long seq;
-    private long position = QUEUED; private long bytes; private long historyBytes;
+    private long position = QUEUED;
+    private long bytes;
+    private long historyBytes;
     private CallerOverrides overrides = CallerOverrides.NONE;
     private Frame root;
     private StepStates stepStates = StepStates.EMPTY;
@@ -56,7 +58,9 @@ public final class RunState {
     private RunState(RunState before) {
         this(before.run, before.createdAt, before.seq, before.root);
         resumedAt = before.resumedAt;
-        position = before.position; bytes = before.bytes; historyBytes = before.historyBytes;
+        position = before.position;
+        bytes = before.bytes;
+        historyBytes = before.historyBytes;
         overrides = before.overrides;
         stepStates = before.stepStates;
         openFrames = before.openFrames;
@@ -72,7 +76,7 @@ public final class RunState {
         var started = (Fact.RunStarted) first.fact();
         var state = new RunState(started.run(), first.time(), first.seq(), InputFrame.of(started));
         state.bytes = Sizes.of(started);
-journal.subList(1, journal.size()).forEach(state::fold);
+        journal.subList(1, journal.size()).forEach(state::fold);
         return state;
     }
 
@@ -160,12 +164,16 @@ journal.subList(1, journal.size()).forEach(state::fold);
     }
 
     /** About how much its facts hold. */
-public long bytes() { return bytes; }
+    public long bytes() {
+        return bytes;
+    }
 
-/** About how much its session held when it joined. */
-public long historyBytes() { return historyBytes; }
+    /** About how much its session held when it joined. */
+    public long historyBytes() {
+        return historyBytes;
+    }
 
-public CallerOverrides overrides() {
+    public CallerOverrides overrides() {
         return overrides;
     }
 
@@ -221,16 +229,19 @@ public CallerOverrides overrides() {
             throw new IllegalStateException("Fact " + seq + " is missing");
         }
         justClosed = List.of();
-        Fact fact = entry.fact(); bytes += Sizes.of(fact);
+        Fact fact = entry.fact();
+        bytes += Sizes.of(fact);
         if (fact instanceof Fact.SessionJoined joined) {
-            position = joined.position(); historyBytes = joined.historyBytes();
+            position = joined.position();
+            historyBytes = joined.historyBytes();
             root = ((InputFrame) root).joining(joined.state());
         } else if (fact instanceof Fact.Briefed briefed) {
             overrides = briefed.briefing();
         } else if (fact instanceof Fact.StepClaimed claimed) {
-            stepStates = stepStates.update(claimed.step(), progress -> progress.claimed(claimed.attempt(), claimed.afterCrash()));
-} else if (fact instanceof Fact.StepIsolated isolated) {
- stepStates = stepStates.update(isolated.step(), progress -> progress.isolated(isolated.group()));
+            stepStates = stepStates.update(
+                    claimed.step(), progress -> progress.claimed(claimed.attempt(), claimed.afterCrash()));
+        } else if (fact instanceof Fact.StepIsolated isolated) {
+            stepStates = stepStates.update(isolated.step(), progress -> progress.isolated(isolated.group()));
         } else if (fact instanceof Fact.ToolStarted started) {
             charge(
                     started.step(),

@@ -1,21 +1,22 @@
 package dev.mortise.core.machine;
-import dev.mortise.core.machine.fact.Fact;
-import dev.mortise.core.machine.fact.CallerOverrides;
-import dev.mortise.api.Part;
+
 import dev.mortise.api.Message;
-import dev.mortise.api.ToolResult;
+import dev.mortise.api.Part;
 import dev.mortise.api.ToolCall;
-import jakarta.json.JsonString;
-import jakarta.json.JsonValue;
-import java.util.Map;
+import dev.mortise.api.ToolResult;
+import dev.mortise.core.machine.fact.CallerOverrides;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.Outcome;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
-import dev.mortise.core.machine.fact.Outcome;
+import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
 import java.util.List;
+import java.util.Map;
 
 /** About how many bytes things take in memory. It counts a character as one, and copies nothing. */
 public final class Sizes {
-    private static final int OBJECT = 32;
+    private static final long OBJECT = 32;
 
     private Sizes() {}
 
@@ -46,9 +47,13 @@ public final class Sizes {
             return of(started.input()) + of(started.state());
         } else if (fact instanceof Fact.Briefed briefed) {
             CallerOverrides given = briefed.briefing();
-            return given.history().orElse(List.of()).stream().mapToLong(Sizes::of).sum()
+            return given.history().orElse(List.of()).stream()
+                            .mapToLong(Sizes::of)
+                            .sum()
                     + given.instructions().stream().mapToLong(String::length).sum()
-                    + given.tools().stream().mapToLong(tool -> tool.description().length() + of(tool.schema())).sum();
+                    + given.tools().stream()
+                            .mapToLong(tool -> tool.description().length() + of(tool.schema()))
+                            .sum();
         } else if (fact instanceof Fact.SessionJoined joined) {
             return ofEntries(joined.state());
         } else if (fact instanceof Fact.Remembered remembered) {
@@ -60,7 +65,10 @@ public final class Sizes {
         } else if (fact instanceof Fact.WaitClosed closed) {
             return of(closed.answer());
         } else if (fact instanceof Fact.StepFinished finished) {
-            return of(finished.outcome()) + finished.writes().stream().mapToLong(write -> of(write.value())).sum();
+            return of(finished.outcome())
+                    + finished.writes().stream()
+                            .mapToLong(write -> of(write.value()))
+                            .sum();
         }
         return 0;
     }
@@ -86,7 +94,9 @@ public final class Sizes {
     }
 
     private static long of(ToolResult result) {
-        return (result.value() instanceof JsonValue json ? of(json) : result.text().length())
+        return (result.value() instanceof JsonValue json
+                        ? of(json)
+                        : result.text().length())
                 + result.media().stream().mapToLong(Sizes::of).sum();
     }
 }

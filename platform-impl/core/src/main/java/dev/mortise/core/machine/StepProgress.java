@@ -26,7 +26,9 @@ public record StepProgress(
         int modelCalls,
         int retries,
         @Nullable Instant failingSince,
-        ToolUse tool, Recorded recorded, Crashes crashes) {
+        ToolUse tool,
+        Recorded recorded,
+        Crashes crashes) {
     static final StepProgress NONE = new StepProgress(0, false, 0, 0, null, ToolUse.NONE, Recorded.EMPTY, Crashes.NONE);
 
     /** A tool that was started, by which attempt and when. */
@@ -56,9 +58,15 @@ public record StepProgress(
         return Optional.ofNullable(tool.start()).filter(start -> start.attempt() < attempt);
     }
 
-    StepProgress claimed(int number, boolean afterCrash) { return new StepProgress(number, true, 0, retries, failingSince, tool, recorded, crashes.afterAttempt(afterCrash)); }
+    StepProgress claimed(int number, boolean afterCrash) {
+        return new StepProgress(
+                number, true, 0, retries, failingSince, tool, recorded, crashes.afterAttempt(afterCrash));
+    }
 
-StepProgress isolated(int group) { return new StepProgress(attempt, open, modelCalls, retries, failingSince, tool, recorded, crashes.inGroupOf(group)); }
+    StepProgress isolated(int group) {
+        return new StepProgress(
+                attempt, open, modelCalls, retries, failingSince, tool, recorded, crashes.inGroupOf(group));
+    }
 
     StepProgress started(ToolCall call, Instant time) {
         return with(new ToolUse(true, new ToolStart(call, attempt, time), null));
@@ -77,7 +85,8 @@ StepProgress isolated(int group) { return new StepProgress(attempt, open, modelC
     StepProgress paused(WaitRequest pause, Instant time) {
         boolean firstFailure = failingSince == null && pause.topic().equals(WaitRequest.RETRY);
         var use = new ToolUse(tool.counted(), lostTool().orElse(null), tool.failure());
-        return new StepProgress(attempt, false, 0, retries, firstFailure ? time : failingSince, use, recorded, Crashes.NONE);
+        return new StepProgress(
+                attempt, false, 0, retries, firstFailure ? time : failingSince, use, recorded, Crashes.NONE);
     }
 
     StepProgress stopped() {
@@ -94,14 +103,22 @@ StepProgress isolated(int group) { return new StepProgress(attempt, open, modelC
                         retries + 1,
                         null,
                         tool,
-                        new Recorded(recorded.values(), Map.of(), recorded.answers()), Crashes.NONE)
+                        new Recorded(recorded.values(), Map.of(), recorded.answers()),
+                        Crashes.NONE)
                 : new StepProgress(attempt, false, 0, retries, null, tool, recorded, Crashes.NONE);
     }
 
     /** What was done and answered was for the source's call. The fork's is another, and begins afresh. */
     StepProgress forked() {
         return new StepProgress(
-                attempt, false, 0, retries, null, new ToolUse(tool.counted(), null, null), Recorded.EMPTY, Crashes.NONE);
+                attempt,
+                false,
+                0,
+                retries,
+                null,
+                new ToolUse(tool.counted(), null, null),
+                Recorded.EMPTY,
+                Crashes.NONE);
     }
 
     StepProgress remembered(String name, JsonValue value) {

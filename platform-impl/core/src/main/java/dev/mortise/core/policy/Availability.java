@@ -1,4 +1,5 @@
 package dev.mortise.core.policy;
+
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -43,7 +44,8 @@ public final class Availability {
             return batch;
         }
         long now = System.nanoTime();
-        if (now - lastTry < Math.max(shortestBetweenProbes, Math.min((now - lastSuccess) / 20, LONGEST_BETWEEN_PROBES))) {
+        if (now - lastTry
+                < Math.max(shortestBetweenProbes, Math.min((now - lastSuccess) / 20, LONGEST_BETWEEN_PROBES))) {
             return 0;
         }
         lastTry = now;

@@ -1,5 +1,4 @@
 package dev.mortise.core.policy;
-import java.util.logging.Logger;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.logging.Logger;
 
 /**
  * The circuit breakers of one model or tool. A tool may fail for what one user gives it, so each user has a breaker of their
@@ -21,7 +21,7 @@ import java.util.concurrent.Callable;
  */
 final class Breakers {
     private static final Logger LOG = Logger.getLogger(Breakers.class.getName());
-private static final int MAX_USERS = 10_000;
+    private static final int MAX_USERS = 10_000;
     private static final int LEAST_OTHERS = 2;
     private static final Duration RECENT = Duration.ofMinutes(5);
 
@@ -141,11 +141,13 @@ private static final int MAX_USERS = 10_000;
                 .build();
 
         private void changed(CircuitBreakerState next) {
- if (equals(shared) && state == CircuitBreakerState.CLOSED) {
-    LOG.warning(() -> "The circuit breaker of " + faults.target() + " has opened, because too many calls failed. A trial call is let through every " + policy.delay() + ".");
- } else if (equals(shared) && next == CircuitBreakerState.CLOSED) {
-    LOG.info(() -> "The circuit breaker of " + faults.target() + " has closed, because it answers again.");
- }
+            if (equals(shared) && state == CircuitBreakerState.CLOSED) {
+                LOG.warning(() -> "The circuit breaker of " + faults.target()
+                        + " has opened, because too many calls failed. A trial call is let through every "
+                        + policy.delay() + ".");
+            } else if (equals(shared) && next == CircuitBreakerState.CLOSED) {
+                LOG.info(() -> "The circuit breaker of " + faults.target() + " has closed, because it answers again.");
+            }
             state = next;
             events.happened("circuit_breaker", Map.of("state", word(next)));
         }

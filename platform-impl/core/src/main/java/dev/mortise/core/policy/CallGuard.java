@@ -1,24 +1,25 @@
 package dev.mortise.core.policy;
-import dev.mortise.core.policy.queue.CallQueue;
-import java.util.concurrent.Callable;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
-import dev.mortise.core.policy.queue.QueueTimeout;
-import java.time.temporal.ChronoUnit;
-import dev.mortise.core.policy.queue.Limit;
-import dev.mortise.api.Failure;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.eclipse.microprofile.faulttolerance.exceptions.CircuitBreakerOpenException;
+
 import static java.util.Objects.requireNonNullElse;
 
+import dev.mortise.api.Failure;
+import dev.mortise.core.policy.queue.CallQueue;
+import dev.mortise.core.policy.queue.Limit;
+import dev.mortise.core.policy.queue.QueueTimeout;
 import io.smallrye.faulttolerance.api.Guard;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.eclipse.microprofile.faulttolerance.exceptions.CircuitBreakerOpenException;
 import org.eclipse.microprofile.faulttolerance.exceptions.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The retry, queue, breakers and timeout that all calls to one model or one tool share.
@@ -48,7 +49,8 @@ public final class CallGuard {
         T run() throws CalleeException, InterruptedException;
     }
 
-    CallGuard(FaultClassifier faults, GuardEvents events, Availability availability, Predicate<Duration> stalledWithin) {
+    CallGuard(
+            FaultClassifier faults, GuardEvents events, Availability availability, Predicate<Duration> stalledWithin) {
         this.faults = faults;
         this.events = events;
         this.availability = availability;
@@ -96,14 +98,20 @@ public final class CallGuard {
 
     /** The name for {@link Guards#sleepersToWake}, if such a sleep is for an outage and should end with it. */
     public Optional<String> outageBehind(Failure failure) {
-        boolean askedForLong = failure.retryAfter().orElse(Duration.ZERO).compareTo(faults.policy().breaker().delay()) > 0;
+        boolean askedForLong = failure.retryAfter()
+                        .orElse(Duration.ZERO)
+                        .compareTo(faults.policy().breaker().delay())
+                > 0;
         return Optional.of(faults.target().toString()).filter(name -> !askedForLong && availability.isDown());
     }
 
     /** Whether it has a bulkhead or a rate limit. */
-public boolean mayQueue() { return faults.policy().maxConcurrent().isPresent() || faults.policy().rateLimit().isPresent(); }
+    public boolean mayQueue() {
+        return faults.policy().maxConcurrent().isPresent()
+                || faults.policy().rateLimit().isPresent();
+    }
 
-public Availability availability() {
+    public Availability availability() {
         return availability;
     }
 
@@ -135,7 +143,9 @@ public Availability availability() {
     private static Guard timeoutOf(GuardTarget target, Duration timeout) {
         Guard.Builder builder = Guard.create().withDescription(target.toString());
         if (!timeout.isZero()) {
-            builder.withTimeout().duration(Math.max(1, timeout.toMillis()), ChronoUnit.MILLIS).done();
+            builder.withTimeout()
+                    .duration(Math.max(1, timeout.toMillis()), ChronoUnit.MILLIS)
+                    .done();
         }
         return builder.build();
     }

@@ -1,4 +1,5 @@
 package dev.mortise.core.policy;
+
 import dev.mortise.core.policy.queue.Limit;
 
 /** Hears how a call is getting on, on the thread that makes it. What it throws ends the call. */

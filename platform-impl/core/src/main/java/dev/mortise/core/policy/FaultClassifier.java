@@ -1,8 +1,8 @@
 package dev.mortise.core.policy;
-import dev.mortise.core.policy.queue.QueueTimeout;
-import dev.mortise.core.policy.queue.Limit;
 
 import dev.mortise.api.Failure;
+import dev.mortise.core.policy.queue.Limit;
+import dev.mortise.core.policy.queue.QueueTimeout;
 import io.smallrye.faulttolerance.api.RateLimitException;
 import java.time.Duration;
 import org.eclipse.microprofile.faulttolerance.exceptions.BulkheadException;
@@ -22,34 +22,40 @@ record FaultClassifier(GuardTarget target, GuardPolicy policy) {
         } else if (fault instanceof TimeoutException) {
             return target.repeatable() && causes.include(cause);
         }
-        return fault instanceof QueueTimeout; }
+        return fault instanceof QueueTimeout;
+    }
 
-/** Whether a provider has refused the call for a limit that all calls should wait for. A very long wait is for a run to sleep through. */
-boolean isProvidersLimit(Throwable fault) {
-    Duration longest = policy.retry().keepTrying().isZero() ? policy.queue().maxStall() : policy.retry().maxDelay();
-    return target.kind() == GuardTarget.Kind.MODEL
-        && !policy.queue().maxWait().isZero()
-        && CalleeException.unwrap(fault) instanceof Failure failure
-        && failure.code().equals(Failure.OVERLOADED)
-        && isTransient(fault)
-        && waitAskedBy(fault).compareTo(longest) <= 0;
-}
+    /** Whether a provider has refused the call for a limit that all calls should wait for. A very long wait is for a run to sleep through. */
+    boolean isProvidersLimit(Throwable fault) {
+        Duration longest = policy.retry().keepTrying().isZero()
+                ? policy.queue().maxStall()
+                : policy.retry().maxDelay();
+        return target.kind() == GuardTarget.Kind.MODEL
+                && !policy.queue().maxWait().isZero()
+                && CalleeException.unwrap(fault) instanceof Failure failure
+                && failure.code().equals(Failure.OVERLOADED)
+                && isTransient(fault)
+                && waitAskedBy(fault).compareTo(longest) <= 0;
+    }
 
     /** A wait past the longest delay is not for a thread to sit out, and an earlier try would be refused. */
     boolean isRetried(Throwable fault) {
-        return isTransient(fault) && !(fault instanceof QueueTimeout) && waitAskedBy(fault).compareTo(policy.retry().maxDelay()) <= 0;
+        return isTransient(fault)
+                && !(fault instanceof QueueTimeout)
+                && waitAskedBy(fault).compareTo(policy.retry().maxDelay()) <= 0;
     }
 
     boolean countsAgainstBreaker(Throwable fault) {
         Throwable cause = CalleeException.unwrap(fault);
         boolean refusal = cause instanceof Failure failure && !failure.isRetryable();
         return (fault instanceof CalleeException || fault instanceof TimeoutException)
-                && !refusal && !isProvidersLimit(fault)
+                && !refusal
+                && !isProvidersLimit(fault)
                 && policy.breaker().causes().include(cause);
     }
 
     static Duration waitAskedBy(Throwable fault) {
-        
+
         return CalleeException.unwrap(fault) instanceof Failure failure
                 ? failure.retryAfter().orElse(Duration.ZERO)
                 : Duration.ZERO;
@@ -77,9 +83,16 @@ boolean isProvidersLimit(Throwable fault) {
                             late + ". Its outcome is unknown: it may have taken effect.",
                             fault);
         } else if (fault instanceof QueueTimeout late) {
- return Failure.retryable(Failure.OVERLOADED, "The " + target + " was not called: it is at " + late.limit().description() + ", and the call could wait no longer.")
-   .retryAfter(late.closedFor())
-   .causedBy(late.limit() == Limit.BULKHEAD ? new BulkheadException(late) : new RateLimitException(late.closedFor().toMillis())); }
+            return Failure.retryable(
+                            Failure.OVERLOADED,
+                            "The " + target + " was not called: it is at "
+                                    + late.limit().description() + ", and the call could wait no longer.")
+                    .retryAfter(late.closedFor())
+                    .causedBy(
+                            late.limit() == Limit.BULKHEAD
+                                    ? new BulkheadException(late)
+                                    : new RateLimitException(late.closedFor().toMillis()));
+        }
         return failure(
                 Failure.UNEXPECTED, "The " + target + " failed unexpectedly. The server's log has the cause.", fault);
     }

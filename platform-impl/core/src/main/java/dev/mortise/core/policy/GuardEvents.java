@@ -1,4 +1,5 @@
 package dev.mortise.core.policy;
+
 import java.time.Duration;
 import java.util.Map;
 

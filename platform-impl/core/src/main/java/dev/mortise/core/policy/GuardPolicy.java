@@ -1,7 +1,7 @@
 package dev.mortise.core.policy;
-import dev.mortise.core.policy.queue.CallQueue;
 
 import dev.mortise.api.Settings;
+import dev.mortise.core.policy.queue.CallQueue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 public record GuardPolicy(
         Duration timeout,
         Retry retry,
-        Breaker breaker, Queue queue, Optional<Integer> maxConcurrent, Optional<CallQueue.Rate> rateLimit) {
+        Breaker breaker,
+        Queue queue,
+        Optional<Integer> maxConcurrent,
+        Optional<CallQueue.Rate> rateLimit) {
     /** The keys below {@code mortise.model.NAME.} and {@code mortise.tool.NAME.}. */
     public static final Set<String> KEYS = Set.of(
             "timeout",
@@ -32,7 +35,9 @@ public record GuardPolicy(
             "circuit-breaker.success-threshold",
             "circuit-breaker.fail-on",
             "circuit-breaker.skip-on",
-            "queue.max-wait", "queue.max-stall", "bulkhead.max-concurrent",
+            "queue.max-wait",
+            "queue.max-stall",
+            "bulkhead.max-concurrent",
             "rate-limit.limit",
             "rate-limit.window");
 
@@ -79,12 +84,14 @@ public record GuardPolicy(
     }
 
     /** How long a call waits for its turn: in all, and while its provider accepts no call whatever. */
-public record Queue(Duration maxWait, Duration maxStall) {
-  /** @param hasFallback whether another model can take the call, which is better than a long wait */
-  static Queue of(Settings settings, boolean hasFallback) {
-     return new Queue(settings.duration("max-wait").orElse(hasFallback ? Duration.ofSeconds(10) : Duration.ofHours(6)), settings.duration("max-stall").orElse(Duration.ofMinutes(5)));
-  }
-}
+    public record Queue(Duration maxWait, Duration maxStall) {
+        /** @param hasFallback whether another model can take the call, which is better than a long wait */
+        static Queue of(Settings settings, boolean hasFallback) {
+            return new Queue(
+                    settings.duration("max-wait").orElse(hasFallback ? Duration.ofSeconds(10) : Duration.ofHours(6)),
+                    settings.duration("max-stall").orElse(Duration.ofMinutes(5)));
+        }
+    }
 
     /** Exceptions by class name, so that a guard holds on to no module's classes. With none included, all are. */
     public record Causes(List<String> included, List<String> excluded) {
@@ -118,13 +125,18 @@ public record Queue(Duration maxWait, Duration maxStall) {
         return new GuardPolicy(
                 settings.duration("timeout").orElse(target.kind().timeout),
                 Retry.of(settings.under("retry"), target.kind().retries),
-                Breaker.of(settings.under("circuit-breaker")), Queue.of(settings.under("queue"), settings.get("fallback").isPresent()),
+                Breaker.of(settings.under("circuit-breaker")),
+                Queue.of(settings.under("queue"), settings.get("fallback").isPresent()),
                 settings.integer("bulkhead.max-concurrent", 1),
                 settings.integer("rate-limit.limit", 1).map(limit -> new CallQueue.Rate(limit, window)));
     }
 
-CallQueue.Limits queueLimits(GuardTarget target) {
- return new CallQueue.Limits(queue.maxWait(), maxConcurrent, rateLimit,
-   Optional.of(new CallQueue.Provider(retry.delay(), retry.maxDelay(), queue.maxStall())).filter(any -> target.kind() == GuardTarget.Kind.MODEL));
-}
+    CallQueue.Limits queueLimits(GuardTarget target) {
+        return new CallQueue.Limits(
+                queue.maxWait(),
+                maxConcurrent,
+                rateLimit,
+                Optional.of(new CallQueue.Provider(retry.delay(), retry.maxDelay(), queue.maxStall()))
+                        .filter(any -> target.kind() == GuardTarget.Kind.MODEL));
+    }
 }

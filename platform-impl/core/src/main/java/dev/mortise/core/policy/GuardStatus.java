@@ -1,20 +1,21 @@
 package dev.mortise.core.policy;
-import dev.mortise.core.policy.queue.CallQueue;
-import java.math.MathContext;
 
+import dev.mortise.core.policy.queue.CallQueue;
 import jakarta.json.Json;
 import jakarta.json.JsonArrayBuilder;
 import jakarta.json.JsonBuilderFactory;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
 /** A guard's effective policy, its breakers, its queue and its latest calls. */
-public record GuardStatus(GuardTarget target, GuardPolicy policy, Circuit circuit, CallQueue.Status queue, Recent recent) {
+public record GuardStatus(
+        GuardTarget target, GuardPolicy policy, Circuit circuit, CallQueue.Status queue, Recent recent) {
     private static final JsonBuilderFactory JSON = Json.createBuilderFactory(Map.of());
 
     /**
@@ -70,14 +71,21 @@ public record GuardStatus(GuardTarget target, GuardPolicy policy, Circuit circui
                         JSON.createObjectBuilder()
                                 .add("limit", rate.limit())
                                 .add("window", rate.window().toString())));
-        return json.add("queue", queueJson()).add("recent", recentJson()).build(); }
+        return json.add("queue", queueJson()).add("recent", recentJson()).build();
+    }
 
-private JsonObjectBuilder queueJson() {
-  JsonObjectBuilder json = JSON.createObjectBuilder().add("maxWait", policy.queue().maxWait().toString()).add("maxStall", policy.queue().maxStall().toString())
-     .add("waiting", queue.waiting()).add("inFlight", queue.inFlight()).add("pausedFor", queue.pausedFor().toString());
-  queue.pace().ifPresent(pace -> json.add("callsPerSecond", BigDecimal.valueOf(pace).round(new MathContext(3))));
-  return json;
-}
+    private JsonObjectBuilder queueJson() {
+        JsonObjectBuilder json = JSON.createObjectBuilder()
+                .add("maxWait", policy.queue().maxWait().toString())
+                .add("maxStall", policy.queue().maxStall().toString())
+                .add("waiting", queue.waiting())
+                .add("inFlight", queue.inFlight())
+                .add("pausedFor", queue.pausedFor().toString());
+        queue.pace()
+                .ifPresent(pace ->
+                        json.add("callsPerSecond", BigDecimal.valueOf(pace).round(new MathContext(3))));
+        return json;
+    }
 
     private JsonObjectBuilder recentJson() {
         JsonArrayBuilder calls = JSON.createArrayBuilder();

@@ -1,24 +1,27 @@
 package dev.mortise.core.policy;
-import java.util.function.Predicate;
-import java.time.Duration;
 
 import dev.mortise.api.Settings;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Every guard of a server. One lasts through upgrades of its subject's module, unless they change its annotations. */
 public final class Guards {
     private final Settings root;
-    private final GuardEvents events; private final Predicate<Duration> stalledWithin; private final Map<String, Availability> availability = new ConcurrentHashMap<>();
+    private final GuardEvents events;
+    private final Predicate<Duration> stalledWithin;
+    private final Map<String, Availability> availability = new ConcurrentHashMap<>();
     private final Map<GuardTarget, CallGuard> guards = new ConcurrentHashMap<>();
 
     /**
- * @param stalledWithin tells whether this server's threads were held up in so much of the past
- * @throws IllegalArgumentException that names a policy key whose value is wrong
- */
-    public Guards(Settings root, GuardEvents events, Predicate<Duration> stalledWithin) { this.stalledWithin = stalledWithin;
+     * @param stalledWithin tells whether this server's threads were held up in so much of the past
+     * @throws IllegalArgumentException that names a policy key whose value is wrong
+     */
+    public Guards(Settings root, GuardEvents events, Predicate<Duration> stalledWithin) {
+        this.stalledWithin = stalledWithin;
         this.root = root;
         this.events = events;
         for (GuardTarget.Kind kind : GuardTarget.Kind.values()) {
@@ -35,11 +38,21 @@ public final class Guards {
     }
 
     public CallGuard of(GuardTarget target) {
-        return guards.computeIfAbsent(target, absent -> new CallGuard(new FaultClassifier(target, GuardPolicy.of(target, root)), events, availabilityOf(target.toString()), stalledWithin));
+        return guards.computeIfAbsent(
+                target,
+                absent -> new CallGuard(
+                        new FaultClassifier(target, GuardPolicy.of(target, root)),
+                        events,
+                        availabilityOf(target.toString()),
+                        stalledWithin));
     }
 
-/** How many of the runs that sleep on this outage should wake now. It is to be asked once a second. */
-public int sleepersToWake(String outage) { return availabilityOf(outage).sleepersToWake(); }
+    /** How many of the runs that sleep on this outage should wake now. It is to be asked once a second. */
+    public int sleepersToWake(String outage) {
+        return availabilityOf(outage).sleepersToWake();
+    }
 
-private Availability availabilityOf(String name) { return availability.computeIfAbsent(name, absent -> new Availability()); }
+    private Availability availabilityOf(String name) {
+        return availability.computeIfAbsent(name, absent -> new Availability());
+    }
 }

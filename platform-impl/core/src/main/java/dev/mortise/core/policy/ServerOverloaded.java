@@ -1,10 +1,12 @@
 package dev.mortise.core.policy;
+
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Predicate;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
 
 /** Carries a fault past the breakers, because this server's own overload may have caused it. */
 final class ServerOverloaded extends Exception {

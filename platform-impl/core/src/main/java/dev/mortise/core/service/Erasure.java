@@ -1,9 +1,9 @@
 package dev.mortise.core.service;
-import dev.mortise.core.machine.Identifiers;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
 import dev.mortise.core.engine.followup.ChildRuns;
+import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
@@ -34,6 +34,8 @@ public final class Erasure {
         store.eraser().moduleDataOf(users.requireIdOf(owner, user));
     }
 
-/** Erases the user's own signals under a key that no question has taken, and says how many there were. */
-public int withdrawSignals(String key) { return store.signals().withdraw(Identifiers.check("A signal's key", key), user); }
+    /** Erases the user's own signals under a key that no question has taken, and says how many there were. */
+    public int withdrawSignals(String key) {
+        return store.signals().withdraw(Identifiers.check("A signal's key", key), user);
+    }
 }

@@ -1,5 +1,4 @@
 package dev.mortise.core.service;
-import dev.mortise.core.store.RunSummary;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
@@ -9,6 +8,7 @@ import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.store.RunSummary;
 import dev.mortise.core.store.Store;
 import jakarta.json.JsonObject;
 import java.util.Objects;
@@ -37,8 +37,8 @@ public final class RunQueries {
                 .map(stored -> {
                     Run latest = coordinator.upToDate(stored);
                     // With another status it might not fit the filter.
-Run listed = latest.status() == stored.status() ? latest : stored;
-return listed instanceof RunSummary summary ? summary.forList() : listed;
+                    Run listed = latest.status() == stored.status() ? latest : stored;
+                    return listed instanceof RunSummary summary ? summary.forList() : listed;
                 });
     }
 

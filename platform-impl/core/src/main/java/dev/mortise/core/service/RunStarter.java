@@ -71,7 +71,11 @@ public record RunStarter(
     }
 
     private Run startNew(User user, RunRequest request, String runId, Optional<IdempotentRequest> keyed) {
-        if (request.parent().isPresent()) { backlog.requireOpen(); } else { backlog.requireRoom(user); }
+        if (request.parent().isPresent()) {
+            backlog.requireOpen();
+        } else {
+            backlog.requireRoom(user);
+        }
         CallerOverrides overrides = RunRequestChecks.overrides(user, request);
         var session = new SessionId(user.id(), request.sessionId().orElse(runId));
         var header = new NewRuns.Header(

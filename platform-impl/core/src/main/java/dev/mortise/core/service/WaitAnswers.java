@@ -27,7 +27,8 @@ import java.util.Optional;
  *
  * @param signalAllowance the bytes of unclaimed signals that one user may have
  */
-public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store store, InstantSource clock, long signalAllowance) {
+public record WaitAnswers(
+        RunCoordinator coordinator, WaitResolver waits, Store store, InstantSource clock, long signalAllowance) {
     /** Someone who may answer but not see the run learns its status and no more. */
     Run answer(User user, String runId, String waitId, JsonValue answer) {
         if (!Identifiers.isValid(runId)) {
@@ -45,7 +46,8 @@ public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store 
                 Digests.of(Jsons.array().add(key).add(answer).build())));
         long ordinal = request.flatMap(asked -> store.signals().sent(user, asked))
                 .orElseGet(() -> {
-                    long allowance = isAwaited(user, key, answer) ? Long.MAX_VALUE : signalAllowance; return store.signals().add(key, user, answer, clock.instant(), request, allowance);
+                    long allowance = isAwaited(user, key, answer) ? Long.MAX_VALUE : signalAllowance;
+                    return store.signals().add(key, user, answer, clock.instant(), request, allowance);
                 });
         waits.matchSignals(key);
         return store.signals().unused(key).stream().noneMatch(signal -> signal.ordinal() == ordinal);
@@ -81,6 +83,7 @@ public record WaitAnswers(RunCoordinator coordinator, WaitResolver waits, Store 
                 .toList();
         if (!objections.isEmpty() && objections.stream().allMatch(Optional::isPresent)) {
             throw Failure.permanent(Failure.INVALID, objections.get(0).orElseThrow());
-        } return !objections.isEmpty();
+        }
+        return !objections.isEmpty();
     }
 }

@@ -1,7 +1,8 @@
 package dev.mortise.core.step;
-import java.util.Map;
-import java.time.Duration;
+
 import dev.mortise.core.policy.GuardEvents;
+import java.time.Duration;
+import java.util.Map;
 
 /** Tells the steps' observer what their guards do. */
 record ObservedGuards(StepObserver observer) implements GuardEvents {

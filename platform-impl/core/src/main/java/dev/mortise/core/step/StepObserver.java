@@ -1,5 +1,4 @@
 package dev.mortise.core.step;
-import java.time.Duration;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.ModelInfo;
@@ -9,6 +8,7 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.core.machine.CallSite;
 import dev.mortise.core.machine.fact.RunHeader;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -42,9 +42,9 @@ public interface StepObserver {
     default void happened(String event, Map<String, String> attributes) {}
 
     /** The call that this thread is making has waited for its turn. */
-default void waited(String guard, String limit, Duration time) {}
+    default void waited(String guard, String limit, Duration time) {}
 
-/** The model call that this thread is making has had its first text. */
+    /** The model call that this thread is making has had its first text. */
     default void firstChunk() {}
 
     /** Lets work on another thread belong to the call that this one is making. */

@@ -1,6 +1,4 @@
 package dev.mortise.core.step;
-import java.time.Duration;
-import java.util.function.Predicate;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -33,6 +31,7 @@ import dev.mortise.core.step.network.RouteStep;
 import dev.mortise.core.step.tool.ResultReviewStep;
 import dev.mortise.core.step.tool.ToolStep;
 import jakarta.json.JsonValue;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +39,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -75,7 +75,9 @@ public final class StepRunner {
             Settings settings,
             StepObserver observer,
             Executor executor,
-            InstantSource clock, Predicate<Duration> stalledWithin) { this.catalog = catalog;
+            InstantSource clock,
+            Predicate<Duration> stalledWithin) {
+        this.catalog = catalog;
         this.services = new StepServices(
                 settings,
                 new ModelSettings(settings),
@@ -163,9 +165,11 @@ public final class StepRunner {
     }
 
     /** How many of the runs that sleep on this outage should wake now. It is to be asked once a second. */
-public int sleepersToWake(String outage) { return services.guards().sleepersToWake(outage); }
+    public int sleepersToWake(String outage) {
+        return services.guards().sleepersToWake(outage);
+    }
 
-/** Why the type that a question asks for cannot be read from an answer that fits its schema. */
+    /** Why the type that a question asks for cannot be read from an answer that fits its schema. */
     public Optional<String> whyUnreadable(Supplier<RunHeader> run, OpenWait question, JsonValue answer) {
         return new AnswerCheck(catalog.get(), question).whyUnreadable(run, answer);
     }

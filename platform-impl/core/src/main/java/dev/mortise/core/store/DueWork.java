@@ -19,6 +19,6 @@ public interface DueWork {
 
     int count(String kind);
 
-/** Of the items whose id is that of a run of this user's. */
-int countFor(String kind, String owner);
+    /** Of the items whose id is that of a run of this user's. */
+    int countFor(String kind, String owner);
 }

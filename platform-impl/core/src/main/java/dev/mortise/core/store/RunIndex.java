@@ -15,9 +15,9 @@ public interface RunIndex {
     record Requested(String runId, String digest) {}
 
     /** @param bytes how large its journal is */
-record Running(String id, String owner, long bytes, boolean child) {}
+    record Running(String id, String owner, long bytes, boolean child) {}
 
-/** The run as it was when its status or its waits last changed. */
+    /** The run as it was when its status or its waits last changed. */
     Optional<Run> find(String runId);
 
     /** Newest first, each {@linkplain RunSummary#forList() as a list shows it}. */
@@ -26,7 +26,7 @@ record Running(String id, String owner, long bytes, boolean child) {}
     long count(RunFilter filter);
 
     /** The runs that have a step to do, in order of arrival. */
-List<Running> running();
+    List<Running> running();
 
     /** The runs that may have been active at the last crash: the unended ones, and those that ended about then. */
     List<String> lastActive(Duration within, int most);

@@ -1,5 +1,4 @@
 package dev.mortise.core.store;
-import dev.mortise.core.machine.Sizes;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import dev.mortise.api.Run;
 import dev.mortise.api.Usage;
 import dev.mortise.api.Wait;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.Sizes;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.RunHeader;
 import jakarta.json.JsonObject;
@@ -30,9 +30,10 @@ public record RunSummary(
         Optional<Run.Problem> error,
         Optional<String> traceId,
         Instant createdAt,
-        Optional<Instant> endedAt, boolean abridged) implements Run { private static final long LARGE = 256 << 10;
-
-
+        Optional<Instant> endedAt,
+        boolean abridged)
+        implements Run {
+    private static final long LARGE = 256 << 10;
 
     /**
      * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
@@ -57,7 +58,8 @@ public record RunSummary(
                 state.ending().flatMap(Ending::error),
                 Optional.ofNullable(run.trace()).map(RunHeader.Trace::id),
                 state.createdAt(),
-                state.endedAt(), false);
+                state.endedAt(),
+                false);
     }
 
     /** For someone who may know where the run stands, but not what is in it. */
@@ -74,15 +76,22 @@ public record RunSummary(
                 List.of(),
                 Usage.NONE,
                 Optional.empty(),
-                Optional.empty(), createdAt, endedAt, false);
+                Optional.empty(),
+                createdAt,
+                endedAt,
+                false);
     }
 
     /** Whether its state and its output are too large for a list. */
-public boolean isLarge() { return Sizes.of(state) + output.map(Sizes::of).orElse(0L) > LARGE; }
+    public boolean isLarge() {
+        return Sizes.of(state) + output.map(Sizes::of).orElse(0L) > LARGE;
+    }
 
-public RunSummary forList() { return isLarge() ? withoutValues() : this; }
+    public RunSummary forList() {
+        return isLarge() ? withoutValues() : this;
+    }
 
-/** The run without its state and its output. */
+    /** The run without its state and its output. */
     public RunSummary withoutValues() {
         return new RunSummary(
                 id,
@@ -96,6 +105,9 @@ public RunSummary forList() { return isLarge() ? withoutValues() : this; }
                 waits,
                 usage,
                 error,
-                traceId, createdAt, endedAt, true);
+                traceId,
+                createdAt,
+                endedAt,
+                true);
     }
 }

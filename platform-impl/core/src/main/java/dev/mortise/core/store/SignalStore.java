@@ -1,9 +1,10 @@
 package dev.mortise.core.store;
+
 import dev.mortise.api.User;
-import java.util.Optional;
 import jakarta.json.JsonValue;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The signals that no question has taken yet. */
 public interface SignalStore {
@@ -19,7 +20,13 @@ public interface SignalStore {
      * @param allowance in bytes, for all the sender's unused signals
      * @throws Failure if it does not fit that
      */
-    long add(String key, User sender, JsonValue answer, Instant now, Optional<IdempotentRequest> request, long allowance);
+    long add(
+            String key,
+            User sender,
+            JsonValue answer,
+            Instant now,
+            Optional<IdempotentRequest> request,
+            long allowance);
 
     /**
      * The ordinal of the signal that was sent under an idempotency key.

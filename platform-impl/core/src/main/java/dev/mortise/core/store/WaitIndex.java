@@ -23,10 +23,10 @@ public interface WaitIndex {
     List<OpenWait> withSignalKey(String key);
 
     /** The models and tools on whose outage runs sleep. */
-List<String> outages();
+    List<String> outages();
 
-/** The oldest of those sleeps. */
-List<OpenWait> sleepingOn(String outage, int most);
+    /** The oldest of those sleeps. */
+    List<OpenWait> sleepingOn(String outage, int most);
 
-Map<String, Long> countByKind();
+    Map<String, Long> countByKind();
 }

@@ -1,5 +1,4 @@
 package dev.mortise.core.telemetry;
-import java.time.Duration;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
@@ -10,6 +9,7 @@ import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
 import io.opentelemetry.api.metrics.ObservableLongMeasurement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,7 +24,8 @@ final class RunMetrics {
     private final Meter meter;
     private final LongCounter runs;
     private final LongCounter retries;
-    private final DoubleHistogram commits; private final DoubleHistogram queueWaits;
+    private final DoubleHistogram commits;
+    private final DoubleHistogram queueWaits;
 
     RunMetrics(Meter meter) {
         this.meter = meter;
@@ -36,9 +37,13 @@ final class RunMetrics {
                 .setDescription("Calls that a guard tried again")
                 .setUnit("{retry}")
                 .build();
-        queueWaits = meter.histogramBuilder("mortise.guard.wait").setDescription("How long a try waited for its turn, if that was a quarter of a second or more").setUnit("s")
- .setExplicitBucketBoundariesAdvice(IntStream.range(0, 16).mapToObj(n -> Math.scalb(0.5, n)).toList()).build();
-commits = meter.histogramBuilder("mortise.commit.duration")
+        queueWaits = meter.histogramBuilder("mortise.guard.wait")
+                .setDescription("How long a try waited for its turn, if that was a quarter of a second or more")
+                .setUnit("s")
+                .setExplicitBucketBoundariesAdvice(
+                        IntStream.range(0, 16).mapToObj(n -> Math.scalb(0.5, n)).toList())
+                .build();
+        commits = meter.histogramBuilder("mortise.commit.duration")
                 .setDescription("How long a write took to reach the disk, with its wait for the writer")
                 .setUnit("s")
                 .setExplicitBucketBoundariesAdvice(IntStream.range(0, 14)
@@ -61,9 +66,11 @@ commits = meter.histogramBuilder("mortise.commit.duration")
         retries.add(1, Attributes.of(SpanAttributes.GUARD, guard));
     }
 
-    void waited(Attributes which, Duration time) { queueWaits.record(time.toMillis() / 1e3, which); }
+    void waited(Attributes which, Duration time) {
+        queueWaits.record(time.toMillis() / 1e3, which);
+    }
 
-void committed(long nanos) {
+    void committed(long nanos) {
         commits.record(nanos / 1e9);
     }
 
@@ -78,8 +85,13 @@ void committed(long nanos) {
             WAIT_KINDS.forEach(
                     kind -> waits.record(open.getOrDefault(kind, 0L), Attributes.of(SpanAttributes.WAIT_KIND, kind)));
         });
-        gauge("mortise.guard.queue", "Calls that wait for their turn", depths -> gauges.queues().get().forEach((guard, depth) -> depths.record(depth, Attributes.of(SpanAttributes.GUARD, guard))));
-gauge(
+        gauge(
+                "mortise.guard.queue",
+                "Calls that wait for their turn",
+                depths -> gauges.queues()
+                        .get()
+                        .forEach((guard, depth) -> depths.record(depth, Attributes.of(SpanAttributes.GUARD, guard))));
+        gauge(
                 "mortise.breaker.state",
                 "0 if closed, 1 if half open, 2 if open",
                 states -> gauges.breakers()

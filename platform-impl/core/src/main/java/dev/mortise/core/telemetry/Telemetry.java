@@ -1,5 +1,4 @@
 package dev.mortise.core.telemetry;
-import java.time.Duration;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.ModelInfo;
@@ -25,6 +24,7 @@ import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.context.propagation.TextMapGetter;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -172,13 +172,20 @@ public final class Telemetry implements RunObserver {
         }
     }
 
-    @Override public void waited(String guard, String limit, Duration time) {
- Attributes which = Attributes.of(SpanAttributes.GUARD, guard, SpanAttributes.QUEUE_LIMIT, limit);
- Span.current().addEvent("queued", which.toBuilder().put("mortise.queue.seconds", time.toMillis() / 1e3).build(), Instant.now().minus(time));
- metrics.waited(which, time);
-}
+    @Override
+    public void waited(String guard, String limit, Duration time) {
+        Attributes which = Attributes.of(SpanAttributes.GUARD, guard, SpanAttributes.QUEUE_LIMIT, limit);
+        Span.current()
+                .addEvent(
+                        "queued",
+                        which.toBuilder()
+                                .put("mortise.queue.seconds", time.toMillis() / 1e3)
+                                .build(),
+                        Instant.now().minus(time));
+        metrics.waited(which, time);
+    }
 
-@Override
+    @Override
     public void firstChunk() {
         ChatSpans.firstChunk();
     }

@@ -9,19 +9,19 @@ public interface EngineThreads {
     void submit(Demand demand, Runnable attempt);
 
     /** Whether such an attempt would start at once. */
-boolean hasRoom(Demand demand);
+    boolean hasRoom(Demand demand);
 
     /** Runs a task once none of its user's attempts waits for room, so that their runs under way finish first. */
-void defer(Demand demand, Runnable task);
+    void defer(Demand demand, Runnable task);
 
     /** How many attempts and deferred tasks wait for room. */
     int backlog();
 
-/** How many of those are one user's. */
-int backlogOf(String user);
+    /** How many of those are one user's. */
+    int backlogOf(String user);
 
-/** Whether work has had to wait seconds for a processor in so much of the past. */
-boolean stalledWithin(Duration time);
+    /** Whether work has had to wait seconds for a processor in so much of the past. */
+    boolean stalledWithin(Duration time);
 
     /** Starts each task at once, for work that a step or a caller waits for. */
     Executor executor();

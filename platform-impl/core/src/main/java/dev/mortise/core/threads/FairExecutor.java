@@ -1,18 +1,19 @@
 package dev.mortise.core.threads;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Executor;
-import java.util.Comparator;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Queue;
-import java.util.TreeSet;
-import java.util.function.Consumer;
-import java.util.ArrayDeque;
+
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Queue;
+import java.util.TreeSet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs as many tasks at once as there is room for. Room goes to the user who has the fewest running, and no user takes the last
@@ -25,12 +26,13 @@ final class FairExecutor {
     private final Map<String, Line> lines = new HashMap<>();
 
     /** The lines in which tasks wait. One is taken out while what it is sorted by changes. */
-    private final NavigableSet<Line> turns = new TreeSet<>(Comparator.<Line>comparingInt(line -> line.running).thenComparingLong(line -> line.lastTurn));
+    private final NavigableSet<Line> turns =
+            new TreeSet<>(Comparator.<Line>comparingInt(line -> line.running).thenComparingLong(line -> line.lastTurn));
 
     private int allowed = Integer.MAX_VALUE;
     private int running;
     private int waiting;
-    
+
     private long turnCount;
 
     private record Task(Demand demand, Runnable work) {}
@@ -144,7 +146,9 @@ final class FairExecutor {
 
     private void account(Demand demand, int tasks) {
         running += tasks;
-        if (demand.isLarge()) { heap.change(demand, tasks); }
+        if (demand.isLarge()) {
+            heap.change(demand, tasks);
+        }
         change(demand.user(), line -> line.running += tasks);
     }
 
@@ -168,6 +172,4 @@ final class FairExecutor {
     private boolean isWithinShare(Line line) {
         return line.running < width - width / 10;
     }
-
-    
 }

@@ -1,7 +1,9 @@
 package dev.mortise.core.threads;
-import java.util.Map;
-import java.util.HashMap;
+
 import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.Map;
 
 /** The part of the heap that large runs may hold while their steps run. It is not thread-safe. */
 final class HeapShare {

@@ -1,11 +1,11 @@
 package dev.mortise.core.threads;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import java.util.OptionalLong;
-import java.util.function.IntUnaryOperator;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.PlatformManagedObject;
+import java.util.OptionalLong;
+import java.util.function.IntUnaryOperator;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** What only some JVMs can tell or do. It goes by reflection, since an application server may hide these classes. */
 final class Jvm {
@@ -17,7 +17,8 @@ final class Jvm {
     /** How many more files and sockets the process may open. */
     static OptionalLong freeFileDescriptors() {
         try {
-            return OptionalLong.of((long) call(UNIX, "getMaxFileDescriptorCount") - (long) call(UNIX, "getOpenFileDescriptorCount"));
+            return OptionalLong.of(
+                    (long) call(UNIX, "getMaxFileDescriptorCount") - (long) call(UNIX, "getOpenFileDescriptorCount"));
         } catch (ReflectiveOperationException | IllegalArgumentException notUnix) {
             return OptionalLong.empty();
         }
@@ -28,7 +29,9 @@ final class Jvm {
         try {
             int now = (int) call(SCHEDULER, "getParallelism");
             if (change.applyAsInt(now) != now) {
-                typeOf(SCHEDULER).getMethod("setParallelism", int.class).invoke(ManagementFactory.getPlatformMXBean(typeOf(SCHEDULER)), change.applyAsInt(now));
+                typeOf(SCHEDULER)
+                        .getMethod("setParallelism", int.class)
+                        .invoke(ManagementFactory.getPlatformMXBean(typeOf(SCHEDULER)), change.applyAsInt(now));
             }
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
             Logger.getLogger(Jvm.class.getName()).log(Level.FINE, "This JVM's number of carrier threads is fixed", e);

@@ -1,6 +1,7 @@
 package dev.mortise.core.threads;
-import java.util.OptionalLong;
+
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -43,7 +44,10 @@ final class LagMonitor {
         }
         if (!probing) {
             probe(now);
-        } else if (probing && now - probedAt > 2 * SHORT && now - lastTick < SHORT && threads.starts() == startsAtLastTick) {
+        } else if (probing
+                && now - probedAt > 2 * SHORT
+                && now - lastTick < SHORT
+                && threads.starts() == startsAtLastTick) {
             starvedAt = now;
             setAddedCarriers(Math.min(MOST_ADDED_CARRIERS, Math.max(PROCESSORS, 2 * addedCarriers)));
             probedAt = now;

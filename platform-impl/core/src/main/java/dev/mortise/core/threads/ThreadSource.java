@@ -1,5 +1,4 @@
 package dev.mortise.core.threads;
-import java.util.concurrent.atomic.LongAdder;
 
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -9,6 +8,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +18,18 @@ final class ThreadSource implements Executor {
     private static final Logger LOG = Logger.getLogger(ThreadSource.class.getName());
 
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    private final AtomicInteger count = new AtomicInteger(); private final LongAdder starts = new LongAdder();
+    private final AtomicInteger count = new AtomicInteger();
+    private final LongAdder starts = new LongAdder();
     private final Optional<ThreadFactory> virtual = virtualFactory();
     private final ExecutorService service =
             virtual.map(this::threadPerTask).orElseGet(() -> Executors.newCachedThreadPool(this::platformThread));
 
     /** How many tasks have begun. */
-long starts() { return starts.sum(); }
+    long starts() {
+        return starts.sum();
+    }
 
-boolean areVirtual() {
+    boolean areVirtual() {
         return virtual.isPresent();
     }
 
@@ -34,7 +37,10 @@ boolean areVirtual() {
     @Override
     public void execute(Runnable task) {
         try {
-            service.execute(() -> { starts.increment(); task.run(); });
+            service.execute(() -> {
+                starts.increment();
+                task.run();
+            });
         } catch (RejectedExecutionException stopped) {
             LOG.log(Level.FINE, "A task came after the stop", stopped);
         }
@@ -74,10 +80,17 @@ boolean areVirtual() {
     /** By reflection, because the code is compiled for Java 17. */
     private static Optional<ThreadFactory> virtualFactory() {
         if (Runtime.version().feature() < 21) {
-            return Optional.empty(); } else if (Runtime.version().feature() < 24) {
- // No carrier can be added later, so there must be enough for the tools that compute. It is read at the first virtual thread.
- System.getProperties().putIfAbsent("jdk.virtualThreadScheduler.parallelism", Integer.toString(8 * Runtime.getRuntime().availableProcessors()));
-} try { Class<?> type = Class.forName("java.lang.Thread$Builder");
+            return Optional.empty();
+        } else if (Runtime.version().feature() < 24) {
+            // No carrier can be added later, so there must be enough for the tools that compute. It is read at the
+            // first virtual thread.
+            System.getProperties()
+                    .putIfAbsent(
+                            "jdk.virtualThreadScheduler.parallelism",
+                            Integer.toString(8 * Runtime.getRuntime().availableProcessors()));
+        }
+        try {
+            Class<?> type = Class.forName("java.lang.Thread$Builder");
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
             type.getMethod("name", String.class).invoke(builder, "mortise");
             type.getMethod("inheritInheritableThreadLocals", boolean.class).invoke(builder, false);

@@ -1,21 +1,23 @@
 package dev.mortise.core.engine;
-import dev.mortise.api.Model;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Semaphore;
-import java.util.List;
-import dev.mortise.api.ToolSpec;
-import java.util.stream.IntStream;
-import java.util.concurrent.CountDownLatch;
-import dev.mortise.api.ModelResponse;
-import java.time.Duration;
-import dev.mortise.core.rig.OnRig;
-import dev.mortise.api.Run;
-import dev.mortise.api.RunEvent;
-import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.mortise.core.rig.Rig.eventually;
 import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
-import static dev.mortise.core.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mortise.api.Model;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Run;
+import dev.mortise.api.RunEvent;
+import dev.mortise.api.ToolSpec;
+import dev.mortise.core.rig.OnRig;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The tool {@code crash} stands for one that ends the process: the test restarts the server whenever it has begun. */
 class CrashingStepTest extends OnRig {
@@ -47,7 +49,8 @@ class CrashingStepTest extends OnRig {
 
     @Test
     void onlyTheStepThatCrashesTheServerIsGivenUp() {
-        List<Run> neighbours = IntStream.range(0, 3).mapToObj(n -> rig.start("slow")).toList();
+        List<Run> neighbours =
+                IntStream.range(0, 3).mapToObj(n -> rig.start("slow")).toList();
         Run culprit = rig.start("crash");
         for (int crashes = 1; crashes <= 2; crashes++) {
             int begun = 3 * crashes;

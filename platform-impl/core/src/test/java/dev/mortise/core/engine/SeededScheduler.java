@@ -1,7 +1,7 @@
 package dev.mortise.core.engine;
-import dev.mortise.core.threads.Demand;
 
 import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.threads.Demand;
 import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 import java.util.List;
@@ -47,20 +47,29 @@ final class SeededScheduler implements EngineThreads {
     }
 
     @Override
-    public boolean hasRoom(Demand demand) { return true;
+    public boolean hasRoom(Demand demand) {
+        return true;
     }
 
     @Override
-    public void defer(Demand demand, Runnable resumption) { submit(demand, resumption); }
+    public void defer(Demand demand, Runnable resumption) {
+        submit(demand, resumption);
+    }
 
     @Override
     public int backlog() {
         return 0;
     }
 
-@Override public int backlogOf(String user) { return 0; }
+    @Override
+    public int backlogOf(String user) {
+        return 0;
+    }
 
-@Override public boolean stalledWithin(Duration time) { return false; }
+    @Override
+    public boolean stalledWithin(Duration time) {
+        return false;
+    }
 
     @Override
     public void after(Duration delay, Runnable task) {}

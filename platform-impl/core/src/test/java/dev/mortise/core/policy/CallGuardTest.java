@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 
 class CallGuardTest {
     static CallGuard guard(Map<String, String> policy) {
-        return new Guards(Settings.of(Map.of()), (event, attributes) -> {}, time -> false).of(GuardTarget.tool("find", policy, true));
+        return new Guards(Settings.of(Map.of()), (event, attributes) -> {}, time -> false)
+                .of(GuardTarget.tool("find", policy, true));
     }
 
     final CallGuard guard = guard(Map.of("retry.delay", "PT0S", "circuit-breaker.delay", "PT1H"));

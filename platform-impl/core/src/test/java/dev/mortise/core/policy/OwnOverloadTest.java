@@ -1,16 +1,18 @@
 package dev.mortise.core.policy;
-import org.junit.jupiter.api.Test;
+
+import static dev.mortise.core.rig.Script.call;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
+import java.net.SocketException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import dev.mortise.api.Failure;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.mortise.core.rig.Script.call;
-
-import java.net.SocketException;
+import org.junit.jupiter.api.Test;
 
 class OwnOverloadTest {
-    static final Map<String, String> FRAGILE = Map.of("retry.max-retries", "0", "circuit-breaker.request-volume-threshold", "1");
+    static final Map<String, String> FRAGILE =
+            Map.of("retry.max-retries", "0", "circuit-breaker.request-volume-threshold", "1");
 
     final AtomicInteger tries = new AtomicInteger();
 
@@ -21,13 +23,17 @@ class OwnOverloadTest {
     /** Its first try takes this long, and fails. */
     String call(CallGuard guard, Exception fault, long millis) {
         try {
-            return guard.call("ann", String.class, () -> {
-                if (tries.incrementAndGet() > 1) {
-                    return "answered";
-                }
-                Thread.sleep(millis);
-                throw new CalleeException(fault);
-            }, retried -> {});
+            return guard.call(
+                    "ann",
+                    String.class,
+                    () -> {
+                        if (tries.incrementAndGet() > 1) {
+                            return "answered";
+                        }
+                        Thread.sleep(millis);
+                        throw new CalleeException(fault);
+                    },
+                    retried -> {});
         } catch (Failure failure) {
             return "failed, with the breaker " + guard.status().breakerState();
         }
@@ -37,22 +43,30 @@ class OwnOverloadTest {
     void runningOutOfFilesCostsNoRetryAndOpensNoBreaker() {
         Failure fault = Failure.retryable("Cannot connect.").causedBy(new SocketException("Too many open files"));
 
-        assertThat(call(guard(GuardTarget.model("main", FRAGILE), false), fault, 0)).isEqualTo("answered");
+        assertThat(call(guard(GuardTarget.model("main", FRAGILE), false), fault, 0))
+                .isEqualTo("answered");
     }
 
     @Test
     void norDoesASlowFailureWhileTheServerStalled() {
-        assertThat(call(guard(GuardTarget.model("main", FRAGILE), true), Failure.retryable("Timed out."), 2_100)).isEqualTo("answered");
+        assertThat(call(guard(GuardTarget.model("main", FRAGILE), true), Failure.retryable("Timed out."), 2_100))
+                .isEqualTo("answered");
     }
 
     @Test
     void aQuickFailureIsTheCalleesOwnEvenThen() {
-        assertThat(call(guard(GuardTarget.model("main", FRAGILE), true), Failure.retryable("503"), 0)).isEqualTo("failed, with the breaker open");
+        assertThat(call(guard(GuardTarget.model("main", FRAGILE), true), Failure.retryable("503"), 0))
+                .isEqualTo("failed, with the breaker open");
     }
 
     @Test
     void aToolThatMayHaveTakenEffectIsStillNotRepeated() {
-        assertThat(call(guard(GuardTarget.tool("pay", Map.of("circuit-breaker.request-volume-threshold", "1"), false), false), new SocketException("Too many open files"), 0))
+        assertThat(call(
+                        guard(
+                                GuardTarget.tool("pay", Map.of("circuit-breaker.request-volume-threshold", "1"), false),
+                                false),
+                        new SocketException("Too many open files"),
+                        0))
                 .isEqualTo("failed, with the breaker closed");
     }
 }

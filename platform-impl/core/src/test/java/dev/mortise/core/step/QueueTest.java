@@ -1,34 +1,38 @@
 package dev.mortise.core.step;
+
+import static dev.mortise.core.rig.Rig.eventually;
+import static dev.mortise.core.rig.Script.call;
+import static dev.mortise.core.rig.Script.calls;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import dev.mortise.core.rig.Script;
-import java.time.Instant;
-import jakarta.json.JsonObject;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.mortise.api.Run;
+
+import dev.mortise.api.Failure;
 import dev.mortise.api.Model;
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Run;
 import dev.mortise.api.ToolSpec;
-import java.util.concurrent.CountDownLatch;
 import dev.mortise.core.rig.OnRig;
-import java.util.stream.Stream;
+import dev.mortise.core.rig.Script;
+import jakarta.json.JsonObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
-import java.util.Map;
-import java.time.Duration;
-import dev.mortise.api.ModelResponse;
-import dev.mortise.api.Failure;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.mortise.core.rig.Script.calls;
-import static dev.mortise.core.rig.Rig.eventually;
-
-import static dev.mortise.core.rig.Script.call;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Calls that wait for a limit, and runs that sleep on an outage. */
 class QueueTest extends OnRig {
-    static final Failure BUSY = Failure.retryable(Failure.OVERLOADED, "Slow down.");
+    final Failure busy = Failure.retryable(Failure.OVERLOADED, "Slow down.");
 
     JsonObject guard(String name) {
-        return rig.guards().stream().filter(guard -> guard.getString("name").equals(name)).findFirst().orElseThrow();
+        return rig.guards().stream()
+                .filter(guard -> guard.getString("name").equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     int waiting(String name) {
@@ -36,24 +40,28 @@ class QueueTest extends OnRig {
     }
 
     void set(String... keysAndValues) {
-        Stream.of(keysAndValues).map(pair -> pair.split("=")).forEach(pair -> rig.settings.put("mortise.model.main." + pair[0], pair[1]));
+        Stream.of(keysAndValues)
+                .map(pair -> pair.split("="))
+                .forEach(pair -> rig.settings.put("mortise.model.main." + pair[0], pair[1]));
     }
 
     @Test
     void waitingForAProviderUsesNoRetriesAndOpensNoBreaker() {
         set("retry.max-retries=0", "circuit-breaker.request-volume-threshold=1");
-        rig.agent().model.then(BUSY.retryAfter(Duration.ofSeconds(1)), BUSY, BUSY, "At last.");
+        rig.agent().model.then(busy.retryAfter(Duration.ofSeconds(1)), busy, busy, "At last.");
 
         Run run = rig.run("Go.");
 
         assertCompleted(run, "At last.");
         assertThat(rig.event(run, "call.queued").data().getString("limit")).isEqualTo("provider");
-        assertThat(rig.events(run)).filteredOn(event -> event.type().equals("call.retried")).hasSize(3);
+        assertThat(rig.events(run))
+                .filteredOn(event -> event.type().equals("call.retried"))
+                .hasSize(3);
     }
 
     @Test
     void oneRefusalHoldsBackEveryCallAndACancelEndsTheWait() {
-        rig.agent().model.then(BUSY.retryAfter(Duration.ofMinutes(4)), "Too soon.");
+        rig.agent().model.then(busy.retryAfter(Duration.ofMinutes(4)), "Too soon.");
         Run first = rig.start("Go.");
         eventually(() -> waiting("main") == 1);
 
@@ -68,7 +76,7 @@ class QueueTest extends OnRig {
     @Test
     void aProviderThatAcceptsNothingFailsTheWaitingRunsWithItsOwnWords() {
         set("queue.max-stall=PT0.5S");
-        rig.agent().model.then(BUSY);
+        rig.agent().model.then(busy);
 
         assertEnded(rig.run("Go."), Run.Status.FAILED, Failure.OVERLOADED, "Slow down.");
     }
@@ -77,7 +85,7 @@ class QueueTest extends OnRig {
     void aFallbackIsBetterThanALongWait() {
         set("fallback=spare");
         rig.module.model("spare", new Script().then("From the spare."));
-        rig.agent().model.then(BUSY.retryAfter(Duration.ofMinutes(4)));
+        rig.agent().model.then(busy.retryAfter(Duration.ofMinutes(4)));
 
         assertCompleted(rig.run("Go."), "From the spare.");
         assertCompleted(rig.run("Go."), "From the spare.");
@@ -89,7 +97,7 @@ class QueueTest extends OnRig {
         set("retry.max-delay=PT0.05S");
         rig.agent().model.then((Model) (request, context) -> {
             if (context.input().text().equals("Huge.")) {
-                throw BUSY;
+                throw busy;
             }
             return ModelResponse.of("Fine.");
         });
@@ -118,7 +126,11 @@ class QueueTest extends OnRig {
         rig.start("Go.");
 
         eventually(() -> waiting("main") == 1);
-        assertThat(guard("main").getJsonObject("queue").getJsonNumber("callsPerSecond").doubleValue()).isLessThan(0.001);
+        assertThat(guard("main")
+                        .getJsonObject("queue")
+                        .getJsonNumber("callsPerSecond")
+                        .doubleValue())
+                .isLessThan(0.001);
         release.countDown();
         assertCompleted(rig.settled(first), "Fine.");
     }
@@ -136,12 +148,18 @@ class QueueTest extends OnRig {
 
         assertCompleted(rig.settled(run), "Done.");
         assertThat(rig.log).containsExactlyInAnyOrder("one", "two");
-        assertThat(rig.model.results()).filteredOn(result -> result.contains("unknown")).hasSize(1);
+        assertThat(rig.model.results())
+                .filteredOn(result -> result.contains("unknown"))
+                .hasSize(1);
     }
 
     @Test
     void runsThatSleepOnAnOutageWakeWhenItEndsAlsoAfterACrash() {
-        set("retry.keep-trying=P1D", "retry.max-retries=0", "circuit-breaker.delay=PT0S", "circuit-breaker.enabled=false");
+        set(
+                "retry.keep-trying=P1D",
+                "retry.max-retries=0",
+                "circuit-breaker.delay=PT0S",
+                "circuit-breaker.enabled=false");
         var down = new AtomicBoolean(true);
         rig.agent().model.then((Model) (request, context) -> {
             if (down.get()) {
@@ -151,7 +169,13 @@ class QueueTest extends OnRig {
         });
         List<Run> runs = IntStream.range(0, 6).mapToObj(n -> rig.run("Go.")).toList();
         rig.pass(Duration.ofHours(1));
-        eventually(() -> runs.stream().allMatch(run -> rig.settled(run).waits().get(0).expiresAt().orElseThrow().isAfter(Instant.now().plus(Duration.ofMinutes(64)))));
+        eventually(() -> runs.stream()
+                .allMatch(run -> rig.settled(run)
+                        .waits()
+                        .get(0)
+                        .expiresAt()
+                        .orElseThrow()
+                        .isAfter(Instant.now().plus(Duration.ofMinutes(64)))));
         rig.crash();
 
         down.set(false);

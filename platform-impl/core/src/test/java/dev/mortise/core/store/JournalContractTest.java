@@ -76,7 +76,9 @@ class JournalContractTest extends StoreContract {
     void aSignalIsUsedOnceAndStoredOnceUnderItsKey() {
         var request = Optional.of(new IdempotentRequest("key", "digest"));
         List<Long> ordinals = race(
-                4, (node, n) -> node.signals().add("paid", User.of("ann"), JsonValue.TRUE, Instant.EPOCH, request, 1 << 20));
+                4,
+                (node, n) ->
+                        node.signals().add("paid", User.of("ann"), JsonValue.TRUE, Instant.EPOCH, request, 1 << 20));
         assertThat(ordinals).containsOnly(ordinals.get(0));
         assertThat(store.signals().unused("paid")).hasSize(1);
         assertThat(store.signals().unused("Paid")).isEmpty();

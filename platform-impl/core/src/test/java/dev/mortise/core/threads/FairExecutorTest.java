@@ -1,12 +1,14 @@
 package dev.mortise.core.threads;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.ArrayDeque;
-import java.util.stream.IntStream;
-import java.util.Queue;
-import java.util.stream.Stream;
-import java.util.ArrayList;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class FairExecutorTest {
     static final int MIB = 1 << 20;

@@ -1,15 +1,15 @@
 package dev.mortise.core.dispatch.local;
-import dev.mortise.core.engine.AttemptId;
-import dev.mortise.core.threads.Demand;
-import dev.mortise.core.engine.admission.Demands;
 
 import dev.mortise.api.Run;
+import dev.mortise.core.engine.AttemptId;
 import dev.mortise.core.engine.ClaimRule;
 import dev.mortise.core.engine.Dispatcher;
 import dev.mortise.core.engine.Worker;
+import dev.mortise.core.engine.admission.Demands;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.threads.BackgroundTasks;
+import dev.mortise.core.threads.Demand;
 import dev.mortise.core.threads.EngineThreads;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +25,8 @@ public final class LocalDispatcher implements Dispatcher {
     private final Store store;
     private final EngineThreads threads;
     private final BackgroundTasks background;
-    private final Set<String> deferred = ConcurrentHashMap.newKeySet(); private volatile boolean crashed;
+    private final Set<String> deferred = ConcurrentHashMap.newKeySet();
+    private volatile boolean crashed;
 
     public LocalDispatcher(Store store, EngineThreads threads, BackgroundTasks background) {
         this.store = store;
@@ -34,11 +35,19 @@ public final class LocalDispatcher implements Dispatcher {
     }
 
     @Override
-    public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) { return runIsUnderWay || threads.hasRoom(Demands.of(run)); }
+    public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) {
+        return runIsUnderWay || threads.hasRoom(Demands.of(run));
+    }
 
-@Override public void afterCrash() { crashed = true; }
+    @Override
+    public void afterCrash() {
+        crashed = true;
+    }
 
-@Override public boolean wasLostInCrash(AttemptId attempt) { return crashed; }
+    @Override
+    public boolean wasLostInCrash(AttemptId attempt) {
+        return crashed;
+    }
 
     @Override
     public void dispatch(RunState after, Worker worker) {
@@ -54,11 +63,17 @@ public final class LocalDispatcher implements Dispatcher {
             store.server().setScheduler(NAME);
         }
         background.each(store.runs().running(), run -> {
- var demand = new Demand(run.owner(), run.id(), run.bytes(), run.child());
- if (worker.isWorkingOn(run.id()) || (!demand.isLarge() && threads.hasRoom(demand))) { resume(run.id(), worker); } else { defer(demand, worker); } });
+            var demand = new Demand(run.owner(), run.id(), run.bytes(), run.child());
+            if (worker.isWorkingOn(run.id()) || (!demand.isLarge() && threads.hasRoom(demand))) {
+                resume(run.id(), worker);
+            } else {
+                defer(demand, worker);
+            }
+        });
     }
 
-    private void defer(Demand demand, Worker worker) { String runId = demand.runId();
+    private void defer(Demand demand, Worker worker) {
+        String runId = demand.runId();
         if (deferred.add(runId)) {
             threads.defer(demand, () -> {
                 deferred.remove(runId);

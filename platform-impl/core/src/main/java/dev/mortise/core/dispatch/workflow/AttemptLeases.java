@@ -57,9 +57,11 @@ final class AttemptLeases {
     }
 
     /** A node that stops in good order releases its leases. */
-boolean wasNeverReleased(AttemptId attempt) { return store.leases().heldUntil(idOf(attempt)).isPresent(); }
+    boolean wasNeverReleased(AttemptId attempt) {
+        return store.leases().heldUntil(idOf(attempt)).isPresent();
+    }
 
-/** Most attempts are over before their first renewal, and cost no further write. */
+    /** Most attempts are over before their first renewal, and cost no further write. */
     void renew(List<Claim> claims) {
         Instant now = clock.instant();
 

@@ -85,9 +85,11 @@ final class WakeUps {
         return count;
     }
 
-    int countFor(String user) { return dueWork.countFor(KIND, user); }
+    int countFor(String user) {
+        return dueWork.countFor(KIND, user);
+    }
 
-private void send(String runId) {
+    private void send(String runId) {
         try {
             sender.accept(runId);
         } catch (RuntimeException e) {

@@ -1,5 +1,4 @@
 package dev.mortise.core.dispatch.workflow;
-import dev.mortise.core.store.RunIndex;
 
 import dev.mortise.api.Run;
 import dev.mortise.core.engine.AttemptId;
@@ -9,6 +8,7 @@ import dev.mortise.core.engine.Worker;
 import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.store.CommitEffect;
+import dev.mortise.core.store.RunIndex;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.threads.EngineThreads;
@@ -58,9 +58,14 @@ public final class WorkflowDispatcher implements Dispatcher {
     }
 
     @Override
-    public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) { return false; }
+    public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) {
+        return false;
+    }
 
-@Override public boolean wasLostInCrash(AttemptId attempt) { return leases.wasNeverReleased(attempt); }
+    @Override
+    public boolean wasLostInCrash(AttemptId attempt) {
+        return leases.wasNeverReleased(attempt);
+    }
 
     @Override
     public List<CommitEffect> effectsOfClaim(AttemptId attempt, Instant now) {
@@ -83,7 +88,8 @@ public final class WorkflowDispatcher implements Dispatcher {
     @Override
     public void recover(Worker worker) {
         if (!store.server().scheduler().equals(cluster.schedulerName())) {
-            wakeUps.addAll(store.runs().running().stream().map(RunIndex.Running::id).toList());
+            wakeUps.addAll(
+                    store.runs().running().stream().map(RunIndex.Running::id).toList());
             store.server().setScheduler(cluster.schedulerName());
         }
     }
@@ -106,7 +112,10 @@ public final class WorkflowDispatcher implements Dispatcher {
         return wakeUps.count();
     }
 
-@Override public int backlogOf(String user) { return wakeUps.countFor(user); }
+    @Override
+    public int backlogOf(String user) {
+        return wakeUps.countFor(user);
+    }
 
     @Override
     public Optional<String> problem() {

@@ -1,5 +1,4 @@
 package dev.mortise.core.dispatch.workflow;
-import dev.mortise.core.engine.admission.Demands;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.engine.AttemptId;
@@ -8,6 +7,7 @@ import dev.mortise.core.engine.ClaimRule;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.Worker;
 import dev.mortise.core.engine.admission.AdmissionControl;
+import dev.mortise.core.engine.admission.Demands;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.threads.EngineThreads;
@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Does the activities that a distributed scheduler gives this node. */
@@ -59,7 +58,10 @@ final class WorkflowNode implements Node {
     public CompletableFuture<Plan> plan(String runId) {
         return CompletableFuture.supplyAsync(
                 () -> {
-                    Plan plan = unlessGone(() -> { withModules(runId); return worker.advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE); })
+                    Plan plan = unlessGone(() -> {
+                                withModules(runId);
+                                return worker.advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE);
+                            })
                             .map(WorkflowNode::planOf)
                             .orElse(GONE);
                     wakeUps.seen(runId, plan.seq());
@@ -94,18 +96,29 @@ final class WorkflowNode implements Node {
     /** A step is claimed only once there is room to run it, since a claim may record that its tool has started. */
     private void joinOrClaim(StepActivity activity) {
         if (!join(activity)) {
- threads.executor().execute(() -> {
-   try {
-     unlessGone(() -> withModules(activity.runId())).map(Demands::of).ifPresentOrElse(demand -> threads.defer(demand, () -> claim(activity)), () -> activity.result().complete(GONE));
-   } catch (RuntimeException e) { activity.result().completeExceptionally(e); }
- });
-} }
+            threads.executor().execute(() -> {
+                try {
+                    unlessGone(() -> withModules(activity.runId()))
+                            .map(Demands::of)
+                            .ifPresentOrElse(
+                                    demand -> threads.defer(demand, () -> claim(activity)),
+                                    () -> activity.result().complete(GONE));
+                } catch (RuntimeException e) {
+                    activity.result().completeExceptionally(e);
+                }
+            });
+        }
+    }
 
-private void claim(StepActivity activity) {
- answerWith(activity, () -> {
-   admission.requireOpen();
-   return worker.advance(activity.runId(), noFacts -> {}, (step, state) -> step.equals(activity.step()) && isFree(step, state));
- }); }
+    private void claim(StepActivity activity) {
+        answerWith(activity, () -> {
+            admission.requireOpen();
+            return worker.advance(
+                    activity.runId(),
+                    noFacts -> {},
+                    (step, state) -> step.equals(activity.step()) && isFree(step, state));
+        });
+    }
 
     private boolean join(StepActivity activity) {
         Optional<Claim> claim = worker.claimOn(activity.runId(), activity.step());
@@ -143,12 +156,15 @@ private void claim(StepActivity activity) {
     }
 
     /** The run's state, once the modules that it is pinned to are here. */
-private RunState withModules(String runId) {
- admission.requireOpen();
- RunState state = worker.state(runId);
- List<String> missing = admission.missingModules(state);
- if (!missing.isEmpty()) { cluster.fetch(missing); }
- return state; }
+    private RunState withModules(String runId) {
+        admission.requireOpen();
+        RunState state = worker.state(runId);
+        List<String> missing = admission.missingModules(state);
+        if (!missing.isEmpty()) {
+            cluster.fetch(missing);
+        }
+        return state;
+    }
 
     /** Empty if the run has been erased, or cannot be read. */
     private static Optional<RunState> unlessGone(Supplier<RunState> latest) {

@@ -1,4 +1,5 @@
 package dev.mortise.core.engine.admission;
+
 import dev.mortise.core.engine.SessionHistories;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.RunHeader;

@@ -1,12 +1,13 @@
 package dev.mortise.core.engine.admission;
-import java.time.Duration;
-import dev.mortise.core.threads.EngineThreads;
-import java.util.Queue;
-import java.util.Map;
+
 import dev.mortise.core.engine.Claim;
-import java.util.HashMap;
+import dev.mortise.core.threads.EngineThreads;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.function.IntConsumer;
 
 /**
@@ -22,7 +23,8 @@ public final class Quarantine {
     private static final Duration LAST_TURN = Duration.ofMinutes(30);
 
     private final EngineThreads threads;
-    private final Queue<Suspect> waiting = new PriorityQueue<>(Comparator.comparingInt(Suspect::largestGroup).reversed().thenComparingLong(Suspect::arrival));
+    private final Queue<Suspect> waiting = new PriorityQueue<>(
+            Comparator.comparingInt(Suspect::largestGroup).reversed().thenComparingLong(Suspect::arrival));
 
     /** The size of group that each was promised, by its arrival. */
     private final Map<Long, Integer> running = new HashMap<>();

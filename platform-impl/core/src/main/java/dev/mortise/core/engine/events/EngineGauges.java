@@ -13,4 +13,7 @@ import java.util.function.Supplier;
  * @param queues how many calls wait at each guard
  */
 public record EngineGauges(
-        IntSupplier backlog, Supplier<Map<String, Long>> waits, Supplier<Map<String, String>> breakers, Supplier<Map<String, Integer>> queues) {}
+        IntSupplier backlog,
+        Supplier<Map<String, Long>> waits,
+        Supplier<Map<String, String>> breakers,
+        Supplier<Map<String, Integer>> queues) {}

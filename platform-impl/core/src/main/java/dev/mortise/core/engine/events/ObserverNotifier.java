@@ -22,13 +22,12 @@ public record ObserverNotifier(Store store, StoredEntries journal, RunObserver o
 
     private static final int MAX_IN_DOUBT = 10_000;
 
-    public void afterCrash(Instant now) { if (observer != RunObserver.NONE) {
+    public void afterCrash(Instant now) {
+        if (observer != RunObserver.NONE) {
             List<String> inDoubt = store.runs().lastActive(IN_DOUBT, MAX_IN_DOUBT);
             background.later(() -> inDoubt.forEach(runId -> background.runQuietly(() -> reportAgain(runId, now))));
         }
     }
-
-    
 
     public void committed(Commit commit) {
         Instant time = commit.entries().get(0).time();

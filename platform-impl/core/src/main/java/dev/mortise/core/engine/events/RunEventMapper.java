@@ -63,8 +63,8 @@ public final class RunEventMapper {
                     ? new View("step.started", at(claimed.step()).add("attempt", claimed.attempt()))
                     : null;
         } else if (fact instanceof Fact.StepIsolated isolated) {
- return new View("step.isolated", at(isolated.step()).add("group", isolated.group()));
-} else if (fact instanceof Fact.CallRetried retried) {
+            return new View("step.isolated", at(isolated.step()).add("group", isolated.group()));
+        } else if (fact instanceof Fact.CallRetried retried) {
             return new View(
                     "call.retried",
                     at(retried.step())
@@ -72,8 +72,10 @@ public final class RunEventMapper {
                             .add("code", retried.code())
                             .add("message", retried.message()));
         } else if (fact instanceof Fact.CallQueued queued) {
- return new View("call.queued", at(queued.step()).add("subject", queued.subject()).add("limit", queued.limit()));
-} else if (fact instanceof Fact.Generated generated) {
+            return new View(
+                    "call.queued",
+                    at(queued.step()).add("subject", queued.subject()).add("limit", queued.limit()));
+        } else if (fact instanceof Fact.Generated generated) {
             ModelResponse response = generated.response();
             return new View(
                     "model.generated",

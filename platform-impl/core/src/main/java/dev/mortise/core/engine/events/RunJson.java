@@ -1,5 +1,4 @@
 package dev.mortise.core.engine.events;
-import dev.mortise.core.store.RunSummary;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.Wait;
@@ -7,6 +6,7 @@ import dev.mortise.core.json.Jsons;
 import dev.mortise.core.json.MessageJson;
 import dev.mortise.core.machine.state.ListEdit;
 import dev.mortise.core.machine.state.StateWrite;
+import dev.mortise.core.store.RunSummary;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
@@ -17,7 +17,8 @@ import java.util.Optional;
 public final class RunJson {
     private RunJson() {}
 
-    public static JsonObject of(Run run) { JsonObjectBuilder json = Jsons.object()
+    public static JsonObject of(Run run) {
+        JsonObjectBuilder json = Jsons.object()
                 .add("id", run.id())
                 .add("agent", run.agent())
                 .add("sessionId", run.sessionId())
@@ -28,7 +29,8 @@ public final class RunJson {
                 .add("traceId", textOrNull(run.traceId()))
                 .add("user", run.user())
                 .add("createdAt", run.createdAt().toString())
-                .add("endedAt", textOrNull(run.endedAt())); return (run instanceof RunSummary summary && summary.abridged() ? json.add("abridged", true) : json).build();
+                .add("endedAt", textOrNull(run.endedAt()));
+        return (run instanceof RunSummary summary && summary.abridged() ? json.add("abridged", true) : json).build();
     }
 
     public static JsonObject of(Wait wait) {

@@ -1,13 +1,15 @@
 package dev.mortise.core.engine.followup;
-import dev.mortise.core.threads.BackgroundTasks;
-import dev.mortise.core.store.WaitIndex;
-import dev.mortise.core.machine.fact.Fact;
-import dev.mortise.core.step.StepRunner;
+
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.step.StepRunner;
+import dev.mortise.core.store.WaitIndex;
+import dev.mortise.core.threads.BackgroundTasks;
 
 /** Wakes the runs that sleep on an outage soon after it has ended, a growing number each second. */
-public record OutageSleepers(WaitIndex waits, RunCoordinator coordinator, StepRunner steps, BackgroundTasks background) {
+public record OutageSleepers(
+        WaitIndex waits, RunCoordinator coordinator, StepRunner steps, BackgroundTasks background) {
     public void wakeSome() {
         for (String outage : waits.outages()) {
             background.each(waits.sleepingOn(outage, steps.sleepersToWake(outage)), this::wake);

@@ -38,9 +38,11 @@ public final class SessionQueue {
     }
 
     /** How many of those are one user's, as the store counts them. */
-public long sizeOf(String user) { return store.runs().count(RunFilter.of(Run.Status.QUEUED).ofUser(user)); }
+    public long sizeOf(String user) {
+        return store.runs().count(RunFilter.of(Run.Status.QUEUED).ofUser(user));
+    }
 
-/** A count races with commits, so this uses whichever of the last two is nearer the current estimate. */
+    /** A count races with commits, so this uses whichever of the last two is nearer the current estimate. */
     public synchronized void recount() {
         long here = queuedHere.get();
         long measured = store.runs().count(RunFilter.of(Run.Status.QUEUED)) - here;

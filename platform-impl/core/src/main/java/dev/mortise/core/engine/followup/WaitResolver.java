@@ -1,5 +1,4 @@
 package dev.mortise.core.engine.followup;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Wait;
@@ -22,6 +21,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Closes the waits that a signal answers or whose time has come, and says whether an answer fits a wait. */
@@ -44,14 +44,17 @@ public record WaitResolver(
     }
 
     /** Pairs the signals under a key with its questions, oldest with oldest. It holds one answer in memory at a time. */
-public void matchSignals(String key) {
- List<OpenWait> open = new ArrayList<>(store.waits().withSignalKey(key));
- for (SignalStore.Signal signal : open.isEmpty() ? List.<SignalStore.Signal>of() : store.signals().unused(key)) {
-   List<OpenWait> allowed = open.stream().filter(wait -> wait.isFor(signal.sender())).toList();
-   if (!allowed.isEmpty()) {
-     store.signals().answerOf(signal.ordinal()).ifPresent(answer -> offer(signal, answer, allowed, open));
-   }
- } }
+    public void matchSignals(String key) {
+        List<OpenWait> open = new ArrayList<>(store.waits().withSignalKey(key));
+        for (SignalStore.Signal signal :
+                open.isEmpty() ? List.<SignalStore.Signal>of() : store.signals().unused(key)) {
+            List<OpenWait> allowed =
+                    open.stream().filter(wait -> wait.isFor(signal.sender())).toList();
+            if (!allowed.isEmpty()) {
+                store.signals().answerOf(signal.ordinal()).ifPresent(answer -> offer(signal, answer, allowed, open));
+            }
+        }
+    }
 
     /** @return when the next wait expires */
     public Optional<Instant> closeExpired() {
@@ -87,21 +90,32 @@ public void matchSignals(String key) {
     }
 
     /** Gives it to the first of the waits that it fits, and takes each that is then closed out of those that are open. */
-private void offer(SignalStore.Signal signal, JsonValue answer, List<OpenWait> waits, List<OpenWait> open) {
- for (OpenWait wait : waits) {
-   var taken = new AtomicBoolean();
-   try {
-     if (whyUnfit(wait, answer).isEmpty()) {
-       coordinator.change(wait.runId(), commit -> {
-         taken.set(commit.state().waits().containsKey(wait.id()));
-         if (taken.get()) { commit.add(new Fact.WaitClosed(wait.id(), answer, signal.sender().name(), false)).onlyIf(new CommitCondition.SignalIsUnused(signal.ordinal())); }
-       });
-       open.remove(wait);
-     }
-   } catch (Failure failure) {
-     if (failure.isRetryable()) { throw failure; }
-     taken.set(store.signals().answerOf(signal.ordinal()).isEmpty()); // by another question; or else this run is gone
-   }
-   if (taken.get()) { return; }
- } }
+    private void offer(SignalStore.Signal signal, JsonValue answer, List<OpenWait> waits, List<OpenWait> open) {
+        for (OpenWait wait : waits) {
+            var taken = new AtomicBoolean();
+            try {
+                if (whyUnfit(wait, answer).isEmpty()) {
+                    coordinator.change(wait.runId(), commit -> {
+                        taken.set(commit.state().waits().containsKey(wait.id()));
+                        if (taken.get()) {
+                            commit.add(new Fact.WaitClosed(
+                                            wait.id(), answer, signal.sender().name(), false))
+                                    .onlyIf(new CommitCondition.SignalIsUnused(signal.ordinal()));
+                        }
+                    });
+                    open.remove(wait);
+                }
+            } catch (Failure failure) {
+                if (failure.isRetryable()) {
+                    throw failure;
+                }
+                taken.set(store.signals()
+                        .answerOf(signal.ordinal())
+                        .isEmpty()); // by another question; or else this run is gone
+            }
+            if (taken.get()) {
+                return;
+            }
+        }
+    }
 }

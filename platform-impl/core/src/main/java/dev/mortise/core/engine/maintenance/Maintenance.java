@@ -1,6 +1,6 @@
 package dev.mortise.core.engine.maintenance;
-import dev.mortise.core.engine.followup.OutageSleepers;
 
+import dev.mortise.core.engine.followup.OutageSleepers;
 import dev.mortise.core.engine.followup.RemoteRunWatcher;
 import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.engine.followup.WaitResolver;
@@ -28,7 +28,8 @@ public final class Maintenance {
 
     public Maintenance(
             Recovery recovery,
-            WaitResolver waits, OutageSleepers sleepers,
+            WaitResolver waits,
+            OutageSleepers sleepers,
             SessionQueue sessions,
             RemoteRunWatcher remoteRuns,
             Retention retention,
@@ -42,7 +43,9 @@ public final class Maintenance {
                 () -> waits.closeExpired().map(this::pauseUntil).orElse(SECOND));
         tasks = new CopyOnWriteArrayList<>(List.of(
                 PeriodicTask.every(SECOND, "check the store", threads, recovery::recoverIfNeeded),
-                expiry, PeriodicTask.every(SECOND, "wake runs after outages", threads, sleepers::wakeSome), PeriodicTask.every(SECOND.multipliedBy(5), "repair sessions and signals", threads, recovery::repair),
+                expiry,
+                PeriodicTask.every(SECOND, "wake runs after outages", threads, sleepers::wakeSome),
+                PeriodicTask.every(SECOND.multipliedBy(5), "repair sessions and signals", threads, recovery::repair),
                 PeriodicTask.every(SECOND, "count queued runs", threads, sessions::recount),
                 PeriodicTask.every(SECOND, "watch other nodes", threads, remoteRuns::poll),
                 new PeriodicTask("erase old runs", threads, retention::eraseSome)));

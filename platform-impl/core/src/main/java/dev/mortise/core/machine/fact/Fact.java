@@ -22,13 +22,16 @@ public sealed interface Fact {
 
     /** It is the run's turn in its session, whose transcripts before {@code position} are its history. */
     record SessionJoined(long position, Map<String, JsonValue> state, long historyBytes) implements Fact {
- public SessionJoined(long position, Map<String, JsonValue> state) { this(position, state, 0); } }
+        public SessionJoined(long position, Map<String, JsonValue> state) {
+            this(position, state, 0);
+        }
+    }
 
     /** An attempt at a step began, which supersedes any earlier one. That one's server may have crashed during it. */
-record StepClaimed(String step, int attempt, boolean afterCrash) implements Fact {}
+    record StepClaimed(String step, int attempt, boolean afterCrash) implements Fact {}
 
-/** The step is suspected of crashing servers, and this attempt is one of a group of so many such that run at once. */
-record StepIsolated(String step, int group) implements Fact {}
+    /** The step is suspected of crashing servers, and this attempt is one of a group of so many such that run at once. */
+    record StepIsolated(String step, int group) implements Fact {}
 
     /** The tool may have had its effect from here on. */
     record ToolStarted(String step, String agent, ToolCall call) implements Fact {}
@@ -55,9 +58,9 @@ record StepIsolated(String step, int group) implements Fact {}
     record CallRetried(String step, String subject, String code, String message) implements Fact {}
 
     /** A call of this step waits for its turn under a limit. */
-record CallQueued(String step, String subject, String limit) implements Fact {}
+    record CallQueued(String step, String subject, String limit) implements Fact {}
 
-record Noted(String step, String kind, JsonValue data) implements Fact {}
+    record Noted(String step, String kind, JsonValue data) implements Fact {}
 
     record StepFinished(String step, Outcome outcome, List<StateWrite> writes) implements Fact {}
 

@@ -1,5 +1,4 @@
 package dev.mortise.core.machine.fact;
-import org.jspecify.annotations.Nullable;
 
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.Wait;
@@ -8,6 +7,7 @@ import jakarta.json.JsonValue;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a step waits for. Approvals, questions, signals and sleeps are all this.
@@ -26,14 +26,24 @@ public record WaitRequest(
         Optional<ToolCall> call,
         Respondents audience,
         Optional<Instant> expiresAt,
-        JsonValue fallback, @Nullable String outage) {
+        JsonValue fallback,
+        @Nullable String outage) {
     /** The topic of the sleeps between a failing step's attempts. */
     public static final String RETRY = "retry";
 
-    public WaitRequest(String kind, String topic, String frame, String prompt, Optional<ToolCall> call, Respondents audience, Optional<Instant> expiresAt, JsonValue fallback) {
- this(kind, topic, frame, prompt, call, audience, expiresAt, fallback, null); }
+    public WaitRequest(
+            String kind,
+            String topic,
+            String frame,
+            String prompt,
+            Optional<ToolCall> call,
+            Respondents audience,
+            Optional<Instant> expiresAt,
+            JsonValue fallback) {
+        this(kind, topic, frame, prompt, call, audience, expiresAt, fallback, null);
+    }
 
-/** Who may answer and how. {@code type} names the class that the answer will be read as. */
+    /** Who may answer and how. {@code type} names the class that the answer will be read as. */
     public record Respondents(
             Set<String> roles, Optional<JsonObject> schema, Optional<String> type, Optional<String> signalKey) {
         public static Respondents of(Set<String> roles) {
@@ -53,5 +63,7 @@ public record WaitRequest(
                 JsonValue.NULL);
     }
 
-public WaitRequest endingWith(@Nullable String outageOf) { return new WaitRequest(kind, topic, frame, prompt, call, audience, expiresAt, fallback, outageOf); }
+    public WaitRequest endingWith(@Nullable String outageOf) {
+        return new WaitRequest(kind, topic, frame, prompt, call, audience, expiresAt, fallback, outageOf);
+    }
 }

@@ -1,15 +1,17 @@
 package dev.mortise.core.policy.queue;
-import java.util.OptionalLong;
-import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.time.Duration;
-import java.util.concurrent.locks.ReentrantLock;
+
 import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.DoubleStream;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lets the tries of one guard's calls start as its limits allow. Users take turns, and each user's calls keep their order. */
 public final class CallQueue {
@@ -36,7 +38,8 @@ public final class CallQueue {
      * @param maxWait for all of a call's tries together
      * @param provider present if the callee's refusals speak for all its callers
      */
-    public record Limits(Duration maxWait, Optional<Integer> maxConcurrent, Optional<Rate> rate, Optional<Provider> provider) {}
+    public record Limits(
+            Duration maxWait, Optional<Integer> maxConcurrent, Optional<Rate> rate, Optional<Provider> provider) {}
 
     /** At most this many tries in any window. */
     public record Rate(int limit, Duration window) {}
@@ -56,7 +59,9 @@ public final class CallQueue {
 
     public CallQueue(Limits limits) {
         this.limits = limits;
-        window = limits.rate().map(rate -> new RollingWindow(rate.limit(), rate.window())).orElse(null);
+        window = limits.rate()
+                .map(rate -> new RollingWindow(rate.limit(), rate.window()))
+                .orElse(null);
         pace = limits.provider()
                 .map(provider -> new ProviderPace(seconds(provider.firstPause()), seconds(provider.longestPause())))
                 .orElse(null);
@@ -70,7 +75,10 @@ public final class CallQueue {
     /** Takes a provider's word for how much of its limit is left, and how long the rest takes to come back. */
     public void reportLimit(long limit, long remaining, Duration resetsIn) {
         locked(() -> {
-            if (pace != null && remaining <= Math.max(inFlight, limit / 20) && remaining < limit && resetsIn.toMillis() > 0) {
+            if (pace != null
+                    && remaining <= Math.max(inFlight, limit / 20)
+                    && remaining < limit
+                    && resetsIn.toMillis() > 0) {
                 pace.nearlyUsedUp((limit - remaining) / seconds(resetsIn), now());
             }
         });
@@ -132,9 +140,11 @@ public final class CallQueue {
         }
 
         /** The next try is to wait this long before it joins the line. */
-public void pause(Duration time) { ownPause = time.toNanos(); }
+        public void pause(Duration time) {
+            ownPause = time.toNanos();
+        }
 
-/** The try has ended, whichever way. */
+        /** The try has ended, whichever way. */
         public void leave() {
             locked(() -> {
                 inFlight--;
@@ -188,7 +198,8 @@ public void pause(Duration time) { ownPause = time.toNanos(); }
                     } else if (waited >= until) {
                         return Optional.of(cause());
                     }
-                    var unused = turn.awaitNanos(Math.min(Math.min(patience, until) - waited, first ? Math.min(delay, LONGEST_SLEEP) : delay));
+                    var unused = turn.awaitNanos(Math.min(
+                            Math.min(patience, until) - waited, first ? Math.min(delay, LONGEST_SLEEP) : delay));
                 }
             } finally {
                 lock.unlock();

@@ -1,4 +1,5 @@
 package dev.mortise.core.policy.queue;
+
 import java.util.Locale;
 
 /** What can keep a call waiting. */

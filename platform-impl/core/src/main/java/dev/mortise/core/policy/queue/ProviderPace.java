@@ -1,7 +1,8 @@
 package dev.mortise.core.policy.queue;
+
+import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
 
 /**
  * Learns how fast a provider takes calls. A refusal pauses all calls. They then go on just below the rate that was accepted
@@ -23,10 +24,10 @@ final class ProviderPace {
     private static final double OUTGROWN = 20;
 
     /** Fewer calls than this tell no rate. */
-private static final int FEW = 3;
+    private static final int FEW = 3;
 
-/** Fewer refusals among the last ten replies tell no limit, unless they ask for a wait. */
-private static final int MANY_OF_TEN = 5;
+    /** Fewer refusals among the last ten replies tell no limit, unless they ask for a wait. */
+    private static final int MANY_OF_TEN = 5;
 
     private final double firstPause;
     private final double longestPause;
@@ -141,9 +142,9 @@ private static final int MANY_OF_TEN = 5;
         }
         double refusedAt = curve.at(refusal.time());
         double accepted = Math.max(measured, sinceResumed / (pausedUntil - lastResumed));
-// Refusals may have nothing to do with the rate, so those that come below it cannot drive it toward zero.
-double least = refusedAt > curve.rate() ? 0 : 1 / window;
-double rate = Math.min(Math.max(refusedAt, curve.rate()), Math.max(accepted, least));
+        // Refusals may have nothing to do with the rate, so those that come below it cannot drive it toward zero.
+        double least = refusedAt > curve.rate() ? 0 : 1 / window;
+        double rate = Math.min(Math.max(refusedAt, curve.rate()), Math.max(accepted, least));
         Curve next = tentative(rate, refusal);
         boolean confirmed = refusedAt > curve.rate() && rate > 0.7 * refusedAt;
         curve = confirmed ? new Curve(rate, pausedUntil, 6 * next.rise()) : next;
@@ -154,6 +155,8 @@ double rate = Math.min(Math.max(refusedAt, curve.rate()), Math.max(accepted, lea
     }
 
     private long acceptedSince(double time) {
-        return starts.stream().filter(start -> start.time >= time && !start.refused).count();
+        return starts.stream()
+                .filter(start -> start.time >= time && !start.refused)
+                .count();
     }
 }

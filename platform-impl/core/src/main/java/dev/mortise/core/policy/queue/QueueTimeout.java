@@ -1,4 +1,5 @@
 package dev.mortise.core.policy.queue;
+
 import java.time.Duration;
 
 /** A call has waited for its turn as long as it may, or would have to. */

@@ -1,7 +1,8 @@
 package dev.mortise.core.policy.queue;
-import java.util.Deque;
-import java.util.ArrayDeque;
+
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 
 /** At most so many starts in any stretch of time. Times are in nanoseconds, and it is not thread-safe. */

@@ -1,11 +1,13 @@
 package dev.mortise.core.policy.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A line for each user, and the users take turns. It is not thread-safe. */
 final class UserTurns<T> {
@@ -23,7 +25,8 @@ final class UserTurns<T> {
     }
 
     /** The first in the line of the user whose turn it is. */
-    @Nullable T next() {
+    @Nullable
+    T next() {
         return lines.isEmpty() ? null : lines.values().iterator().next().peekFirst();
     }
 

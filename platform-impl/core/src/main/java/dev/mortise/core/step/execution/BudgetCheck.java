@@ -9,7 +9,6 @@ import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.step.RunAccess;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -53,7 +52,8 @@ public record BudgetCheck(StepExecution execution) {
         execution.attempt().journal().record(start, this::checkToolCall);
     }
 
-    private void checkModelCall(RunState run) { checkSize(run);
+    private void checkModelCall(RunState run) {
+        checkSize(run);
         for (FrameUsage frameUsage : run.framesAround(execution.id())) {
             Budget budget = budgetOf(frameUsage);
             Usage used = frameUsage.usage();
@@ -72,9 +72,12 @@ public record BudgetCheck(StepExecution execution) {
         }
     }
 
-    private void checkToolCall(RunState run) { if (execution.attempt().progress().tool().counted()) { return; }
-checkSize(run);
-for (FrameUsage frameUsage : run.framesAround(execution.id())) {
+    private void checkToolCall(RunState run) {
+        if (execution.attempt().progress().tool().counted()) {
+            return;
+        }
+        checkSize(run);
+        for (FrameUsage frameUsage : run.framesAround(execution.id())) {
             Budget budget = budgetOf(frameUsage);
             check(
                     frameUsage,
@@ -85,10 +88,15 @@ for (FrameUsage frameUsage : run.framesAround(execution.id())) {
     }
 
     private void checkSize(RunState run) {
- long most = execution.services().limits().runBytes();
- if (run.bytes() > most) { throw StepFailed.atLimit("run_size", "The run holds more than " + most + " bytes, which is the limit (mortise.limits.run-size)."); } }
+        long most = execution.services().limits().runBytes();
+        if (run.bytes() > most) {
+            throw StepFailed.atLimit(
+                    "run_size",
+                    "The run holds more than " + most + " bytes, which is the limit (mortise.limits.run-size).");
+        }
+    }
 
-private void checkTime(FrameUsage frameUsage, Budget budget) {
+    private void checkTime(FrameUsage frameUsage, Budget budget) {
         check(
                 frameUsage,
                 budget.time()

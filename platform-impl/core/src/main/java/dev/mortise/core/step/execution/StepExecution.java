@@ -243,7 +243,8 @@ public final class StepExecution {
                 Duration.between(requireNonNullElse(attempt.progress().failingSince(), now), now);
         return guard.sleepAfter(failure, failingFor)
                 .map(sleep -> pause(
-                        WaitRequest.sleep(WaitRequest.RETRY, view().frame(), failure.getMessage(), now.plus(sleep)).endingWith(guard.outageBehind(failure).orElse(null))));
+                        WaitRequest.sleep(WaitRequest.RETRY, view().frame(), failure.getMessage(), now.plus(sleep))
+                                .endingWith(guard.outageBehind(failure).orElse(null))));
     }
 
     /** Logs what an extension threw, since nothing else will ever show its text. */

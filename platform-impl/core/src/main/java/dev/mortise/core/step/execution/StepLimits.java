@@ -5,7 +5,13 @@ import java.time.Duration;
 
 /** The limits that steps apply. */
 public record StepLimits(
-        int rounds, int callsPerRound, int turns, int delegationDepth, long toolResultBytes, long runBytes, Duration callerTool) {
+        int rounds,
+        int callsPerRound,
+        int turns,
+        int delegationDepth,
+        long toolResultBytes,
+        long runBytes,
+        Duration callerTool) {
     public static StepLimits of(Settings root) {
         Settings limits = root.under("mortise.limits");
         return new StepLimits(
@@ -14,7 +20,8 @@ public record StepLimits(
                 limits.integer("turns", 1).orElse(25),
                 limits.integer("delegation-depth", 0).orElse(8),
                 limits.bytes("tool-result").orElse(1L << 20),
-                limits.bytes("run-size").orElse(Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 8)),
-limits.duration("caller-tool").orElse(Duration.ofDays(1)));
+                limits.bytes("run-size")
+                        .orElse(Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 8)),
+                limits.duration("caller-tool").orElse(Duration.ofDays(1)));
     }
 }

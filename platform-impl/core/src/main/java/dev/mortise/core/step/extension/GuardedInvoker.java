@@ -1,9 +1,4 @@
 package dev.mortise.core.step.extension;
-import dev.mortise.core.policy.queue.Limit;
-import java.util.Optional;
-import dev.mortise.core.policy.GuardTarget;
-import java.time.Duration;
-import dev.mortise.core.policy.CallListener;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,15 +6,19 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.StepContext;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.policy.CallGuard;
+import dev.mortise.core.policy.CallListener;
 import dev.mortise.core.policy.CalleeException;
 import dev.mortise.core.policy.FailedTry;
+import dev.mortise.core.policy.GuardTarget;
+import dev.mortise.core.policy.queue.Limit;
 import dev.mortise.core.step.AbortSignal;
-import dev.mortise.core.step.StepAttempt;
 import dev.mortise.core.step.execution.PendingWrites;
 import dev.mortise.core.step.execution.StepExecution;
 import dev.mortise.core.step.execution.StepFailed;
 import dev.mortise.core.step.execution.StepServices;
 import dev.mortise.core.step.model.TextSink;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
@@ -39,12 +38,18 @@ public record GuardedInvoker(
     }
 
     /** @throws Failure once the guard has given up */
-    public <T> T call(CallGuard guard, Class<T> type, Code<T> code) { return call(guard, type, () -> {}, code); }
+    public <T> T call(CallGuard guard, Class<T> type, Code<T> code) {
+        return call(guard, type, () -> {}, code);
+    }
 
-/** @param starting runs once, when the first try has its turn */
-public <T> T call(CallGuard guard, Class<T> type, Runnable starting, Code<T> code) {
- try {
-   return guard.call(execution.attempt().run().user().id(), type, () -> tryOnce(code, Optional.of(guard)), new Journaling(starting));
+    /** @param starting runs once, when the first try has its turn */
+    public <T> T call(CallGuard guard, Class<T> type, Runnable starting, Code<T> code) {
+        try {
+            return guard.call(
+                    execution.attempt().run().user().id(),
+                    type,
+                    () -> tryOnce(code, Optional.of(guard)),
+                    new Journaling(starting));
         } catch (Failure failure) {
             abort.check();
             if (failure.getCause() instanceof StepFailed inHook) {
@@ -54,16 +59,20 @@ public <T> T call(CallGuard guard, Class<T> type, Runnable starting, Code<T> cod
         }
     }
 
-    public <T> T tryOnce(Code<T> code) throws CalleeException, InterruptedException { return tryOnce(code, Optional.empty()); }
+    public <T> T tryOnce(Code<T> code) throws CalleeException, InterruptedException {
+        return tryOnce(code, Optional.empty());
+    }
 
-private <T> T tryOnce(Code<T> code, Optional<CallGuard> guard) throws CalleeException, InterruptedException {
+    private <T> T tryOnce(Code<T> code, Optional<CallGuard> guard) throws CalleeException, InterruptedException {
         StepServices services = execution.services();
         var stop = new AbortSignal(services.executor());
         PendingWrites branch = pendingWrites.branch();
         var context = ContextProxy.of(new ExtensionContext(execution, called, branch, stop, text) {
- @Override public void reportRateLimit(long limit, long remaining, Duration resetsIn) {
-   guard.ifPresent(own -> own.queue().reportLimit(limit, remaining, resetsIn));
- }});
+            @Override
+            public void reportRateLimit(long limit, long remaining, Duration resetsIn) {
+                guard.ifPresent(own -> own.queue().reportLimit(limit, remaining, resetsIn));
+            }
+        });
         var task = new FutureTask<>(services.observer()
                 .carry(() -> stop.during(() -> called.origin().boundary().enter(() -> code.run(context)))));
         if (abort.isFired()) {
@@ -85,19 +94,34 @@ private <T> T tryOnce(Code<T> code, Optional<CallGuard> guard) throws CalleeExce
     }
 
     private final class Journaling implements CallListener {
- private final Runnable starting;
+        private final Runnable starting;
 
- Journaling(Runnable starting) { this.starting = starting; }
+        Journaling(Runnable starting) {
+            this.starting = starting;
+        }
 
- @Override public void starting() { starting.run(); }
+        @Override
+        public void starting() {
+            starting.run();
+        }
 
- @Override public void retrying(FailedTry failedTry) { record(new Fact.CallRetried(execution.id(), failedTry.target(), failedTry.code(), failedTry.message())); }
+        @Override
+        public void retrying(FailedTry failedTry) {
+            record(new Fact.CallRetried(execution.id(), failedTry.target(), failedTry.code(), failedTry.message()));
+        }
 
- @Override public void queued(GuardTarget target, Limit limit) { record(new Fact.CallQueued(execution.id(), target.toString(), limit.word())); }
+        @Override
+        public void queued(GuardTarget target, Limit limit) {
+            record(new Fact.CallQueued(execution.id(), target.toString(), limit.word()));
+        }
 
- /** A guard tries nothing more for an attempt that was given up, so then there is nothing to journal. */
- private void record(Fact fact) { if (!abort.isFired()) { execution.attempt().journal().record(fact); } }
-}
+        /** A guard tries nothing more for an attempt that was given up, so then there is nothing to journal. */
+        private void record(Fact fact) {
+            if (!abort.isFired()) {
+                execution.attempt().journal().record(fact);
+            }
+        }
+    }
 
     /** A hook that failed inside the callee is no fault of the callee's, so it is neither retried nor counted. */
     private Throwable reported(Throwable thrown) {

@@ -63,8 +63,10 @@ public final class ModelCall {
         while (next != null && !failures.containsKey(next)) {
             try {
                 ModelResponse response = call(find(next), request);
-if (!failures.isEmpty()) { guard().ifPresent(own -> own.availability().succeeded()); }
-return response;
+                if (!failures.isEmpty()) {
+                    guard().ifPresent(own -> own.availability().succeeded());
+                }
+                return response;
             } catch (Failure failure) {
                 failures.put(next, failure);
             }

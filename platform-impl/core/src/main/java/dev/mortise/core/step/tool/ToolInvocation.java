@@ -22,10 +22,10 @@ import java.util.concurrent.CancellationException;
 /** Runs a tool under its guard, and tells the observer what became of the call. */
 record ToolInvocation(StepExecution execution, ToolCall call) {
     /**
- * @param starting runs when the call has its turn, and never if it gets none
- * @throws Failure once the guard has given up
- */
-ToolResult call(ToolDefinition tool, Runnable starting) {
+     * @param starting runs when the call has its turn, and never if it gets none
+     * @throws Failure once the guard has given up
+     */
+    ToolResult call(ToolDefinition tool, Runnable starting) {
         return observer()
                 .toolCall(
                         execution.callSite(tool.origin()),
@@ -33,7 +33,8 @@ ToolResult call(ToolDefinition tool, Runnable starting) {
                         () -> invoker(tool)
                                 .call(
                                         guard(tool),
-                                        ToolResult.class, starting,
+                                        ToolResult.class,
+                                        starting,
                                         context -> normalize(tool, tool.body().call(call.arguments(), context))));
     }
 

@@ -37,7 +37,8 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
         ToolDefinition tool = execution.agent().tools().get(asked.name());
         boolean sure = tool != null
                 && execution.attempt().progress().attempt() == 0
-                && !tool.spec().approval() && !new ToolInvocation(execution, asked).guard(tool).mayQueue()
+                && !tool.spec().approval()
+                && !new ToolInvocation(execution, asked).guard(tool).mayQueue()
                 && !execution.hooks().anyAt(HookPoint.BEFORE_TOOL)
                 && ArgumentCheck.violations(tool, asked).isEmpty();
         new BudgetCheck(execution).checkToolCall();
@@ -115,10 +116,12 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
 
     private List<Fact> make(ToolDefinition tool, ToolCall call) {
         var run = new ToolInvocation(execution, call);
-Runnable start = beganWithClaim(call) ? () -> {} : () -> new BudgetCheck(execution).startTool(started(call));
-// A call that a crash finds in the queue has had no effect, so its start is not recorded until it has its turn.
-boolean mayQueue = run.guard(tool).mayQueue();
-if (!mayQueue) { start.run(); }
+        Runnable start = beganWithClaim(call) ? () -> {} : () -> new BudgetCheck(execution).startTool(started(call));
+        // A call that a crash finds in the queue has had no effect, so its start is not recorded until it has its turn.
+        boolean mayQueue = run.guard(tool).mayQueue();
+        if (!mayQueue) {
+            start.run();
+        }
         ToolResult result;
         try {
             result = run.call(tool, mayQueue ? start : () -> {});

@@ -1,12 +1,14 @@
 package dev.mortise.core.policy.queue;
-import org.junit.jupiter.api.Test;
-import java.util.Optional;
-import java.util.List;
-import java.time.Duration;
-import java.util.concurrent.CopyOnWriteArrayList;
+
+import static dev.mortise.core.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.mortise.core.rig.Rig.eventually;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
 
 class CallQueueTest {
     static final Duration HOUR = Duration.ofHours(1);
@@ -51,7 +53,8 @@ class CallQueueTest {
         CallQueue queue = bulkhead(HOUR);
         CallQueue.Ticket first = queue.ticket("ann", listener);
         first.enter();
-        List.of("ann1", "ann2", "ann3", "bob1", "bob2", "cy_1").forEach(label -> queue(queue, label.substring(0, 3), label));
+        List.of("ann1", "ann2", "ann3", "bob1", "bob2", "cy_1")
+                .forEach(label -> queue(queue, label.substring(0, 3), label));
 
         first.leave();
 
@@ -88,10 +91,12 @@ class CallQueueTest {
 
     @Test
     void aCallThatCannotStartInTimeIsToldAtOnce() throws Exception {
-        var queue = new CallQueue(new CallQueue.Limits(HOUR, Optional.empty(), Optional.of(new CallQueue.Rate(1, Duration.ofDays(1))), Optional.empty()));
+        var queue = new CallQueue(new CallQueue.Limits(
+                HOUR, Optional.empty(), Optional.of(new CallQueue.Rate(1, Duration.ofDays(1))), Optional.empty()));
         queue.ticket("ann", listener).enter();
 
         assertThatThrownBy(queue.ticket("ann", listener)::enter)
-                .isInstanceOfSatisfying(QueueTimeout.class, late -> assertThat(late.closedFor()).isGreaterThan(HOUR));
+                .isInstanceOfSatisfying(
+                        QueueTimeout.class, late -> assertThat(late.closedFor()).isGreaterThan(HOUR));
     }
 }

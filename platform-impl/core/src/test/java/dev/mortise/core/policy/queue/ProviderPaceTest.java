@@ -1,20 +1,21 @@
 package dev.mortise.core.policy.queue;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.ArrayDeque;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.Queue;
-import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Bursts against models of providers, on a simulated clock. */
 class ProviderPaceTest {
@@ -86,7 +87,8 @@ class ProviderPaceTest {
     void strayRefusalsDoNotThrottleTheRest() {
         var random = new Random(1);
 
-        assertThat(burst(3_000, time -> random.nextInt(50) == 0 ? 0 : ACCEPTED).seconds()).isLessThan(30);
+        assertThat(burst(3_000, time -> random.nextInt(50) == 0 ? 0 : ACCEPTED).seconds())
+                .isLessThan(30);
     }
 
     @Test
@@ -111,10 +113,14 @@ class ProviderPaceTest {
     static Result burst(int runs, DoubleUnaryOperator provider) {
         var pace = new ProviderPace(0.5, 60);
         Queue<Reply> replies = new ArrayDeque<>();
-        Queue<Double> ready = new PriorityQueue<>(IntStream.range(0, runs).mapToObj(n -> n / 200.0).toList());
+        Queue<Double> ready = new PriorityQueue<>(
+                IntStream.range(0, runs).mapToObj(n -> n / 200.0).toList());
         int calls = 0;
         double now = 0;
-        for (; !ready.isEmpty() || !replies.isEmpty(); now += TICK) { if (now > 5_000) { throw new AssertionError(ready.size() + " calls never got through"); }
+        for (; !ready.isEmpty() || !replies.isEmpty(); now += TICK) {
+            if (now > 5_000) {
+                throw new AssertionError(ready.size() + " calls never got through");
+            }
             while (!replies.isEmpty() && replies.element().time() <= now) {
                 Reply reply = replies.remove();
                 if (reply.asked() == ACCEPTED) {

@@ -1,5 +1,4 @@
 package dev.mortise.models.common.error;
-import java.net.SocketException;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import dev.mortise.api.Settings;
 import dev.mortise.api.Usage;
 import dev.mortise.models.common.config.ModelEndpoint;
 import java.net.ConnectException;
+import java.net.SocketException;
 import java.net.http.HttpHeaders;
 import java.nio.channels.UnresolvedAddressException;
 import java.util.Objects;
@@ -55,8 +55,12 @@ public final class ModelFailures {
             what = " did not finish" + quote(requireNonNullElse(cause.getMessage(), cause.toString()));
         }
         // Any other cause is left out, since the client's own messages quote what the server sent.
-Failure failure = Failure.retryable(Failure.UNAVAILABLE, subject + what);
-return Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause).filter(SocketException.class::isInstance).reduce((outer, inner) -> inner).map(failure::causedBy).orElse(failure);
+        Failure failure = Failure.retryable(Failure.UNAVAILABLE, subject + what);
+        return Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause)
+                .filter(SocketException.class::isInstance)
+                .reduce((outer, inner) -> inner)
+                .map(failure::causedBy)
+                .orElse(failure);
     }
 
     public Failure ofUnreadable(String text) {

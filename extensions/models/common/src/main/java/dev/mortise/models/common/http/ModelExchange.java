@@ -61,7 +61,8 @@ public final class ModelExchange implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw failures.ofConnection(e);
         }
-        headers = response.headers(); RateLimitHeaders.in(headers).ifPresent(attempt::report);
+        headers = response.headers();
+        RateLimitHeaders.in(headers).ifPresent(attempt::report);
         if (response.statusCode() / 100 != 2) {
             throw failures.ofStatus(response.statusCode(), headers, withoutTokens(errorText()));
         }

@@ -1,11 +1,11 @@
 package dev.mortise.models.common.http;
-import java.time.Instant;
-import jakarta.ws.rs.core.HttpHeaders;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.function.Function;
 
+import java.net.http.HttpHeaders;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** What a reply's headers say of the provider's limit on requests, in OpenAI's way or in Anthropic's. */
 record RateLimitHeaders(long limit, long remaining, Duration resetsIn) {
@@ -15,12 +15,15 @@ record RateLimitHeaders(long limit, long remaining, Duration resetsIn) {
     }
 
     private static Optional<RateLimitHeaders> named(String pattern, HttpHeaders headers) {
-        Function<String, String> value = part -> headers.firstValue(pattern.replace("%s", part)).orElse("");
-        if (!value.apply("limit").matches("\\d{1,15}") || !value.apply("remaining").matches("\\d{1,15}")) {
+        Function<String, String> value =
+                part -> headers.firstValue(pattern.replace("%s", part)).orElse("");
+        if (!value.apply("limit").matches("\\d{1,15}")
+                || !value.apply("remaining").matches("\\d{1,15}")) {
             return Optional.empty();
         }
         return timeUntil(value.apply("reset"))
-                .map(reset -> new RateLimitHeaders(Long.parseLong(value.apply("limit")), Long.parseLong(value.apply("remaining")), reset));
+                .map(reset -> new RateLimitHeaders(
+                        Long.parseLong(value.apply("limit")), Long.parseLong(value.apply("remaining")), reset));
     }
 
     /** A length such as {@code 6m0s} or {@code 120ms}, or a time. */
@@ -29,7 +32,10 @@ record RateLimitHeaders(long limit, long remaining, Duration resetsIn) {
             if (reset.matches("\\d{1,9}ms")) {
                 return Optional.of(Duration.ofMillis(Long.parseLong(reset.replace("ms", ""))));
             }
-            return Optional.of(reset.contains(":") ? Duration.between(Instant.now(), Instant.parse(reset)) : Duration.parse("PT" + reset))
+            return Optional.of(
+                            reset.contains(":")
+                                    ? Duration.between(Instant.now(), Instant.parse(reset))
+                                    : Duration.parse("PT" + reset))
                     .filter(time -> time.toDays() < 7);
         } catch (DateTimeParseException e) {
             return Optional.empty();

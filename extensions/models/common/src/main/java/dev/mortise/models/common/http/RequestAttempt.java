@@ -66,9 +66,11 @@ public final class RequestAttempt {
         return LenientJson.read(sent);
     }
 
-    void report(RateLimitHeaders said) { context.reportRateLimit(said.limit(), said.remaining(), said.resetsIn()); }
+    void report(RateLimitHeaders said) {
+        context.reportRateLimit(said.limit(), said.remaining(), said.resetsIn());
+    }
 
-void onAbort(Runnable action) {
+    void onAbort(Runnable action) {
         context.onAbort(action);
     }
 

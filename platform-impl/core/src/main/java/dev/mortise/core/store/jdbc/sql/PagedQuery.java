@@ -1,5 +1,4 @@
 package dev.mortise.core.store.jdbc.sql;
-import java.util.stream.Stream;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.service.data.Page;
@@ -7,29 +6,34 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query that is paged by a column of increasing numbers, so that a late page costs no more than the first. */
 public final class PagedQuery {
     /** A page ends early once it holds this much, though never before its first row. */
-private static final long PAGE_BYTES = 8 << 20;
+    private static final long PAGE_BYTES = 8 << 20;
 
-private final String columns;
+    private final String columns;
     private final String table;
     private final String order;
     private final List<String> conditions = new ArrayList<>(List.of("1 = 1"));
-    private final List<Object> values = new ArrayList<>(); private @Nullable String size;
+    private final List<Object> values = new ArrayList<>();
+    private @Nullable String size;
 
-public PagedQuery(String columns, String table, String order) {
+    public PagedQuery(String columns, String table, String order) {
         this.columns = columns;
         this.table = table;
         this.order = order;
     }
 
     /** @param bytes an expression for how large a row is */
-public PagedQuery sizedBy(String bytes) { size = bytes; return this; }
+    public PagedQuery sizedBy(String bytes) {
+        size = bytes;
+        return this;
+    }
 
-/** Adds the condition, unless its value is absent. */
+    /** Adds the condition, unless its value is absent. */
     public PagedQuery where(String condition, @Nullable Object value) {
         return value == null ? this : whereAll(condition, List.of(value));
     }
@@ -62,16 +66,26 @@ public PagedQuery sizedBy(String bytes) { size = bytes; return this; }
 
     private <T> Page<T> fetch(Database database, String direction, int limit, Sql.Row<T> reader) {
         String rest = from() + " ORDER BY " + order + direction + " LIMIT ?";
-List<Long> sizes = size == null ? List.of() : select(database, "SELECT " + size + rest, limit + 1L, row -> row.getLong(1));
-int most = Math.min(limit, Sql.rowsWithin(PAGE_BYTES, sizes));
-// Without sizes, one more row is read, to tell whether there is another page.
-var rows = select(database, "SELECT " + columns + ", " + order + rest, sizes.size() > most ? most : most + 1L, row -> Map.entry(row.getLong(order), reader.read(row)));
-List<Map.Entry<Long, T>> page = rows.subList(0, Math.min(most, rows.size()));
-boolean more = !page.isEmpty() && Math.max(sizes.size(), rows.size()) > most;
-return new Page<>(page.stream().map(Map.Entry::getValue).toList(), more ? Optional.of(page.get(page.size() - 1).getKey().toString()) : Optional.empty()); }
+        List<Long> sizes =
+                size == null ? List.of() : select(database, "SELECT " + size + rest, limit + 1L, row -> row.getLong(1));
+        int most = Math.min(limit, Sql.rowsWithin(PAGE_BYTES, sizes));
+        // Without sizes, one more row is read, to tell whether there is another page.
+        var rows = select(
+                database,
+                "SELECT " + columns + ", " + order + rest,
+                sizes.size() > most ? most : most + 1L,
+                row -> Map.entry(row.getLong(order), reader.read(row)));
+        List<Map.Entry<Long, T>> page = rows.subList(0, Math.min(most, rows.size()));
+        boolean more = !page.isEmpty() && Math.max(sizes.size(), rows.size()) > most;
+        return new Page<>(
+                page.stream().map(Map.Entry::getValue).toList(),
+                more ? Optional.of(page.get(page.size() - 1).getKey().toString()) : Optional.empty());
+    }
 
-private <T> List<T> select(Database database, String query, long limit, Sql.Row<T> reader) {
- return database.read(sql -> sql.list(query, reader, Stream.concat(values.stream(), Stream.of(limit)).toArray())); }
+    private <T> List<T> select(Database database, String query, long limit, Sql.Row<T> reader) {
+        return database.read(sql -> sql.list(
+                query, reader, Stream.concat(values.stream(), Stream.of(limit)).toArray()));
+    }
 
     private static @Nullable Long position(Page.Request page) {
         try {

@@ -114,12 +114,18 @@ public final class Sql implements AutoCloseable {
     }
 
     /** How many of the first rows of these sizes fit, which is at least one; with no end if all do. */
-public static int rowsWithin(long bytes, List<Long> sizes) {
- long total = 0;
- for (int i = 0; i < sizes.size(); i++) { total += sizes.get(i); if (total > bytes && i > 0) { return i; } }
- return Integer.MAX_VALUE; }
+    public static int rowsWithin(long bytes, List<Long> sizes) {
+        long total = 0;
+        for (int i = 0; i < sizes.size(); i++) {
+            total += sizes.get(i);
+            if (total > bytes && i > 0) {
+                return i;
+            }
+        }
+        return Integer.MAX_VALUE;
+    }
 
-/** That many question marks, in brackets. */
+    /** That many question marks, in brackets. */
     public static String placeholders(int count) {
         return "(?" + ", ?".repeat(count - 1) + ")";
     }

@@ -44,5 +44,11 @@ public record DueWorkTable(Database database) implements DueWork {
                 database.read(sql -> sql.number("SELECT count(*) FROM mortise_due_work WHERE kind = ?", kind)));
     }
 
-@Override public int countFor(String kind, String owner) { return Math.toIntExact(database.read(sql -> sql.number("SELECT count(*) FROM mortise_due_work d JOIN mortise_runs r ON r.id = d.id WHERE d.kind = ? AND r.owner = ?", kind, owner))); }
+    @Override
+    public int countFor(String kind, String owner) {
+        return Math.toIntExact(database.read(sql -> sql.number(
+                "SELECT count(*) FROM mortise_due_work d JOIN mortise_runs r ON r.id = d.id WHERE d.kind = ? AND r.owner = ?",
+                kind,
+                owner)));
+    }
 }

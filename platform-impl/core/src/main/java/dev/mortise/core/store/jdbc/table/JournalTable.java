@@ -20,9 +20,10 @@ import java.util.Set;
 public final class JournalTable implements Journal {
     private static final String INSERT =
             "INSERT INTO mortise_journal (run_id, seq, format, written_at, facts) VALUES (?, ?, ?, ?, ?)";
-    private static final String FROM_COMMIT = " FROM mortise_journal WHERE run_id = ? AND seq >= (SELECT coalesce(max(seq), 0) FROM mortise_journal WHERE run_id = ? AND seq <= ?) ORDER BY seq LIMIT ?";
-private static final long BYTES_PER_READ = 256 << 10;
-private static final int IDS_PER_QUERY = 500;
+    private static final String FROM_COMMIT =
+            " FROM mortise_journal WHERE run_id = ? AND seq >= (SELECT coalesce(max(seq), 0) FROM mortise_journal WHERE run_id = ? AND seq <= ?) ORDER BY seq LIMIT ?";
+    private static final long BYTES_PER_READ = 256 << 10;
+    private static final int IDS_PER_QUERY = 500;
 
     private final Database database;
     private final CommitClauses clauses;
@@ -71,9 +72,16 @@ private static final int IDS_PER_QUERY = 500;
     @Override
     public List<JournalEntry> entries(String runId, long afterSeq, int commits) {
         // The first commit may hold only entries that the caller has, so it does not count.
-long more = commits == Integer.MAX_VALUE ? commits : Math.min(commits, commitsWithinOneRead(runId, afterSeq, commits));
-List<Row> rows = database.read(sql -> sql.list("SELECT seq, format, written_at, facts" + FROM_COMMIT,
-  row -> new Row(row.getLong(1), row.getInt(2), Sql.instant(row, 3), row.getBytes(4)), runId, runId, afterSeq, more + 1));
+        long more = commits == Integer.MAX_VALUE
+                ? commits
+                : Math.min(commits, commitsWithinOneRead(runId, afterSeq, commits));
+        List<Row> rows = database.read(sql -> sql.list(
+                "SELECT seq, format, written_at, facts" + FROM_COMMIT,
+                row -> new Row(row.getLong(1), row.getInt(2), Sql.instant(row, 3), row.getBytes(4)),
+                runId,
+                runId,
+                afterSeq,
+                more + 1));
         List<JournalEntry> entries = new ArrayList<>();
         for (Row row : rows) {
             long seq = row.seq();
@@ -102,10 +110,12 @@ List<Row> rows = database.read(sql -> sql.list("SELECT seq, format, written_at, 
     }
 
     private int commitsWithinOneRead(String runId, long afterSeq, int commits) {
- List<Long> sizes = database.read(sql -> sql.list("SELECT length(facts)" + FROM_COMMIT, row -> row.getLong(1), runId, runId, afterSeq, commits + 1L));
- return Sql.rowsWithin(BYTES_PER_READ, sizes.stream().skip(1).toList()); }
+        List<Long> sizes = database.read(sql -> sql.list(
+                "SELECT length(facts)" + FROM_COMMIT, row -> row.getLong(1), runId, runId, afterSeq, commits + 1L));
+        return Sql.rowsWithin(BYTES_PER_READ, sizes.stream().skip(1).toList());
+    }
 
-/** Another node may have ended the run and erased it, and with it the row that this commit would have met. */
+    /** Another node may have ended the run and erased it, and with it the row that this commit would have met. */
     private boolean wasErased(Sql sql, Commit commit) throws SQLException {
         return database.isShared()
                 && commit.before() != null

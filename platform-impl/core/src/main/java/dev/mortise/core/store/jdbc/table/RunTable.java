@@ -38,17 +38,17 @@ public final class RunTable implements RunIndex, Projection {
     static final String INCOMPLETE = "status <> 'COMPLETED'";
 
     private static final String COLUMNS = ", id, agent, session_id, owner, created_at";
-private static final String LISTED = "coalesce(abridged, summary)" + COLUMNS;
-private static final String SELECT = "SELECT summary" + COLUMNS + " FROM mortise_runs";
-private static final String SELECT_LISTED = "SELECT " + LISTED + " FROM mortise_runs";
+    private static final String LISTED = "coalesce(abridged, summary)" + COLUMNS;
+    private static final String SELECT = "SELECT summary" + COLUMNS + " FROM mortise_runs";
+    private static final String SELECT_LISTED = "SELECT " + LISTED + " FROM mortise_runs";
     private static final int FEW = 10_000;
 
     private final Database database;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
-private record Stored(byte[] whole, byte @Nullable [] abridged) {}
+    private record Stored(byte[] whole, byte @Nullable [] abridged) {}
 
-public RunTable(Database database) {
+    public RunTable(Database database) {
         this.database = database;
     }
 
@@ -85,8 +85,11 @@ public RunTable(Database database) {
 
     @Override
     public List<Running> running() {
- return database.read(sql -> sql.list("SELECT id, owner, (SELECT sum(length(facts)) FROM mortise_journal WHERE run_id = id), parent_id FROM mortise_runs WHERE status = 'RUNNING' AND " + INCOMPLETE + " ORDER BY ordinal",
-   row -> new Running(row.getString(1), row.getString(2), row.getLong(3), row.getString(4) != null))); }
+        return database.read(sql -> sql.list(
+                "SELECT id, owner, (SELECT sum(length(facts)) FROM mortise_journal WHERE run_id = id), parent_id FROM mortise_runs WHERE status = 'RUNNING' AND "
+                        + INCOMPLETE + " ORDER BY ordinal",
+                row -> new Running(row.getString(1), row.getString(2), row.getLong(3), row.getString(4) != null)));
+    }
 
     @Override
     public List<String> lastActive(Duration within, int most) {
@@ -132,7 +135,8 @@ public RunTable(Database database) {
     @Override
     public List<Run> parents(SessionId session) {
         return database.read(sql -> sql.list(
-                SELECT_LISTED + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
+                SELECT_LISTED
+                        + " r WHERE session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs c WHERE c.parent_id = r.id)",
                 RunTable::read,
                 session.id(),
                 session.owner()));
@@ -208,7 +212,9 @@ public RunTable(Database database) {
                             request == null ? null : request.digest(),
                             state.createdAt(),
                             state.endedAt().orElse(null),
-                            summary.whole(), summary.abridged(), run.parent())) {
+                            summary.whole(),
+                            summary.abridged(),
+                            run.parent())) {
                 throw IdempotentRequest.keyReused();
             }
         };
@@ -219,18 +225,25 @@ public RunTable(Database database) {
         sql.update(
                 "UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ?, abridged = ? WHERE id = ?",
                 status.name(),
-                endedAt, summary.whole(), summary.abridged(), runId);
+                endedAt,
+                summary.whole(),
+                summary.abridged(),
+                runId);
     }
 
     /** A run whose state has outgrown the database must still be able to fail. Its journal keeps the state. */
     private Stored summaryOf(RunState state) {
- RunSummary summary = RunSummary.of(state);
- byte[] whole = Codec.encode(summary);
- if (whole.length > database.largestStatement() && summary.error().isPresent()) { return new Stored(Codec.encode(summary.withoutValues()), null); }
- return new Stored(whole, summary.isLarge() ? Codec.encode(summary.withoutValues()) : null); }
+        RunSummary summary = RunSummary.of(state);
+        byte[] whole = Codec.encode(summary);
+        if (whole.length > database.largestStatement() && summary.error().isPresent()) {
+            return new Stored(Codec.encode(summary.withoutValues()), null);
+        }
+        return new Stored(whole, summary.isLarge() ? Codec.encode(summary.withoutValues()) : null);
+    }
 
     private PagedQuery matching(RunFilter filter) {
-        PagedQuery runs = new PagedQuery(LISTED, "mortise_runs", "ordinal").sizedBy("coalesce(length(abridged), length(summary))")
+        PagedQuery runs = new PagedQuery(LISTED, "mortise_runs", "ordinal")
+                .sizedBy("coalesce(length(abridged), length(summary))")
                 .where("agent = ?", filter.agent())
                 .where("session_id = ?", filter.sessionId())
                 .where("owner = ?", filter.user());
@@ -292,6 +305,7 @@ public RunTable(Database database) {
                 Optional.of(reason),
                 Optional.empty(),
                 Sql.instant(row, 6),
-                Optional.of(endedAt), false);
+                Optional.of(endedAt),
+                false);
     }
 }

@@ -1,5 +1,4 @@
 package dev.mortise.core.store.jdbc.table;
-import java.util.LinkedHashMap;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
@@ -18,7 +17,7 @@ import jakarta.json.JsonValue;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,10 +31,11 @@ public final class SessionTable implements SessionStore, Projection {
 
     private static final int ROWS_PER_READ = 1_000;
 
-/** The size of a history is only an estimate, and must not cost more as the session grows. */
-private static final String RECENT_BYTES = "(SELECT sum(size) FROM (SELECT length(messages) AS size" + TRANSCRIPTS + " ORDER BY position DESC LIMIT 256) recent)";
+    /** The size of a history is only an estimate, and must not cost more as the session grows. */
+    private static final String RECENT_BYTES = "(SELECT sum(size) FROM (SELECT length(messages) AS size" + TRANSCRIPTS
+            + " ORDER BY position DESC LIMIT 256) recent)";
 
-private final Database database;
+    private final Database database;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Transcribed(byte[] messages, byte @Nullable [] unclaimed) {}
@@ -78,7 +78,8 @@ private final Database database;
 
     @Override
     public Page<Message> messages(SessionId session, Page.Request page) {
-        Page<List<Message>> runs = new PagedQuery("messages", "mortise_transcripts", "position").sizedBy("length(messages)")
+        Page<List<Message>> runs = new PagedQuery("messages", "mortise_transcripts", "position")
+                .sizedBy("length(messages)")
                 .where("session_id = ?", session.id())
                 .where("owner = ?", session.owner())
                 .oldestFirst(database, page, row -> Codec.messages(row.getBytes(1)));
@@ -89,21 +90,36 @@ private final Database database;
     public HistoryRange between(SessionId session, long from, long to) {
         List<Message> messages = new ArrayList<>();
         Map<String, JsonValue> unclaimed = new LinkedHashMap<>();
-        Page<Transcribed> rows = new PagedQuery("messages, unclaimed", "mortise_transcripts", "position").sizedBy("length(messages) + coalesce(length(unclaimed), 0)")
-  .whereAll("session_id = ? AND owner = ? AND position >= ? AND position < ?", List.of(session.id(), session.owner(), from, to))
-  .oldestFirst(database, Page.Request.first(ROWS_PER_READ), row -> new Transcribed(row.getBytes(1), row.getBytes(2)));
-for (Transcribed row : rows.items()) {
-  messages.addAll(Codec.messages(row.messages()));
-  if (row.unclaimed() != null) { unclaimed.putAll(Codec.state(row.unclaimed())); }
-}
-return new HistoryRange(messages, unclaimed, rows.next().map(last -> Long.parseLong(last) + 1).orElse(to));
+        Page<Transcribed> rows = new PagedQuery("messages, unclaimed", "mortise_transcripts", "position")
+                .sizedBy("length(messages) + coalesce(length(unclaimed), 0)")
+                .whereAll(
+                        "session_id = ? AND owner = ? AND position >= ? AND position < ?",
+                        List.of(session.id(), session.owner(), from, to))
+                .oldestFirst(
+                        database,
+                        Page.Request.first(ROWS_PER_READ),
+                        row -> new Transcribed(row.getBytes(1), row.getBytes(2)));
+        for (Transcribed row : rows.items()) {
+            messages.addAll(Codec.messages(row.messages()));
+            if (row.unclaimed() != null) {
+                unclaimed.putAll(Codec.state(row.unclaimed()));
+            }
+        }
+        return new HistoryRange(
+                messages,
+                unclaimed,
+                rows.next().map(last -> Long.parseLong(last) + 1).orElse(to));
     }
 
     @Override
     public Fact.SessionJoined nextPosition(SessionId session) {
         return database.read(sql -> sql.first(
                         "SELECT position, state, " + RECENT_BYTES + TRANSCRIPTS + " ORDER BY position DESC LIMIT 1",
-                        row -> new Fact.SessionJoined(row.getLong(1) + 1, Codec.state(row.getBytes(2)), row.getLong(3)), session.id(), session.owner(), session.id(), session.owner()))
+                        row -> new Fact.SessionJoined(row.getLong(1) + 1, Codec.state(row.getBytes(2)), row.getLong(3)),
+                        session.id(),
+                        session.owner(),
+                        session.id(),
+                        session.owner()))
                 .orElseGet(() -> new Fact.SessionJoined(0, Map.of()));
     }
 

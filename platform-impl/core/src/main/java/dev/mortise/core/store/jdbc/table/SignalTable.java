@@ -26,19 +26,37 @@ public final class SignalTable implements SignalStore {
     }
 
     @Override
-    public long add(String key, User sender, JsonValue answer, Instant now, Optional<IdempotentRequest> request, long allowance) {
-User plain = sender.withClaims(Map.of());
-byte[] body = Codec.encode(new Body(plain, answer));
-byte[] from = Codec.encode(plain);
-long size = (long) body.length + OVERHEAD_BYTES;
-return database.writeOrRefuse(sql -> {
- if (allowance < Long.MAX_VALUE && sql.number("SELECT sum(size) FROM mortise_signals WHERE owner = ?", sender.id()) + size > allowance) {
-   throw Failure.permanent(Failure.OVERLOADED, "No question waits for this signal, and with it the user's unclaimed signals would pass " + allowance + " bytes (mortise.limits.unclaimed-signals). Send it when its question is asked, or withdraw others.");
- }
+    public long add(
+            String key,
+            User sender,
+            JsonValue answer,
+            Instant now,
+            Optional<IdempotentRequest> request,
+            long allowance) {
+        User plain = sender.withClaims(Map.of());
+        byte[] body = Codec.encode(new Body(plain, answer));
+        byte[] from = Codec.encode(plain);
+        long size = (long) body.length + OVERHEAD_BYTES;
+        return database.writeOrRefuse(sql -> {
+            if (allowance < Long.MAX_VALUE
+                    && sql.number("SELECT sum(size) FROM mortise_signals WHERE owner = ?", sender.id()) + size
+                            > allowance) {
+                throw Failure.permanent(
+                        Failure.OVERLOADED,
+                        "No question waits for this signal, and with it the user's unclaimed signals would pass "
+                                + allowance
+                                + " bytes (mortise.limits.unclaimed-signals). Send it when its question is asked, or withdraw others.");
+            }
             long ordinal = database.dialect()
                     .insertNumbered(
                             sql,
-                            "INSERT INTO mortise_signals (signal_key, created_at, body, owner, sender, size) VALUES (?, ?, ?, ?, ?, ?)", key, now, body, sender.id(), from, size);
+                            "INSERT INTO mortise_signals (signal_key, created_at, body, owner, sender, size) VALUES (?, ?, ?, ?, ?, ?)",
+                            key,
+                            now,
+                            body,
+                            sender.id(),
+                            from,
+                            size);
             if (request.isEmpty()
                     || database.dialect()
                             .insertIfAbsent(
@@ -63,18 +81,36 @@ return database.writeOrRefuse(sql -> {
 
     @Override
     public List<Signal> unused(String key) {
- return database.read(sql -> sql.list("SELECT ordinal, sender FROM mortise_signals WHERE signal_key = ? ORDER BY ordinal", row -> Map.entry(row.getLong(1), Optional.ofNullable(row.getBytes(2))), key))
-   .stream()
-   // Format 1 kept the sender in the body alone.
-   .flatMap(row -> row.getValue().map(sender -> Codec.decode(sender, User.class)).or(() -> bodyOf(row.getKey()).map(Body::sender)).map(sender -> new Signal(row.getKey(), sender)).stream())
-   .toList(); }
+        return database
+                .read(sql -> sql.list(
+                        "SELECT ordinal, sender FROM mortise_signals WHERE signal_key = ? ORDER BY ordinal",
+                        row -> Map.entry(row.getLong(1), Optional.ofNullable(row.getBytes(2))),
+                        key))
+                .stream()
+                // Format 1 kept the sender in the body alone.
+                .flatMap(row -> row
+                        .getValue()
+                        .map(sender -> Codec.decode(sender, User.class))
+                        .or(() -> bodyOf(row.getKey()).map(Body::sender))
+                        .map(sender -> new Signal(row.getKey(), sender))
+                        .stream())
+                .toList();
+    }
 
-@Override public Optional<JsonValue> answerOf(long ordinal) { return bodyOf(ordinal).map(Body::answer); }
+    @Override
+    public Optional<JsonValue> answerOf(long ordinal) {
+        return bodyOf(ordinal).map(Body::answer);
+    }
 
-@Override public int withdraw(String key, User sender) {
- List<List<Long>> own = unused(key).stream().filter(signal -> signal.sender().id().equals(sender.id())).map(signal -> List.of(signal.ordinal())).toList();
- database.erase(sql -> sql.updateAll("DELETE FROM mortise_signals WHERE ordinal = ?", own));
- return own.size(); }
+    @Override
+    public int withdraw(String key, User sender) {
+        List<List<Long>> own = unused(key).stream()
+                .filter(signal -> signal.sender().id().equals(sender.id()))
+                .map(signal -> List.of(signal.ordinal()))
+                .toList();
+        database.erase(sql -> sql.updateAll("DELETE FROM mortise_signals WHERE ordinal = ?", own));
+        return own.size();
+    }
 
     @Override
     public List<String> keysWithQuestions() {
@@ -89,9 +125,14 @@ return database.writeOrRefuse(sql -> {
         }
     }
 
-    private Optional<Body> bodyOf(long ordinal) { return database.read(sql -> sql.first("SELECT body FROM mortise_signals WHERE ordinal = ?", row -> Codec.decode(row.getBytes(1), Body.class), ordinal)); }
+    private Optional<Body> bodyOf(long ordinal) {
+        return database.read(sql -> sql.first(
+                "SELECT body FROM mortise_signals WHERE ordinal = ?",
+                row -> Codec.decode(row.getBytes(1), Body.class),
+                ordinal));
+    }
 
-private static Optional<Long> sent(Sql sql, User sender, IdempotentRequest request) throws SQLException {
+    private static Optional<Long> sent(Sql sql, User sender, IdempotentRequest request) throws SQLException {
         var earlier = sql.first(
                 "SELECT request_hash, signal_ordinal FROM mortise_signal_requests WHERE owner = ? AND request_key = ?",
                 row -> Map.entry(row.getString(1), row.getLong(2)),

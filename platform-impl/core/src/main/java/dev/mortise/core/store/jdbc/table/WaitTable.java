@@ -47,7 +47,8 @@ public final class WaitTable implements WaitIndex, Projection {
                     wait.owner(),
                     NameLists.join(wait.roles()),
                     wait.signalKey().orElse(null),
-                    wait.expiresAt().orElse(null), wait.pause().outage(),
+                    wait.expiresAt().orElse(null),
+                    wait.pause().outage(),
                     body));
         }
         return Sql.Change.all(changes);
@@ -68,7 +69,8 @@ public final class WaitTable implements WaitIndex, Projection {
             rights.add(NameLists.holds("roles"));
             values.add(NameLists.join(List.of(role)));
         }
-        return new PagedQuery("body", "mortise_waits", "ordinal").sizedBy("length(body)")
+        return new PagedQuery("body", "mortise_waits", "ordinal")
+                .sizedBy("length(body)")
                 .whereIn("kind", List.of(Wait.APPROVAL, Wait.QUESTION))
                 .whereAll("(" + String.join(" OR ", rights) + ")", values)
                 .oldestFirst(database, page, WaitTable::read);
@@ -92,11 +94,21 @@ public final class WaitTable implements WaitIndex, Projection {
                 sql.list("SELECT body FROM mortise_waits WHERE signal_key = ? ORDER BY ordinal", WaitTable::read, key));
     }
 
-    @Override public List<String> outages() { return database.read(sql -> sql.texts("SELECT DISTINCT outage FROM mortise_waits WHERE outage IS NOT NULL")); }
+    @Override
+    public List<String> outages() {
+        return database.read(sql -> sql.texts("SELECT DISTINCT outage FROM mortise_waits WHERE outage IS NOT NULL"));
+    }
 
-@Override public List<OpenWait> sleepingOn(String outage, int most) { return database.read(sql -> sql.list("SELECT body FROM mortise_waits WHERE outage = ? ORDER BY ordinal LIMIT ?", WaitTable::read, outage, most)); }
+    @Override
+    public List<OpenWait> sleepingOn(String outage, int most) {
+        return database.read(sql -> sql.list(
+                "SELECT body FROM mortise_waits WHERE outage = ? ORDER BY ordinal LIMIT ?",
+                WaitTable::read,
+                outage,
+                most));
+    }
 
-@Override
+    @Override
     public Map<String, Long> countByKind() {
         return database
                 .read(sql -> sql.list(
