@@ -1,4 +1,5 @@
 package dev.mortise.core.engine;
+import java.util.List;
 
 import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.events.RunSubscriptions;
@@ -65,8 +66,7 @@ public final class CommitPlanner {
                 return true;
             } else if (ours && !admission.isClosed()) {
                 AttemptId earlier = AttemptId.latest(state, step.id());
-                commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier));
-                commit.addAll(opening.facts());
+                commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier)); commit.addAll(opening.facts().isEmpty() || dispatcher.hasRoomFor(state) ? opening.facts() : List.of());
             }
         }
         return false;

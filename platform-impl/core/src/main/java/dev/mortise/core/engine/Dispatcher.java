@@ -12,7 +12,10 @@ public interface Dispatcher {
     /** Whether a commit claims the steps that it leaves pending. If it does not, the dispatcher has to come back for them. */
     boolean claimsAtOnce(RunState run, boolean runIsUnderWay);
 
-    /** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
+    /** Whether an attempt that is claimed now is likely to start at once, so that its claim may say that its tool has started. */
+default boolean hasRoomFor(RunState run) { return true; }
+
+/** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
     boolean wasLostInCrash(AttemptId attempt);
 
     /** The last server on this store crashed. It is told before {@link #recover}. */

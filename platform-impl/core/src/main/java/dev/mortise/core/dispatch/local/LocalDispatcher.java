@@ -36,8 +36,9 @@ public final class LocalDispatcher implements Dispatcher {
 
     @Override
     public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) {
-        return runIsUnderWay || threads.hasRoom(Demands.of(run));
-    }
+        return runIsUnderWay || hasRoomFor(run); }
+
+@Override public boolean hasRoomFor(RunState run) { return threads.hasRoom(Demands.of(run)); }
 
     @Override
     public void afterCrash() {

@@ -1,4 +1,6 @@
 package dev.mortise.core.policy.queue;
+import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -99,4 +101,11 @@ class CallQueueTest {
                 .isInstanceOfSatisfying(
                         QueueTimeout.class, late -> assertThat(late.closedFor()).isGreaterThan(HOUR));
     }
+
+@Test void aCallThatMayNotWaitIsNeverTurnedAwayWhileThereIsRoom() {
+ var queue = new CallQueue(new CallQueue.Limits(Duration.ZERO, Optional.empty(), Optional.empty(), Optional.empty()));
+
+ IntStream.range(0, 20_000).parallel().forEach(n -> assertThatCode(queue.ticket("ann", listener)::enter).doesNotThrowAnyException());
+
+ assertThat(queue.status().inFlight()).isEqualTo(20_000); }
 }
