@@ -6,8 +6,6 @@ import dev.mortise.api.Part;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
-import dev.mortise.core.service.AgentDirectory;
-import dev.mortise.core.service.Services;
 import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
@@ -19,7 +17,6 @@ import dev.mortise.http.protocol.RunOutcomes;
 import dev.mortise.http.security.AllowedOrigins;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import jakarta.inject.Provider;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.util.List;
@@ -49,9 +46,6 @@ public class McpProtocol implements Protocol {
 
     @Inject
     ProtectedResourceMetadata metadata;
-
-    @Inject
-    Provider<Services> services;
 
     @Override
     public String root() {
@@ -89,7 +83,7 @@ public class McpProtocol implements Protocol {
         switch (call.method()) {
             case "initialize" -> initialize(call);
             case "ping" -> call.answer(object());
-            case "tools/list" -> call.answer(object("tools", tools(access.agents())));
+            case "tools/list" -> call.answer(object("tools", tools(access)));
             case "tools/call" -> callTool(call, access);
             default -> throw call.unknownMethod();
         }
@@ -118,19 +112,18 @@ public class McpProtocol implements Protocol {
                 "serverInfo", object("name", "Mortise", "version", "1")));
     }
 
-    private static List<JsonObject> tools(AgentDirectory agents) {
-        return agents.list().stream()
+    private static List<JsonObject> tools(AgentAccess access) {
+        return access.agents().list().stream()
                 .map(agent -> object("name", agent.name(), "description", agent.description(), "inputSchema", SCHEMA))
                 .toList();
     }
 
-    /** A directory is of one moment, so each look takes a new one. */
-    private void announceChanges(ProtocolExchange exchange, AgentAccess access) {
+    private static void announceChanges(ProtocolExchange exchange, AgentAccess access) {
         exchange.admitAsWaiting();
-        var known = new AtomicInteger(tools(access.agents()).hashCode());
+        var known = new AtomicInteger(tools(access).hashCode());
         exchange.beginStream();
         exchange.onEachHeartbeat(() -> {
-            int now = tools(services.get().agents(access.user())).hashCode();
+            int now = tools(access).hashCode();
             if (known.getAndSet(now) != now) {
                 exchange.send(JsonRpcCall.notification("notifications/tools/list_changed", object()));
             }
