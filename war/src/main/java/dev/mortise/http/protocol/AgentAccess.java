@@ -1,4 +1,5 @@
 package dev.mortise.http.protocol;
+import java.util.function.Supplier;
 
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
@@ -20,7 +21,11 @@ import java.util.stream.Stream;
  * The agents and runs that one user may reach. Following a run here ends once it has ended or somebody must answer it, and goes on
  * while it only sleeps.
  */
-public record AgentAccess(User user, Runs runs, RunQueries queries, AgentDirectory agents) {
+public record AgentAccess(User user, Runs runs, RunQueries queries, Supplier<AgentDirectory> directory) {
+/** As they are now, since a stream outlasts changes of modules. */
+public AgentDirectory agents() { return directory.get(); }
+
+
 
     public CompletableFuture<Run> start(RunRequest request, Consumer<RunEvent> listener) {
         var seen = new AtomicLong();
