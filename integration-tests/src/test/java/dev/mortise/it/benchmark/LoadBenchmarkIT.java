@@ -160,7 +160,8 @@ class LoadBenchmarkIT {
     }
 
     private static void inFlight(String what, Stand stand, int runs, Map<String, String> request) throws IOException {
-        double seconds = stand.burst(stand.api, runs, request); report(
+        double seconds = stand.burst(stand.api, runs, request);
+        report(
                 "%,d in flight, %s".formatted(runs, what),
                 "%.1f s | peak memory %,d MiB",
                 seconds,

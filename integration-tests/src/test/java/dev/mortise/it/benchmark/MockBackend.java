@@ -37,15 +37,18 @@ final class MockBackend implements AutoCloseable {
     private final AtomicInteger open = new AtomicInteger();
 
     final AtomicInteger mostOpen = new AtomicInteger();
-    final AtomicLong answers = new AtomicLong(); final AtomicLong requests = new AtomicLong(); private long second; private int callsInSecond;
+    final AtomicLong answers = new AtomicLong();
+    final AtomicLong requests = new AtomicLong();
+    private long second;
+    private int callsInSecond;
     final AtomicLong callSpans = new AtomicLong();
 
     volatile Duration delay = Duration.ZERO;
-    
-/** How many calls it takes in each second of the clock. It answers the rest with 429. */
-volatile int callsPerSecond = Integer.MAX_VALUE;
 
-volatile int tokens = 1;
+    /** How many calls it takes in each second of the clock. It answers the rest with 429. */
+    volatile int callsPerSecond = Integer.MAX_VALUE;
+
+    volatile int tokens = 1;
     volatile Duration betweenTokens = Duration.ZERO;
 
     MockBackend() throws IOException {
@@ -71,8 +74,14 @@ volatile int tokens = 1;
             return;
         }
         requests.incrementAndGet();
-if (!isWithinLimit()) { try (exchange) { exchange.getResponseHeaders().set("Retry-After", "1"); exchange.sendResponseHeaders(429, -1); } return; }
-boolean calls = request.contains("get_weather") && !request.contains("\"role\":\"tool\"");
+        if (!isWithinLimit()) {
+            try (exchange) {
+                exchange.getResponseHeaders().set("Retry-After", "1");
+                exchange.sendResponseHeaders(429, -1);
+            }
+            return;
+        }
+        boolean calls = request.contains("get_weather") && !request.contains("\"role\":\"tool\"");
         Callable<Integer> reply = () -> {
             answers.addAndGet(calls ? 0 : 1);
             send(exchange, calls ? CALLING : ANSWER);
@@ -82,9 +91,14 @@ boolean calls = request.contains("get_weather") && !request.contains("\"role\":\
         var unused = timer.schedule(reply, delay.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    private synchronized boolean isWithinLimit() { long now = System.currentTimeMillis() / 1000; callsInSecond = now == second ? callsInSecond + 1 : 1; second = now; return callsInSecond <= callsPerSecond; }
+    private synchronized boolean isWithinLimit() {
+        long now = System.currentTimeMillis() / 1000;
+        callsInSecond = now == second ? callsInSecond + 1 : 1;
+        second = now;
+        return callsInSecond <= callsPerSecond;
+    }
 
-private void stream(HttpExchange exchange) throws IOException {
+    private void stream(HttpExchange exchange) throws IOException {
         exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
         exchange.sendResponseHeaders(200, 0);
         try (OutputStream body = exchange.getResponseBody()) {

@@ -1,6 +1,6 @@
 package dev.mortise.it.benchmark;
-import static dev.mortise.it.harness.Patience.eventually;
 
+import static dev.mortise.it.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Client;
@@ -64,14 +64,21 @@ final class Stand implements AutoCloseable {
     }
 
     /** Starts so many runs without waiting for any, and gives the seconds until all have completed. */
-double burst(Client user, int runs, Map<String, String> request) {
- return medianMillis(1, () -> {
-   times(runs, CALLERS, () -> user.start(request));
-   eventually().atMost(Duration.ofMinutes(10)).until(() -> api.get("/api/runs?status=running&limit=1").list("runs").isEmpty());
-   assertThat(api.get("/api/runs?status=failed&limit=3").list("runs")).isEmpty();
- }) / 1000; }
+    double burst(Client user, int runs, Map<String, String> request) {
+        return medianMillis(1, () -> {
+                    times(runs, CALLERS, () -> user.start(request));
+                    eventually()
+                            .atMost(Duration.ofMinutes(10))
+                            .until(() -> api.get("/api/runs?status=running&limit=1")
+                                    .list("runs")
+                                    .isEmpty());
+                    assertThat(api.get("/api/runs?status=failed&limit=3").list("runs"))
+                            .isEmpty();
+                })
+                / 1000;
+    }
 
-/** Keeps {@link #CALLERS} callers busy for so long. */
+    /** Keeps {@link #CALLERS} callers busy for so long. */
     Cost busy(int seconds, Runnable run) {
         long end = System.nanoTime() + Duration.ofSeconds(seconds).toNanos();
         return load(CALLERS, () -> System.nanoTime() - end < 0, run);

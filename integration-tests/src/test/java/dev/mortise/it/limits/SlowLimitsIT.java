@@ -86,7 +86,8 @@ class SlowLimitsIT {
         small.server.setting("mortise.model.main.timeout", "PT1H").crashAndRestart();
         Map<String, String> request = Map.of(
                 "agent", "stretch", "input", small.model.script(Reply.hang()).input(), "sessionId", "busy");
-        api.start(request); for (int queued = 0; queued < 40_000; queued += 50) {
+        api.start(request);
+        for (int queued = 0; queued < 40_000; queued += 50) {
             Stream.generate(() -> api.postAsync("/api/runs?wait=0", request))
                     .limit(50)
                     .toList()
@@ -95,7 +96,8 @@ class SlowLimitsIT {
 
         assertThat(api.post("/api/runs?wait=0", request).problem(429)).contains("mortise.limits.backlog");
         small.server.crashAndRestart();
-        assertThat(api.post("/api/runs?wait=0", request).header("Retry-After")).isNotEmpty(); small.as("ann").post("/api/runs?wait=0", request).expect(202);
+        assertThat(api.post("/api/runs?wait=0", request).header("Retry-After")).isNotEmpty();
+        small.as("ann").post("/api/runs?wait=0", request).expect(202);
     }
 
     private Answer upload(Path jar) throws IOException {

@@ -185,14 +185,23 @@ class PoliciesIT {
                                 .input());
         eventually().until(() -> !LOGBOOK.calls("inside").isEmpty());
 
-        JsonObject second = client().start("unreliable", MODEL.script(call("narrow", label("outside")), say("Second.")).input()); awaitQueued(second);
+        JsonObject second = client().start(
+                        "unreliable",
+                        MODEL.script(call("narrow", label("outside")), say("Second."))
+                                .input());
+        awaitQueued(second);
         assertThat(LOGBOOK.calls("outside")).isEmpty();
 
         List.of("inside", "outside").forEach(LOGBOOK::release);
         completed(client().ended(first), "First.");
-        completed(client().ended(second), "Second."); assertThat(LOGBOOK.calls("outside")).hasSize(1); }
+        completed(client().ended(second), "Second.");
+        assertThat(LOGBOOK.calls("outside")).hasSize(1);
+    }
 
-private void awaitQueued(JsonObject run) { eventually().until(() -> client().get(Client.path(run) + "/events").body().contains("call.queued")); }
+    private void awaitQueued(JsonObject run) {
+        eventually()
+                .until(() -> client().get(Client.path(run) + "/events").body().contains("call.queued"));
+    }
 
     @Test
     void aToolsRateLimitStopsTheThirdCall() {
@@ -311,7 +320,12 @@ private void awaitQueued(JsonObject run) { eventually().until(() -> client().get
         JsonObject first = client().start("single", script.input());
         eventually().until(() -> !script.requests().isEmpty());
 
-        JsonObject second = client().start("single", script.input()); awaitQueued(second); assertThat(script.requests()).hasSize(1); release.countDown(); completed(client().ended(first), "Mine."); completed(client().ended(second), "Mine.");
+        JsonObject second = client().start("single", script.input());
+        awaitQueued(second);
+        assertThat(script.requests()).hasSize(1);
+        release.countDown();
+        completed(client().ended(first), "Mine.");
+        completed(client().ended(second), "Mine.");
     }
 
     @Test

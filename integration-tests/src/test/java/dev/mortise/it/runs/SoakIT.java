@@ -1,9 +1,4 @@
 package dev.mortise.it.runs;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.util.function.Function;
-import dev.mortise.it.harness.Issuer;
-import dev.mortise.scripted.Request;
 
 import static dev.mortise.it.harness.Patience.eventually;
 import static dev.mortise.it.runs.Expect.label;
@@ -12,21 +7,26 @@ import static dev.mortise.scripted.Reply.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Client;
+import dev.mortise.it.harness.Issuer;
 import dev.mortise.it.harness.Jvm;
 import dev.mortise.it.harness.ModuleJar;
 import dev.mortise.scripted.Reply;
+import dev.mortise.scripted.Request;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -41,7 +41,10 @@ import org.junit.jupiter.api.Timeout;
 @Tag("long")
 class SoakIT {
     private static final Duration LENGTH = Duration.parse(System.getProperty("soak", "PT20M"));
-    private static final int KILLS = 10; private static final int USERS = 25; private static final int CALLS_PER_SECOND = 60; private static final int BURST = 400;
+    private static final int KILLS = 10;
+    private static final int USERS = 25;
+    private static final int CALLS_PER_SECOND = 60;
+    private static final int BURST = 400;
 
     private enum Fate {
         PLAIN,
@@ -62,14 +65,16 @@ class SoakIT {
     private final AtomicInteger count = new AtomicInteger();
     private final AtomicInteger upgrades = new AtomicInteger();
     private final Issuer issuer = new Issuer();
-private final Map<Long, Integer> callsBySecond = new ConcurrentHashMap<>();
-private final AtomicInteger greedyRuns = new AtomicInteger();
-private volatile boolean working = true;
+    private final Map<Long, Integer> callsBySecond = new ConcurrentHashMap<>();
+    private final AtomicInteger greedyRuns = new AtomicInteger();
+    private volatile boolean working = true;
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void noRunIsLostNoEffectRepeatedAndNothingGrows() {
-        site.server.settings(issuer.settings()).environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError")
+        site.server
+                .settings(issuer.settings())
+                .environment("JVM_ARGS", "-Xmx512m -XX:+ExitOnOutOfMemoryError")
                 .setting("mortise.tool.pay.timeout", "PT1S")
                 .setting("mortise.tool.pay.circuit-breaker.enabled", "false")
                 .setting("mortise.model.main.circuit-breaker.enabled", "false")
@@ -93,7 +98,8 @@ private volatile boolean working = true;
         workers.forEach(CompletableFuture::join);
 
         System.out.printf(
-                "%d runs and %d greedy ones, %d upgrades, %d kills; from %s to %s%n", orders.size(), greedyRuns.get(), upgrades.get(), KILLS, warm, last);
+                "%d runs and %d greedy ones, %d upgrades, %d kills; from %s to %s%n",
+                orders.size(), greedyRuns.get(), upgrades.get(), KILLS, warm, last);
         orders.forEach(this::check);
         assertThat(last.heapMebibytes()).isLessThan(warm.heapMebibytes() + 8);
         assertThat(last.threads()).isLessThan(warm.threads() + 20);
@@ -103,23 +109,28 @@ private volatile boolean working = true;
     private void order(Fate fate) {
         String name = "order" + count.incrementAndGet();
         var failed = new AtomicBoolean();
-        Script script = site.model.script(limited(request -> switch (request.results().size()) {
-            case 0 -> call("send", label(name + "-first"));
-            case 1 ->
-                switch (fate) {
-                    case PLAIN -> call("send", label(name + "-second"));
-                    case FAILING_MODEL ->
-                        failed.getAndSet(true) ? call("send", label(name + "-second")) : Reply.cutOff("Just a");
-                    case HANGING_TOOL -> call("pay", label(name + "-second"));
-                    case APPROVED -> call("refund", label(name + "-second"));
-                    case CANCELLED -> Reply.hang();
-                };
-            default -> say("Done.");
-        }));
-        String user = "user" + count.get() % USERS; JsonObject run = despiteKills(() -> as(user).with("Idempotency-Key", name).start("shop", script.input()));
+        Script script =
+                site.model.script(limited(request -> switch (request.results().size()) {
+                    case 0 -> call("send", label(name + "-first"));
+                    case 1 ->
+                        switch (fate) {
+                            case PLAIN -> call("send", label(name + "-second"));
+                            case FAILING_MODEL ->
+                                failed.getAndSet(true) ? call("send", label(name + "-second")) : Reply.cutOff("Just a");
+                            case HANGING_TOOL -> call("pay", label(name + "-second"));
+                            case APPROVED -> call("refund", label(name + "-second"));
+                            case CANCELLED -> Reply.hang();
+                        };
+                    default -> say("Done.");
+                }));
+        String user = "user" + count.get() % USERS;
+        JsonObject run =
+                despiteKills(() -> as(user).with("Idempotency-Key", name).start("shop", script.input()));
         orders.add(new Order(name, fate, script, run));
         if (fate == Fate.CANCELLED) {
-            eventually().until(() -> script.requests().stream().anyMatch(request -> !request.results().isEmpty()));
+            eventually()
+                    .until(() -> script.requests().stream()
+                            .anyMatch(request -> !request.results().isEmpty()));
             despiteKills(() -> site.client.post(Client.path(run) + "/cancel").expect(200));
         } else if (fate == Fate.APPROVED) {
             JsonObject waiting = despiteKills(() -> site.client.settled(run));
@@ -130,23 +141,31 @@ private volatile boolean working = true;
     }
 
     /** The greedy user starts more runs than the provider takes in several seconds, and one call in fifty fails. */
-private void burst() {
- var calls = new AtomicInteger();
- Script script = site.model.script(limited(request -> calls.incrementAndGet() % 50 == 0 ? Reply.error(503) : say("Done.")));
- Client greedy = as("greedy");
- List<JsonObject> runs = Stream.generate(() -> "burst" + greedyRuns.incrementAndGet()).limit(BURST)
-    .map(key -> despiteKills(() -> greedy.with("Idempotency-Key", key).start("shop", script.input()))).toList();
- runs.forEach(run -> Expect.completed(despiteKills(() -> site.client.ended(run)), "Done."));
-}
+    private void burst() {
+        var calls = new AtomicInteger();
+        Script script = site.model.script(
+                limited(request -> calls.incrementAndGet() % 50 == 0 ? Reply.error(503) : say("Done.")));
+        Client greedy = as("greedy");
+        List<JsonObject> runs = Stream.generate(() -> "burst" + greedyRuns.incrementAndGet())
+                .limit(BURST)
+                .map(key ->
+                        despiteKills(() -> greedy.with("Idempotency-Key", key).start("shop", script.input())))
+                .toList();
+        runs.forEach(run -> Expect.completed(despiteKills(() -> site.client.ended(run)), "Done."));
+    }
 
-private Reply limited(Function<Request, Reply> choice) {
- return Reply.choosing(request -> callsBySecond.merge(System.currentTimeMillis() / 1000, 1, Integer::sum) > CALLS_PER_SECOND
-   ? Reply.error(429, "rate_limit_exceeded", "Slow down", Map.of("Retry-After", "1")) : choice.apply(request));
-}
+    private Reply limited(Function<Request, Reply> choice) {
+        return Reply.choosing(
+                request -> callsBySecond.merge(System.currentTimeMillis() / 1000, 1, Integer::sum) > CALLS_PER_SECOND
+                        ? Reply.error(429, "rate_limit_exceeded", "Slow down", Map.of("Retry-After", "1"))
+                        : choice.apply(request));
+    }
 
-private Client as(String user) { return site.client.as(issuer.token(user, "mortise-user")); }
+    private Client as(String user) {
+        return site.client.as(issuer.token(user, "mortise-user"));
+    }
 
-private void upgrade() {
+    private void upgrade() {
         despiteKills(() -> site.client
                 .upload(ModuleJar.named("shop")
                         .version("1.0." + count.incrementAndGet())

@@ -30,9 +30,12 @@ public final class Application {
                 "false",
                 "mortise.agent." + Agents.PANEL + ".history.context-tokens",
                 "500"));
-// A tool with a limit records its start later. This one is never reached, since a wait in real time would not repeat.
-world.rig.settings.put("mortise.tool." + Tools.PAY + ".bulkhead.max-concurrent", "1000");
-if (world.awkward) { world.rig.settings.put("mortise.limits.history", "2KiB"); }
+        // A tool with a limit records its start later. This one is never reached, since a wait in real time would not
+        // repeat.
+        world.rig.settings.put("mortise.tool." + Tools.PAY + ".bulkhead.max-concurrent", "1000");
+        if (world.awkward) {
+            world.rig.settings.put("mortise.limits.history", "2KiB");
+        }
     }
 
     /** The last versions drain, if runs are pinned to them. The global hook comes, asks another role, or goes. */

@@ -18,7 +18,8 @@ record RunsEndForAKnownReason(World world) implements Rule {
             Failure.UNAVAILABLE,
             Failure.CONTEXT_TOO_LONG,
             Failure.REFUSED,
-            "crashed", "check_failed",
+            "crashed",
+            "check_failed",
             "user_limit");
 
     @Override

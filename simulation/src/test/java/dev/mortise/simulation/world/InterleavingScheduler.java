@@ -1,8 +1,8 @@
 package dev.mortise.simulation.world;
-import dev.mortise.core.threads.Demand;
 
 import dev.mortise.api.Failure;
 import dev.mortise.core.rig.Rig;
+import dev.mortise.core.threads.Demand;
 import dev.mortise.core.threads.EngineThreads;
 import java.time.Duration;
 import java.util.List;
@@ -147,20 +147,29 @@ public final class InterleavingScheduler implements EngineThreads {
 
     /** Without it, the engine puts off the runs that are not under way. */
     @Override
-    public boolean hasRoom(Demand demand) { return attempts.size() < capacity;
+    public boolean hasRoom(Demand demand) {
+        return attempts.size() < capacity;
     }
 
     @Override
-    public void defer(Demand demand, Runnable resumption) { submit(demand, resumption); }
+    public void defer(Demand demand, Runnable resumption) {
+        submit(demand, resumption);
+    }
 
     @Override
     public int backlog() {
         return 0;
     }
 
-@Override public int backlogOf(String user) { return 0; }
+    @Override
+    public int backlogOf(String user) {
+        return 0;
+    }
 
-@Override public boolean stalledWithin(Duration time) { return false; }
+    @Override
+    public boolean stalledWithin(Duration time) {
+        return false;
+    }
 
     @Override
     public void after(Duration delay, Runnable task) {}

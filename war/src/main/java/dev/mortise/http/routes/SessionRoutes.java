@@ -3,7 +3,6 @@ package dev.mortise.http.routes;
 import dev.mortise.api.User;
 import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
-import dev.mortise.core.service.Sessions;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponder;
@@ -70,8 +69,6 @@ public class SessionRoutes {
     public void delete(@PathParam("id") String id, @Context UriInfo uri) {
         services.sessions(caller.user()).delete(owner(QueryParameters.of(uri, "user", "subject")), id);
     }
-
-    
 
     private static @Nullable UserName owner(QueryParameters query) {
         return query.text("user")

@@ -1,5 +1,4 @@
 package dev.mortise.http.routes;
-import jakarta.ws.rs.DELETE;
 
 import static dev.mortise.http.output.JsonObjects.object;
 
@@ -11,6 +10,7 @@ import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonValue;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -40,5 +40,10 @@ public class SignalRoutes {
         return JsonResponses.ok(object("delivered", delivered));
     }
 
-@DELETE @Path("/{key: .+}") public Response withdraw(@PathParam("key") String key) { return JsonResponses.ok(object("withdrawn", services.erasure(caller.user()).withdrawSignals(key))); }
+    @DELETE
+    @Path("/{key: .+}")
+    public Response withdraw(@PathParam("key") String key) {
+        return JsonResponses.ok(
+                object("withdrawn", services.erasure(caller.user()).withdrawSignals(key)));
+    }
 }

@@ -1,5 +1,4 @@
 package dev.mortise.core.engine;
-import java.util.List;
 
 import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.events.RunSubscriptions;
@@ -9,6 +8,7 @@ import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.step.AbortSignal;
 import dev.mortise.core.step.StepRunner;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.concurrent.Executor;
 
 /** Takes a commit as far as it can go without extension code, and claims attempts at the steps that are then pending. */
@@ -66,7 +66,8 @@ public final class CommitPlanner {
                 return true;
             } else if (ours && !admission.isClosed()) {
                 AttemptId earlier = AttemptId.latest(state, step.id());
-                commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier)); commit.addAll(opening.facts().isEmpty() || dispatcher.hasRoomFor(state) ? opening.facts() : List.of());
+                commit.claim(step, earlier.isOpenIn(state) && dispatcher.wasLostInCrash(earlier));
+                commit.addAll(opening.facts().isEmpty() || dispatcher.hasRoomFor(state) ? opening.facts() : List.of());
             }
         }
         return false;

@@ -13,9 +13,11 @@ public interface Dispatcher {
     boolean claimsAtOnce(RunState run, boolean runIsUnderWay);
 
     /** Whether an attempt that is claimed now is likely to start at once, so that its claim may say that its tool has started. */
-default boolean hasRoomFor(RunState run) { return true; }
+    default boolean hasRoomFor(RunState run) {
+        return true;
+    }
 
-/** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
+    /** Whether the server of an open attempt that is about to be superseded crashed, rather than stopped in good order. */
     boolean wasLostInCrash(AttemptId attempt);
 
     /** The last server on this store crashed. It is told before {@link #recover}. */

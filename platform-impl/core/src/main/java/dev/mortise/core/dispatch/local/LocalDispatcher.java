@@ -36,9 +36,13 @@ public final class LocalDispatcher implements Dispatcher {
 
     @Override
     public boolean claimsAtOnce(RunState run, boolean runIsUnderWay) {
-        return runIsUnderWay || hasRoomFor(run); }
+        return runIsUnderWay || hasRoomFor(run);
+    }
 
-@Override public boolean hasRoomFor(RunState run) { return threads.hasRoom(Demands.of(run)); }
+    @Override
+    public boolean hasRoomFor(RunState run) {
+        return threads.hasRoom(Demands.of(run));
+    }
 
     @Override
     public void afterCrash() {

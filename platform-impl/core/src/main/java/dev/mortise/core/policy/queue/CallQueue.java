@@ -114,10 +114,20 @@ public final class CallQueue {
         }
 
         /** Returns once a try may start, which {@link #leave} must follow. */
-        public void enter() throws QueueTimeout, InterruptedException { long pause = Math.min(ownPause, patience); TimeUnit.NANOSECONDS.sleep(pause); patience -= pause; ownPause = 0; long began = System.nanoTime();
+        public void enter() throws QueueTimeout, InterruptedException {
+            long pause = Math.min(ownPause, patience);
+            TimeUnit.NANOSECONDS.sleep(pause);
+            patience -= pause;
+            ownPause = 0;
+            long began = System.nanoTime();
             Optional<Limit> told = Optional.empty();
-            if (compute(this::joinOrBegin)) { return; }
-boolean started = false; try { told = awaitTurn(began, NOTICEABLE); if (told.isPresent()) {
+            if (compute(this::joinOrBegin)) {
+                return;
+            }
+            boolean started = false;
+            try {
+                told = awaitTurn(began, NOTICEABLE);
+                if (told.isPresent()) {
                     listener.queued(told.get());
                     awaitTurn(began, Long.MAX_VALUE);
                 }
@@ -175,17 +185,20 @@ boolean started = false; try { told = awaitTurn(began, NOTICEABLE); if (told.isP
         }
 
         /** @return whether the try has begun, since nothing was in its way */
-private boolean joinOrBegin() {
- if (tries == 0 && waiting.size() == 0 && inFlight == 0) { stalledSince = OptionalLong.empty(); // whoever met the stall has gone
- }
- // A further try has had its turn, unless it might hold up the line with one refusal after another.
- waiting.add(user, this, tries++ > 0 && refusals < 3);
- boolean free = waiting.size() == 1 && !dismissed && !isFull() && closedFor() == 0 && paceDelay() == 0;
- if (free) { begin(); }
- return free;
-}
+        private boolean joinOrBegin() {
+            if (tries == 0 && waiting.size() == 0 && inFlight == 0) {
+                stalledSince = OptionalLong.empty(); // whoever met the stall has gone
+            }
+            // A further try has had its turn, unless it might hold up the line with one refusal after another.
+            waiting.add(user, this, tries++ > 0 && refusals < 3);
+            boolean free = waiting.size() == 1 && !dismissed && !isFull() && closedFor() == 0 && paceDelay() == 0;
+            if (free) {
+                begin();
+            }
+            return free;
+        }
 
-/** @return what holds the call up, if it has not started by then */
+        /** @return what holds the call up, if it has not started by then */
         private Optional<Limit> awaitTurn(long began, long until) throws QueueTimeout, InterruptedException {
             lock.lockInterruptibly();
             try {

@@ -1,15 +1,15 @@
 package dev.mortise.core.policy.queue;
-import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import static dev.mortise.core.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CallQueueTest {
@@ -102,10 +102,16 @@ class CallQueueTest {
                         QueueTimeout.class, late -> assertThat(late.closedFor()).isGreaterThan(HOUR));
     }
 
-@Test void aCallThatMayNotWaitIsNeverTurnedAwayWhileThereIsRoom() {
- var queue = new CallQueue(new CallQueue.Limits(Duration.ZERO, Optional.empty(), Optional.empty(), Optional.empty()));
+    @Test
+    void aCallThatMayNotWaitIsNeverTurnedAwayWhileThereIsRoom() {
+        var queue = new CallQueue(
+                new CallQueue.Limits(Duration.ZERO, Optional.empty(), Optional.empty(), Optional.empty()));
 
- IntStream.range(0, 20_000).parallel().forEach(n -> assertThatCode(queue.ticket("ann", listener)::enter).doesNotThrowAnyException());
+        IntStream.range(0, 20_000)
+                .parallel()
+                .forEach(n ->
+                        assertThatCode(queue.ticket("ann", listener)::enter).doesNotThrowAnyException());
 
- assertThat(queue.status().inFlight()).isEqualTo(20_000); }
+        assertThat(queue.status().inFlight()).isEqualTo(20_000);
+    }
 }
