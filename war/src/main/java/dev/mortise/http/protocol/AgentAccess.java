@@ -1,5 +1,4 @@
 package dev.mortise.http.protocol;
-import java.util.function.Supplier;
 
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -22,10 +22,10 @@ import java.util.stream.Stream;
  * while it only sleeps.
  */
 public record AgentAccess(User user, Runs runs, RunQueries queries, Supplier<AgentDirectory> directory) {
-/** As they are now, since a stream outlasts changes of modules. */
-public AgentDirectory agents() { return directory.get(); }
-
-
+    /** As they are now, since a stream outlasts changes of modules. */
+    public AgentDirectory agents() {
+        return directory.get();
+    }
 
     public CompletableFuture<Run> start(RunRequest request, Consumer<RunEvent> listener) {
         var seen = new AtomicLong();

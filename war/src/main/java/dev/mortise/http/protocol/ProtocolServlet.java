@@ -45,7 +45,8 @@ public class ProtocolServlet extends HttpServlet {
                 User user = authenticator.authenticate(request.getHeader("Authorization"));
                 protocol.serve(
                         exchange,
-                        new AgentAccess(user, services.runs(user), services.queries(user), () -> services.agents(user)));
+                        new AgentAccess(
+                                user, services.runs(user), services.queries(user), () -> services.agents(user)));
             }
         } catch (RuntimeException e) {
             exchange.fail(e);

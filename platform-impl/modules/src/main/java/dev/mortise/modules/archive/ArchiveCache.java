@@ -65,9 +65,12 @@ public final class ArchiveCache {
     }
 
     /** @throws UnusableModule if it is no valid JAR */
-    public ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName) throws IOException { return verifyAndKeep(jar, fileName, settings.unpackedLimit()); }
+    public ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName) throws IOException {
+        return verifyAndKeep(jar, fileName, settings.unpackedLimit());
+    }
 
-private ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName, long unpackedLimit) throws IOException {
+    private ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName, long unpackedLimit)
+            throws IOException {
         ModuleArchive archive;
         boolean hasManifest;
         try (var zip = new ZipFile(jar.path().toFile())) {
@@ -101,10 +104,14 @@ private ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName, lon
     }
 
     /** The limits on size are for what people install, so lowering them takes none of the distribution's own modules away. */
-public ModuleArchive readBuiltIn(InputStream jar, String fileName) throws IOException {
- try (jar; Received received = receive(jar, "JAR", Long.MAX_VALUE, HostSettings.PACKED_LIMIT)) { return verifyAndKeep(received, fileName, Long.MAX_VALUE); } }
+    public ModuleArchive readBuiltIn(InputStream jar, String fileName) throws IOException {
+        try (jar;
+                Received received = receive(jar, "JAR", Long.MAX_VALUE, HostSettings.PACKED_LIMIT)) {
+            return verifyAndKeep(received, fileName, Long.MAX_VALUE);
+        }
+    }
 
-/** The file names the module. The ending stays on the hash, which is all that tells the kind after a restart. */
+    /** The file names the module. The ending stays on the hash, which is all that tells the kind after a restart. */
     private ModuleArchive readYaml(InputStream text, String fileName) throws IOException {
         try (text;
                 Received received = receive(text, "file", settings.agentFileLimit(), HostSettings.AGENT_FILE_LIMIT)) {

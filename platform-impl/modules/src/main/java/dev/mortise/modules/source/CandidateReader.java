@@ -121,7 +121,10 @@ public final class CandidateReader {
 
     private Optional<ModuleArchive> read(ModuleSource source, String file, Content content) {
         try {
-            return Optional.of(source.isBuiltIn() ? archives.readBuiltIn(content.open(), file) : archives.read(content.open(), file));
+            return Optional.of(
+                    source.isBuiltIn()
+                            ? archives.readBuiltIn(content.open(), file)
+                            : archives.read(content.open(), file));
         } catch (UnusableModule e) {
             report(new UnreadableModule(file, source, file, String.join("\n", e.reasons())));
         } catch (IOException | IllegalArgumentException e) {

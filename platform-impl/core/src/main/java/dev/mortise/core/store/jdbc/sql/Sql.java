@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Statements on one connection. Values are always bound, and an {@link Instant} is bound as microseconds. */
@@ -132,7 +134,12 @@ public final class Sql implements AutoCloseable {
     /** SQLite's driver closes a statement that has failed, so none is kept past a failure. */
     void forgetStatements() throws SQLException {
         for (PreparedStatement statement : prepared.values()) {
-            statement.close();
+            try {
+                statement.close();
+            } catch (RuntimeException e) {
+                // MariaDB's driver throws when Liberty's pool resets a statement whose first execution failed.
+                Logger.getLogger(Sql.class.getName()).log(Level.FINE, "A statement did not close cleanly", e);
+            }
         }
         prepared.clear();
     }

@@ -5,7 +5,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The one connection that writes, which is opened again after it has failed. Only the writing thread uses it. */
+/** The one connection that writes, which is opened again after it has failed. Only the writing thread uses it, and no fault of a driver may end that. */
 final class WriterConnection {
     private static final Logger LOG = Logger.getLogger(WriterConnection.class.getName());
 
@@ -37,7 +37,7 @@ final class WriterConnection {
     boolean tryIdle(Sql.Work<Boolean> work) {
         try {
             return sql != null && work.on(sql);
-        } catch (SQLException e) {
+        } catch (SQLException | RuntimeException e) {
             LOG.log(Level.FINE, "The writer's connection failed between two transactions", e);
             rollBack();
             return false;
@@ -49,7 +49,7 @@ final class WriterConnection {
             try {
                 sql.execute("ROLLBACK");
                 sql.forgetStatements();
-            } catch (SQLException e) {
+            } catch (SQLException | RuntimeException e) {
                 LOG.log(Level.FINE, "Could not roll back, so the connection is given up", e);
                 close();
             }
@@ -60,7 +60,7 @@ final class WriterConnection {
         if (sql != null) {
             try (Sql closing = sql) {
                 source.dialect().unlockStore(closing, source.shared());
-            } catch (SQLException e) {
+            } catch (SQLException | RuntimeException e) {
                 LOG.log(Level.FINE, "The writer's connection did not close cleanly", e);
             }
             sql = null;
