@@ -708,7 +708,7 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         output: {description: "Text, or a JSON value for structured output; null until the run has completed."}
         state: {type: object}
-        abridged: {type: boolean, description: "In a list, present if the state and the output are left out for their size."}
+        abridged: {type: boolean, description: "In a list, present if the state or the output is left out for its size."}
         waits: {type: array, items: {$ref: "#/components/schemas/Wait"}}
         usage:
           type: object

@@ -238,7 +238,7 @@ public final class RunTable implements RunIndex, Projection {
         if (whole.length > database.largestStatement() && summary.error().isPresent()) {
             return new Stored(Codec.encode(summary.withoutValues()), null);
         }
-        return new Stored(whole, summary.isLarge() ? Codec.encode(summary.withoutValues()) : null);
+        RunSummary listed = summary.forList(); return new Stored(whole, listed.abridged() ? Codec.encode(listed) : null);
     }
 
     private PagedQuery matching(RunFilter filter) {
