@@ -39,6 +39,7 @@ class RouteAccessIT {
             entry("POST /api/runs/{id}/waits/{waitId}", 404),
             entry("GET /api/waits", 200),
             entry("POST /api/signals/{key}", 200),
+            entry("DELETE /api/signals/{key}", 200),
             entry("GET /api/sessions", 200),
             entry("DELETE /api/sessions/{id}", 404),
             entry("GET /api/sessions/{id}/messages", 404),
