@@ -71,7 +71,7 @@ final class MySqlStore implements DatabaseStore {
         String login = " --no-defaults --host=127.0.0.1 --port=" + server().getPort() + " --user=" + name
                 + " --password=" + PASSWORD;
         String options = " --single-transaction --hex-blob --no-tablespaces --max-allowed-packet=1G"
-                + (mysql ? " --set-gtid-purged=OFF --skip-masking-policies" : "");
+                + (mysql ? " --set-gtid-purged=OFF" : "");
         Store.execute(
                 words(programs + (mysql ? "dump" : "-dump") + login + options + " " + name, "--result-file=" + dump));
         Store.execute(words(programs + login + " --max-allowed-packet=1G " + copy, "--execute=source " + dump));
