@@ -83,15 +83,35 @@ public record RunSummary(
     }
 
     /** The run without its state or its output, if that is too large for a list. */
-public RunSummary forList() {
- boolean keepsState = Sizes.of(state) <= LARGE;
- boolean keepsOutput = output.map(Sizes::of).orElse(0L) <= LARGE;
- return keepsState && keepsOutput ? this : abridgedTo(output.filter(any -> keepsOutput), keepsState ? state : JsonValue.EMPTY_JSON_OBJECT);
-}
+    public RunSummary forList() {
+        boolean keepsState = Sizes.of(state) <= LARGE;
+        boolean keepsOutput = output.map(Sizes::of).orElse(0L) <= LARGE;
+        return keepsState && keepsOutput
+                ? this
+                : abridgedTo(output.filter(any -> keepsOutput), keepsState ? state : JsonValue.EMPTY_JSON_OBJECT);
+    }
 
     /** The run without its state and its output, for a store in which they do not fit. */
-public RunSummary withoutValues() { return abridgedTo(Optional.empty(), JsonValue.EMPTY_JSON_OBJECT); }
+    public RunSummary withoutValues() {
+        return abridgedTo(Optional.empty(), JsonValue.EMPTY_JSON_OBJECT);
+    }
 
-private RunSummary abridgedTo(Optional<JsonValue> keptOutput, JsonObject keptState) {
- return new RunSummary(id, agent, sessionId, user, userId, status, keptOutput, keptState, waits, usage, error, traceId, createdAt, endedAt, true); }
+    private RunSummary abridgedTo(Optional<JsonValue> keptOutput, JsonObject keptState) {
+        return new RunSummary(
+                id,
+                agent,
+                sessionId,
+                user,
+                userId,
+                status,
+                keptOutput,
+                keptState,
+                waits,
+                usage,
+                error,
+                traceId,
+                createdAt,
+                endedAt,
+                true);
+    }
 }

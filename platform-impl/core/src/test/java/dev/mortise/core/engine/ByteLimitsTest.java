@@ -56,7 +56,10 @@ class ByteLimitsTest extends OnRig {
                 .items();
 
         assertThat(listed.get(0)).doesNotContainKey("abridged").containsEntry("state", json("{'note':1}"));
-        assertThat(listed.get(1)).containsEntry("abridged", JsonValue.TRUE).containsEntry("output", Jsons.text("Fine.")).containsEntry("state", json("{}"));
+        assertThat(listed.get(1))
+                .containsEntry("abridged", JsonValue.TRUE)
+                .containsEntry("output", Jsons.text("Fine."))
+                .containsEntry("state", json("{}"));
         assertThat(rig.runs().find(large.id()).orElseThrow().state()).containsKey("file");
     }
 

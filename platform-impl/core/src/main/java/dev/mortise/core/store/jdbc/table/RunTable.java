@@ -238,7 +238,8 @@ public final class RunTable implements RunIndex, Projection {
         if (whole.length > database.largestStatement() && summary.error().isPresent()) {
             return new Stored(Codec.encode(summary.withoutValues()), null);
         }
-        RunSummary listed = summary.forList(); return new Stored(whole, listed.abridged() ? Codec.encode(listed) : null);
+        RunSummary listed = summary.forList();
+        return new Stored(whole, listed.abridged() ? Codec.encode(listed) : null);
     }
 
     private PagedQuery matching(RunFilter filter) {
