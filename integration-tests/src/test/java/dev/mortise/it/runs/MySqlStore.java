@@ -74,7 +74,9 @@ final class MySqlStore implements DatabaseStore {
                 + (mysql ? " --set-gtid-purged=OFF" : "");
         Store.execute(
                 words(programs + (mysql ? "dump" : "-dump") + login + options + " " + name, "--result-file=" + dump));
-        Store.execute(words(programs + login + " --max-allowed-packet=1G " + copy, "--execute=source " + dump));
+        Store.execute(words(
+                programs + login + (mysql ? " --commands" : "") + " --max-allowed-packet=1G " + copy,
+                "--execute=source " + dump));
         return restored.setting("mortise.store.url", url().replace("/" + name + "?", "/" + copy + "?"));
     }
 
