@@ -26,6 +26,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -67,6 +69,7 @@ class SoakIT {
     private final Issuer issuer = new Issuer();
     private final Map<Long, Integer> callsBySecond = new ConcurrentHashMap<>();
     private final AtomicInteger greedyRuns = new AtomicInteger();
+    private final Lock bursting = new ReentrantLock(true);
     private volatile boolean working = true;
 
     @Test
@@ -80,7 +83,7 @@ class SoakIT {
                 .setting("mortise.model.main.circuit-breaker.enabled", "false")
                 .crashAndRestart();
         List<CompletableFuture<Void>> workers = Stream.<Runnable>concat(
-                        Stream.of(this::upgrade, this::burst),
+                        Stream.of(this::upgrade, this::burstUnlessMeasuring),
                         Stream.of(Fate.values())
                                 .flatMap(fate -> Stream.<Runnable>of(() -> order(fate), () -> order(fate))))
                 .map(this::repeat)
@@ -140,6 +143,15 @@ class SoakIT {
         rest(Duration.ofMillis(500));
     }
 
+    private void burstUnlessMeasuring() {
+        bursting.lock();
+        try {
+            burst();
+        } finally {
+            bursting.unlock();
+        }
+    }
+
     /** The greedy user starts more runs than the provider takes in several seconds, and one call in fifty fails. */
     private void burst() {
         var calls = new AtomicInteger();
@@ -193,9 +205,16 @@ class SoakIT {
         }
     }
 
+    /** It is taken between two bursts, once the threads that the last one needed have had their idle minute. */
     private Footprint footprint() {
-        Jvm jvm = site.server.jvm();
-        return new Footprint(Math.round(jvm.liveHeapMebibytes() * 10) / 10.0, jvm.threads(), jvm.descriptors());
+        bursting.lock();
+        try {
+            rest(Duration.ofSeconds(65));
+            Jvm jvm = site.server.jvm();
+            return new Footprint(Math.round(jvm.liveHeapMebibytes() * 10) / 10.0, jvm.threads(), jvm.descriptors());
+        } finally {
+            bursting.unlock();
+        }
     }
 
     private CompletableFuture<Void> repeat(Runnable work) {
