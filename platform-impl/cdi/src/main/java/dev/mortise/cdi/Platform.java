@@ -1,4 +1,5 @@
 package dev.mortise.cdi;
+import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
@@ -85,8 +86,7 @@ class Platform {
                 modules,
                 settings,
                 threads,
-                cluster,
-                new Telemetry(openTelemetry, content),
+                cluster, Receipts.NONE, new Telemetry(openTelemetry, content),
                 InstantSource.system());
         EventQueue observers =
                 own(new EventQueue(event -> boundary.run(() -> discovery.fire(container, event)), WAITING_EVENTS));

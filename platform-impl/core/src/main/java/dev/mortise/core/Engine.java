@@ -1,4 +1,5 @@
 package dev.mortise.core;
+import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.RunEvent;
@@ -107,8 +108,7 @@ public final class Engine {
             Settings settings,
             EngineThreads threads,
             Optional<Cluster> cluster,
-            RunObserver observer,
-            InstantSource clock) {
+            Receipts receipts, RunObserver observer, InstantSource clock) {
         this.store = store;
         this.threads = threads;
         this.clock = clock;
@@ -118,7 +118,7 @@ public final class Engine {
         var repository = new RunRepository(store, observer, clock);
         admission = new AdmissionControl(catalog, store.health());
         subscriptions = new RunSubscriptions(remoteSubscribers);
-        steps = new StepRunner(catalog, settings, observer, threads.executor(), clock, threads::stalledWithin);
+        steps = new StepRunner(catalog, settings, receipts, observer, threads.executor(), clock, threads::stalledWithin);
         pins = new ModulePins(store.runs());
 
         // The commit pipeline.

@@ -1,4 +1,5 @@
 package dev.mortise.testing;
+import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
@@ -60,7 +61,7 @@ final class ServerInstance {
         stops.push(store::close);
         try {
             engine = new Engine(
-                    store, catalog::get, settings, threads, Optional.empty(), RunObserver.NONE, setup.clock());
+                    store, catalog::get, settings, threads, Optional.empty(), Receipts.NONE, RunObserver.NONE, setup.clock());
             engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
             Executor executor = task -> threads.executor().execute(() -> beans().run(task));
             Map<Class<?>, Object> supplied = new HashMap<>(Map.of(

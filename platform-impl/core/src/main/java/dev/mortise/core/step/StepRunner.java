@@ -1,4 +1,5 @@
 package dev.mortise.core.step;
+import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -72,8 +73,7 @@ public final class StepRunner {
      */
     public StepRunner(
             Supplier<Catalog> catalog,
-            Settings settings,
-            StepObserver observer,
+            Settings settings, Receipts receipts, StepObserver observer,
             Executor executor,
             InstantSource clock,
             Predicate<Duration> stalledWithin) {
@@ -82,8 +82,7 @@ public final class StepRunner {
                 settings,
                 new ModelSettings(settings),
                 StepLimits.of(settings),
-                new Guards(settings, new ObservedGuards(observer), stalledWithin),
-                observer,
+                new Guards(settings, new ObservedGuards(observer), stalledWithin), receipts, observer,
                 executor,
                 clock);
     }

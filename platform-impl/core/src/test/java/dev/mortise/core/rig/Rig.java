@@ -1,4 +1,5 @@
 package dev.mortise.core.rig;
+import dev.mortise.core.catalog.Receipts;
 
 import static org.awaitility.Awaitility.await;
 
@@ -151,8 +152,7 @@ public final class Rig implements AutoCloseable {
                     () -> catalog,
                     root,
                     scheduler.apply(root),
-                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()),
-                    observer,
+                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()), Receipts.NONE, observer,
                     () -> Instant.now().plus(skew));
             engine.start();
             engine.runMaintenance();

@@ -1,4 +1,5 @@
 package dev.mortise.core.step.execution;
+import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Settings;
 import dev.mortise.core.policy.Guards;
@@ -16,7 +17,7 @@ public record StepServices(
         Settings settings,
         ModelSettings models,
         StepLimits limits,
-        Guards guards,
+        Guards guards, Receipts receipts,
         StepObserver observer,
         Executor executor,
         InstantSource clock) {}
