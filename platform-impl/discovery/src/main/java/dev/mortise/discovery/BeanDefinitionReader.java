@@ -35,6 +35,7 @@ final class BeanDefinitionReader {
 
     private final Origin origin;
     private final Settings settings;
+    private final ToolBodies bodies;
     private final BeanInstances instances;
     private final List<Agent> agents = new ArrayList<>();
     private final List<Network> networks = new ArrayList<>();
@@ -44,7 +45,8 @@ final class BeanDefinitionReader {
     private final Map<String, Set<String>> providers = new HashMap<>();
     private final List<InvalidDefinitions.Problem> problems = new ArrayList<>();
 
-    BeanDefinitionReader(BeanManager container, Origin origin, Settings settings) {
+    BeanDefinitionReader(BeanManager container, Origin origin, Settings settings, ToolBodies bodies) {
+        this.bodies = bodies;
         this.origin = origin;
         this.settings = settings;
         this.instances = new BeanInstances(container);
@@ -79,7 +81,7 @@ final class BeanDefinitionReader {
         for (Method method : ToolMethodFinder.of(bean.type())) {
             String location = bean.type().getName() + "." + method.getName();
             var tool = new BeanMethodTool(origin, bean, instance, method, problem -> report(location, problem));
-            attempt(location, () -> tools.add(tool.define(instances)));
+            attempt(location, () -> tools.add(tool.define(instances, bodies)));
         }
         if (instance instanceof Agent agent) {
             agents.add(MissingSettingsHook.applyTo(agent, settings));

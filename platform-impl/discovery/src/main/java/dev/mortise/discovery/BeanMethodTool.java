@@ -22,20 +22,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a tool of one method of a bean. */
 record BeanMethodTool(Origin origin, DefiningBean bean, Object instance, Method method, Consumer<String> problems) {
-    ToolDefinition define(BeanInstances instances) {
+    ToolDefinition define(BeanInstances instances, ToolBodies bodies) {
         checkDeclaration();
         var signature = new Signature(bean.type(), method, origin.mapping());
         signature.problems().forEach(problems);
         Map<String, String> policy = AnnotatedPolicy.of(List.of(method, bean.type()), problems);
         Fallback fallback = method.getAnnotation(Fallback.class);
         method.setAccessible(true);
+        ToolSpec spec = spec(signature.schema());
+        var tool = new ToolMethod(spec.name(), bean.type(), bean.producer().isPresent(), instance, method, signature);
         return new ToolDefinition(
                 origin,
-                spec(signature.schema()),
+                spec,
                 Schema.of(signature.schema()),
                 bean.type(),
                 policy,
-                (arguments, context) -> result(unwrapping(() -> signature.invoke(instance, arguments, context))),
+                bodies.wrap(tool, (arguments, context) -> result(unwrapping(() -> signature.invoke(instance, arguments, context)))),
                 fallback == null ? null : new AnnotatedFallback(this, signature, fallback, instances));
     }
 
@@ -57,10 +59,7 @@ record BeanMethodTool(Origin origin, DefiningBean bean, Object instance, Method 
     }
 
     ToolResult result(@Nullable Object value) {
-        if (value instanceof ToolResult result) {
-            return result;
-        }
-        return ToolResult.ok(method.getReturnType() == void.class ? "Done." : value);
+        return ToolMethod.resultOf(method, value);
     }
 
     private void checkDeclaration() {

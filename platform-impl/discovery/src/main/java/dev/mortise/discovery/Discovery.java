@@ -66,8 +66,8 @@ public class Discovery implements Extension {
      * @param settings all the configuration
      * @throws InvalidDefinitions with every problem
      */
-    public Definitions read(BeanManager container, Origin origin, Settings settings) {
-        return new BeanDefinitionReader(container, origin, settings).read(List.copyOf(beans), withoutConstructor);
+    public Definitions read(BeanManager container, Origin origin, Settings settings, ToolBodies bodies) {
+        return new BeanDefinitionReader(container, origin, settings, bodies).read(List.copyOf(beans), withoutConstructor);
     }
 
     /** Whether any bean observes {@link RunEvent}. */

@@ -9,11 +9,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Finds the {@link Tool} methods of a class, inherited ones included. */
-final class ToolMethodFinder {
+public final class ToolMethodFinder {
     private ToolMethodFinder() {}
 
     /** In the order of their names. Where an override is a {@code @Tool} too, it replaces the method that it overrides. */
-    static List<Method> of(Class<?> type) {
+    public static List<Method> of(Class<?> type) {
         var found = new TreeMap<String, Method>();
         hierarchy(type)
                 .flatMap(declaring -> Stream.of(declaring.getDeclaredMethods()))
@@ -23,7 +23,17 @@ final class ToolMethodFinder {
         return found.values().stream().filter(method -> !method.isBridge()).toList();
     }
 
-    static String signature(Method method) {
+    /** The method that runs when this one is called on the class. An override need not repeat {@code @Tool}. */
+    public static Method implementation(Class<?> type, Method method) {
+        return hierarchy(type)
+                .flatMap(declaring -> Stream.of(declaring.getDeclaredMethods()))
+                .filter(each -> !each.isBridge() && !Modifier.isAbstract(each.getModifiers()))
+                .filter(each -> signature(each).equals(signature(method)))
+                .findFirst()
+                .orElse(method);
+    }
+
+    public static String signature(Method method) {
         return method.getName() + Arrays.toString(method.getParameterTypes());
     }
 

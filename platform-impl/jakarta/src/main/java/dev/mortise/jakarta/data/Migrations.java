@@ -1,0 +1,191 @@
+package dev.mortise.jakarta.data;
+
+import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mortise.jakarta.server.DeploymentProblem;
+import dev.mortise.jakarta.server.ServerContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.net.URL;
+import java.nio.charset.CharacterCodingException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.ResourceProvider;
+import org.flywaydb.core.api.resource.LoadableResource;
+import org.flywaydb.core.internal.exception.FlywayMigrateException;
+import org.jspecify.annotations.Nullable;
+
+/** One module's Flyway scripts. Each module has a history table of its own, so that several can share a database. */
+public final class Migrations {
+    /** In a module's JAR. */
+    public static final String FOLDER = "db/migration";
+
+    /** Flyway's own keys, and {@code dataSource}. */
+    public static final String CONFIGURATION = FOLDER + "/flyway.conf";
+
+    private static final Logger LOG = Logger.getLogger(Migrations.class.getName());
+    private static final int LONGEST_NAME = 40;
+
+    private final String module;
+    private final List<Script> scripts = new ArrayList<>();
+    private final Properties configuration = new Properties();
+
+    /** @param files all that are below the folder, by their paths */
+    public Migrations(String module, Map<String, URL> files) {
+        this.module = module;
+        files.forEach((path, url) -> {
+            try (InputStream content = url.openStream()) {
+                String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content.readAllBytes())).toString().replaceFirst("^\uFEFF", "");
+                if (path.equals(CONFIGURATION)) {
+                    configuration.load(new StringReader(text));
+                } else {
+                    scripts.add(new Script(path, text));
+                }
+            } catch (CharacterCodingException e) {
+                throw new DeploymentProblem(path + " is not UTF-8 text. Save it as UTF-8.");
+            } catch (IOException e) {
+                throw DeploymentProblem.of(path + " cannot be read", e);
+            }
+        });
+    }
+
+    /** Whether a file below the folder is one that Flyway reads. */
+    public static boolean takes(String path) {
+        return path.equals(CONFIGURATION) || path.toLowerCase(Locale.ROOT).endsWith(".sql");
+    }
+
+    public Optional<String> dataSource() {
+        return Optional.ofNullable(configuration.getProperty("dataSource")).map(String::strip);
+    }
+
+    /** Runs the scripts that have not run yet. Those of a later version, which a rollback lacks, are no error. */
+    public void applyTo(Database database) {
+        try {
+            int applied = ServerContext.call(() -> migrate(configure(database)));
+            if (applied > 0) {
+                LOG.info(() -> "The module " + module + " ran " + applied + " of its scripts on " + database + ".");
+            }
+        } catch (FlywayMigrateException e) {
+            throw DeploymentProblem.of(
+                    "The migration " + e.getMigration().getScript() + " failed on " + database
+                            + (e.isExecutableInTransaction() && isAtomic(database) ? "" : ", where the statements before the failing one have taken effect"),
+                    e);
+        } catch (Exception e) {
+            throw DeploymentProblem.of("The migrations cannot run on " + database, e);
+        }
+    }
+
+    private static boolean isAtomic(Database database) {
+        try (Connection connection = database.direct().getConnection()) {
+            return !connection.getMetaData().dataDefinitionCausesTransactionCommit();
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    private static int migrate(Flyway flyway) {
+        try {
+            return flyway.migrate().migrationsExecuted;
+        } catch (FlywayMigrateException e) {
+            // A failure that stayed in the history would refuse the corrected script.
+            flyway.repair();
+            throw e;
+        }
+    }
+
+    private Flyway configure(Database database) {
+        Map<String, String> own = new HashMap<>();
+        for (String key : configuration.stringPropertyNames()) {
+            if (key.startsWith("flyway.")) {
+                own.put(key, configuration.getProperty(key).strip());
+            } else if (!key.equals("dataSource")) {
+                throw new FlywayException(CONFIGURATION + " has the unknown key '" + key + "'.");
+            }
+        }
+        return Flyway.configure(Migrations.class.getClassLoader())
+                .table(historyTable())
+                .baselineOnMigrate(true)
+                .baselineVersion("0")
+                .validateMigrationNaming(true)
+                .sqlMigrationSuffixes(".sql", ".SQL")
+                .configuration(own)
+                .dataSource(database.direct())
+                .locations(new String[0])
+                .resourceProvider(new Scripts(scripts))
+                .javaMigrationClassProvider(List::of)
+                .skipDefaultCallbacks(true)
+                .load();
+    }
+
+    private String historyTable() {
+        String name = module.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+        boolean isDistinct = name.length() <= LONGEST_NAME && module.matches("[\\w.-]+");
+        return "flyway_" + (isDistinct ? name : name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "_" + Integer.toHexString(module.hashCode()));
+    }
+
+    private record Scripts(List<Script> all) implements ResourceProvider {
+        @Override
+        public @Nullable LoadableResource getResource(String name) {
+            return null;
+        }
+
+        @Override
+        public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
+            return all.stream()
+                    .filter(script -> script.getFilename().startsWith(prefix))
+                    .filter(script -> Stream.of(suffixes).anyMatch(script.getFilename()::endsWith))
+                    .map(LoadableResource.class::cast)
+                    .toList();
+        }
+    }
+
+    private static final class Script extends LoadableResource {
+        private final String path;
+        private final String text;
+
+        Script(String path, String text) {
+            this.path = path;
+            this.text = text;
+        }
+
+        @Override
+        public Reader read() {
+            return new StringReader(text);
+        }
+
+        @Override
+        public String getAbsolutePath() {
+            return path;
+        }
+
+        @Override
+        public String getAbsolutePathOnDisk() {
+            return path;
+        }
+
+        @Override
+        public String getFilename() {
+            return path.substring(path.lastIndexOf('/') + 1);
+        }
+
+        @Override
+        public String getRelativePath() {
+            return path.substring(FOLDER.length() + 1);
+        }
+    }
+}

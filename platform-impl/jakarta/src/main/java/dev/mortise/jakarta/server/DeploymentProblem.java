@@ -1,0 +1,32 @@
+package dev.mortise.jakarta.server;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Why a module cannot be deployed, in words for its author. It holds text alone: a cause would keep a class loader alive. */
+public final class DeploymentProblem extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private static final int MAX_CAUSES = 20;
+
+    public DeploymentProblem(String message) {
+        super(message, null, false, false);
+    }
+
+    /** Ends the message with what the innermost cause says, since the wrappers around it say less. */
+    public static DeploymentProblem of(String message, Throwable failure) {
+        Throwable root = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .filter(cause -> cause.getMessage() != null)
+                .reduce((outer, inner) -> inner)
+                .orElse(failure);
+        String reason = root instanceof ClassNotFoundException || root.getMessage() == null ? root.toString() : root.getMessage();
+        return new DeploymentProblem(message + ": " + reason.replaceAll("\\s+", " ").strip());
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}
