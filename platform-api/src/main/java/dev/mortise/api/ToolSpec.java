@@ -16,6 +16,7 @@ public final class ToolSpec {
     private final boolean sequential;
     private final boolean approval;
     private final Set<String> approvers;
+    private final Set<String> rolesAllowed;
 
     private ToolSpec(Builder builder) {
         name = builder.name;
@@ -24,6 +25,7 @@ public final class ToolSpec {
         idempotent = builder.idempotent;
         sequential = builder.sequential;
         approvers = builder.approvers;
+        rolesAllowed = builder.rolesAllowed;
         approval = builder.approval || !approvers.isEmpty();
     }
 
@@ -60,6 +62,11 @@ public final class ToolSpec {
         return approvers;
     }
 
+    /** The roles of which a run's user needs one. To any other user's model the tool does not exist. Empty allows everyone. */
+    public Set<String> rolesAllowed() {
+        return rolesAllowed;
+    }
+
     public Builder toBuilder() {
         return new Builder(name)
                 .description(description)
@@ -67,7 +74,8 @@ public final class ToolSpec {
                 .idempotent(idempotent)
                 .sequential(sequential)
                 .approval(approval)
-                .approvers(approvers);
+                .approvers(approvers)
+                .rolesAllowed(rolesAllowed);
     }
 
     @Override
@@ -84,6 +92,7 @@ public final class ToolSpec {
         private boolean sequential;
         private boolean approval;
         private Set<String> approvers = Set.of();
+        private Set<String> rolesAllowed = Set.of();
 
         private Builder(String name) {
             this.name = name;
@@ -116,6 +125,11 @@ public final class ToolSpec {
 
         public Builder approvers(Collection<String> roles) {
             this.approvers = Set.copyOf(roles);
+            return this;
+        }
+
+        public Builder rolesAllowed(Collection<String> roles) {
+            this.rolesAllowed = Set.copyOf(roles);
             return this;
         }
 

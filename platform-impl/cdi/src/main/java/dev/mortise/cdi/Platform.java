@@ -1,5 +1,4 @@
 package dev.mortise.cdi;
-import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
@@ -8,6 +7,7 @@ import dev.mortise.cdi.config.Home;
 import dev.mortise.cdi.config.KeyCheck;
 import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Origin;
+import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.service.ModuleAdmin;
@@ -86,7 +86,9 @@ class Platform {
                 modules,
                 settings,
                 threads,
-                cluster, Receipts.NONE, new Telemetry(openTelemetry, content),
+                cluster,
+                Receipts.NONE,
+                new Telemetry(openTelemetry, content),
                 InstantSource.system());
         EventQueue observers =
                 own(new EventQueue(event -> boundary.run(() -> discovery.fire(container, event)), WAITING_EVENTS));

@@ -1,5 +1,4 @@
 package dev.mortise.core;
-import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.RunEvent;
@@ -7,6 +6,7 @@ import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.dispatch.local.LocalDispatcher;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.dispatch.workflow.WorkflowDispatcher;
@@ -32,6 +32,7 @@ import dev.mortise.core.engine.followup.RemoteRunWatcher;
 import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.engine.followup.WaitResolver;
 import dev.mortise.core.engine.maintenance.Maintenance;
+import dev.mortise.core.engine.maintenance.ReceiptErasure;
 import dev.mortise.core.engine.maintenance.Recovery;
 import dev.mortise.core.engine.maintenance.Retention;
 import dev.mortise.core.policy.GuardStatus;
@@ -108,7 +109,9 @@ public final class Engine {
             Settings settings,
             EngineThreads threads,
             Optional<Cluster> cluster,
-            Receipts receipts, RunObserver observer, InstantSource clock) {
+            Receipts receipts,
+            RunObserver observer,
+            InstantSource clock) {
         this.store = store;
         this.threads = threads;
         this.clock = clock;
@@ -118,7 +121,15 @@ public final class Engine {
         var repository = new RunRepository(store, observer, clock);
         admission = new AdmissionControl(catalog, store.health());
         subscriptions = new RunSubscriptions(remoteSubscribers);
-        steps = new StepRunner(catalog, settings, receipts, observer, threads.executor(), clock, threads::stalledWithin);
+        steps = new StepRunner(
+                catalog,
+                settings,
+                receipts,
+                store.journal().format(),
+                observer,
+                threads.executor(),
+                clock,
+                threads::stalledWithin);
         pins = new ModulePins(store.runs());
 
         // The commit pipeline.
@@ -150,6 +161,7 @@ public final class Engine {
                 sessions,
                 remoteRuns,
                 new Retention(store.eraser(), settings, clock),
+                new ReceiptErasure(store.dueWork(), receipts, clock),
                 threads,
                 clock);
         List.<Consumer<Commit>>of(

@@ -1,5 +1,4 @@
 package dev.mortise.testing;
-import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
@@ -11,6 +10,7 @@ import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.ModelDefinition;
+import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.store.Store;
@@ -61,7 +61,14 @@ final class ServerInstance {
         stops.push(store::close);
         try {
             engine = new Engine(
-                    store, catalog::get, settings, threads, Optional.empty(), Receipts.NONE, RunObserver.NONE, setup.clock());
+                    store,
+                    catalog::get,
+                    settings,
+                    threads,
+                    Optional.empty(),
+                    Receipts.NONE,
+                    RunObserver.NONE,
+                    setup.clock());
             engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
             Executor executor = task -> threads.executor().execute(() -> beans().run(task));
             Map<Class<?>, Object> supplied = new HashMap<>(Map.of(

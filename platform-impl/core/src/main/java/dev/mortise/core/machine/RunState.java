@@ -247,7 +247,9 @@ public final class RunState {
                     started.step(),
                     Usage.NONE.withCalls(
                             0, stepStates.progress(started.step()).tool().counted() ? 0 : 1));
-            stepStates = stepStates.update(started.step(), progress -> progress.started(started.call(), entry.time()));
+            stepStates = stepStates.update(started.step(), progress -> progress.started(started, entry.time()));
+        } else if (fact instanceof Fact.ToolCommitted committed) {
+            stepStates = stepStates.update(committed.step(), StepProgress::committed);
         } else if (fact instanceof Fact.ToolFailed failed) {
             stepStates = stepStates.update(failed.step(), progress -> progress.failed(failed));
         } else if (fact instanceof Fact.ModelCallBegan began) {

@@ -32,7 +32,11 @@ public record StepProgress(
     static final StepProgress NONE = new StepProgress(0, false, 0, 0, null, ToolUse.NONE, Recorded.EMPTY, Crashes.NONE);
 
     /** A tool that was started, by which attempt and when. */
-    public record ToolStart(ToolCall call, int attempt, Instant time) {}
+    public record ToolStart(
+            ToolCall call,
+            int attempt,
+            Instant time,
+            @Nullable String dataSource) {}
 
     /**
      * How far the step's tool has come.
@@ -40,9 +44,10 @@ public record StepProgress(
      * @param counted whether any attempt started it
      * @param start its start, while its outcome is not known
      * @param failure how it failed, if it must not run again
+     * @param commits how many of its transactions have committed. After one that ended in a question, it has another
      */
-    public record ToolUse(boolean counted, @Nullable ToolStart start, Fact.@Nullable ToolFailed failure) {
-        static final ToolUse NONE = new ToolUse(false, null, null);
+    public record ToolUse(boolean counted, @Nullable ToolStart start, Fact.@Nullable ToolFailed failure, int commits) {
+        static final ToolUse NONE = new ToolUse(false, null, null, 0);
     }
 
     /** What is not done or asked again, by name. */
@@ -68,12 +73,17 @@ public record StepProgress(
                 attempt, open, modelCalls, retries, failingSince, tool, recorded, crashes.inGroupOf(group));
     }
 
-    StepProgress started(ToolCall call, Instant time) {
-        return with(new ToolUse(true, new ToolStart(call, attempt, time), null));
+    StepProgress started(Fact.ToolStarted started, Instant time) {
+        return with(new ToolUse(
+                true, new ToolStart(started.call(), attempt, time, started.dataSource()), null, tool.commits()));
+    }
+
+    StepProgress committed() {
+        return with(new ToolUse(true, null, null, tool.commits() + 1));
     }
 
     StepProgress failed(Fact.ToolFailed failure) {
-        return with(new ToolUse(tool.counted(), null, failure));
+        return with(new ToolUse(tool.counted(), null, failure, tool.commits()));
     }
 
     StepProgress calling(int moreModels) {
@@ -81,10 +91,13 @@ public record StepProgress(
                 attempt, open, Math.max(0, modelCalls + moreModels), retries, failingSince, tool, recorded, crashes);
     }
 
-    /** A tool that this attempt started has come back. One whose outcome was lost stays so. */
+    /** A tool that this attempt started has come back. One whose outcome was lost, or is in doubt, stays so. */
     StepProgress paused(WaitRequest pause, Instant time) {
         boolean firstFailure = failingSince == null && pause.topic().equals(WaitRequest.RETRY);
-        var use = new ToolUse(tool.counted(), lostTool().orElse(null), tool.failure());
+        ToolStart unknown = pause.topic().equals(WaitRequest.SETTLE)
+                ? tool.start()
+                : lostTool().orElse(null);
+        var use = new ToolUse(tool.counted(), unknown, tool.failure(), tool.commits());
         return new StepProgress(
                 attempt, false, 0, retries, firstFailure ? time : failingSince, use, recorded, Crashes.NONE);
     }
@@ -116,7 +129,7 @@ public record StepProgress(
                 0,
                 retries,
                 null,
-                new ToolUse(tool.counted(), null, null),
+                new ToolUse(tool.counted(), null, null, 0),
                 Recorded.EMPTY,
                 Crashes.NONE);
     }

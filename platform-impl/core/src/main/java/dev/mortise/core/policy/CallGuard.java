@@ -105,6 +105,11 @@ public final class CallGuard {
         return Optional.of(faults.target().toString()).filter(name -> !askedForLong && availability.isDown());
     }
 
+    /** What the model is told of an exception that the callee threw. */
+    public Failure describe(Exception thrown) {
+        return faults.describe(new CalleeException(thrown));
+    }
+
     /** Whether it has a bulkhead or a rate limit. */
     public boolean mayQueue() {
         return faults.policy().maxConcurrent().isPresent()

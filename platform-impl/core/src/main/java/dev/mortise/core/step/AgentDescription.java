@@ -118,6 +118,7 @@ public final class AgentDescription {
                 .add("sequential", spec.sequential())
                 .add("approval", spec.approval())
                 .add("approvers", texts(spec.approvers().stream().sorted()))
+                .add("rolesAllowed", texts(spec.rolesAllowed().stream().sorted()))
                 .add("delegate", agent.delegates().contains(spec.name()))
                 .build();
     }

@@ -1,14 +1,15 @@
 package dev.mortise.core.step;
-import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
+import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.FactFormat;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.FramePosition;
 import dev.mortise.core.machine.frame.Step;
@@ -73,7 +74,10 @@ public final class StepRunner {
      */
     public StepRunner(
             Supplier<Catalog> catalog,
-            Settings settings, Receipts receipts, StepObserver observer,
+            Settings settings,
+            Receipts receipts,
+            FactFormat receiptFormat,
+            StepObserver observer,
             Executor executor,
             InstantSource clock,
             Predicate<Duration> stalledWithin) {
@@ -82,7 +86,10 @@ public final class StepRunner {
                 settings,
                 new ModelSettings(settings),
                 StepLimits.of(settings),
-                new Guards(settings, new ObservedGuards(observer), stalledWithin), receipts, observer,
+                new Guards(settings, new ObservedGuards(observer), stalledWithin),
+                receipts,
+                receiptFormat,
+                observer,
                 executor,
                 clock);
     }

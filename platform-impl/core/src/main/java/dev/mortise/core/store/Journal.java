@@ -1,5 +1,6 @@
 package dev.mortise.core.store;
 
+import dev.mortise.core.machine.fact.FactFormat;
 import dev.mortise.core.machine.fact.JournalEntry;
 import java.util.List;
 import java.util.Map;
@@ -38,4 +39,7 @@ public interface Journal {
 
     /** For each of these runs that exists, a number that grows with each of its commits. */
     Map<String, Long> versions(Set<String> runIds);
+
+    /** Its format as text, for facts that are kept elsewhere. */
+    FactFormat format();
 }

@@ -58,18 +58,25 @@ public final class Definitions {
     }
 
     public Definitions tool(ToolSpec.Builder spec, Map<String, String> annotations, Code code) {
+        return tool(spec, annotations, bodyOf(code));
+    }
+
+    /** A tool whose label is booked in the database when its transaction commits. */
+    public Definitions transactional(ToolSpec.Builder spec, FakeTransactions database, Code code) {
+        return tool(spec, Map.of(), database.around(bodyOf(code)));
+    }
+
+    private static ToolDefinition.Body bodyOf(Code code) {
+        return (arguments, context) -> {
+            Object result = code.run(arguments.getString("label", ""), context);
+            return result instanceof ToolResult given ? given : ToolResult.ok(result);
+        };
+    }
+
+    private Definitions tool(ToolSpec.Builder spec, Map<String, String> annotations, ToolDefinition.Body body) {
         JsonObject schema = Rig.json("{'type':'object','properties':{'label':{'type':'string'}}}");
         tools.add(new ToolDefinition(
-                origin,
-                spec.schema(schema).build(),
-                Schema.of(schema),
-                Definitions.class,
-                annotations,
-                (arguments, context) -> {
-                    Object result = code.run(arguments.getString("label", ""), context);
-                    return result instanceof ToolResult given ? given : ToolResult.ok(result);
-                },
-                null));
+                origin, spec.schema(schema).build(), Schema.of(schema), Definitions.class, annotations, body, null));
         return this;
     }
 

@@ -1,5 +1,4 @@
 package dev.mortise.core.rig;
-import dev.mortise.core.catalog.Receipts;
 
 import static org.awaitility.Awaitility.await;
 
@@ -59,6 +58,8 @@ public final class Rig implements AutoCloseable {
 
     /** Whatever tools and hooks want to have seen. */
     public final List<String> log = new CopyOnWriteArrayList<>();
+
+    public final FakeTransactions bank = new FakeTransactions();
 
     public RunObserver observer = RunObserver.NONE;
     public Function<Settings, EngineThreads> scheduler = SystemThreads::new;
@@ -152,7 +153,9 @@ public final class Rig implements AutoCloseable {
                     () -> catalog,
                     root,
                     scheduler.apply(root),
-                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()), Receipts.NONE, observer,
+                    Optional.<Cluster>of(workflows).filter(any -> store.isShared()),
+                    bank,
+                    observer,
                     () -> Instant.now().plus(skew));
             engine.start();
             engine.runMaintenance();

@@ -14,6 +14,7 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Usage;
+import dev.mortise.api.User;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.OnRig;
 import jakarta.json.JsonObject;
@@ -211,5 +212,20 @@ class ToolTest extends OnRig {
         rig.agent().model.then(call("deep", ""), "Done.");
 
         assertEnded(rig.run("Go."), Run.Status.FAILED, Failure.INVALID, "round0/call0", "depth");
+    }
+
+    @Test
+    void aToolWithRolesDoesNotExistForOtherUsers() {
+        rig.module.tool(ToolSpec.named("pay").rolesAllowed(List.of("finance")), rig.effect());
+        rig.agent().model.then(call("pay", "theirs"), "Refused.", call("pay", "ours"), "Paid.");
+
+        rig.run("Pay");
+        assertThat(rig.model.last().tools()).isEmpty();
+        assertThat(rig.model.results()).containsExactly("There is no tool 'pay'. You have no tools.");
+
+        rig.settled(
+                rig.runs().as(User.of("clerk", "finance")).start(request("Pay").build()));
+        assertThat(rig.model.last().tools()).extracting(ToolSpec::name).containsExactly("pay");
+        assertThat(rig.log).containsExactly("ours");
     }
 }

@@ -92,6 +92,8 @@ public final class RunEventMapper {
                             .add("callId", call.id())
                             .add("tool", call.name())
                             .add("arguments", call.arguments()));
+        } else if (fact instanceof Fact.ToolCommitted committed) {
+            return committed.recovered() ? new View("tool.recovered", at(committed.step())) : null;
         } else if (fact instanceof Fact.Noted noted) {
             return new View("note", Jsons.object().add("kind", noted.kind()).add("data", noted.data()));
         } else if (fact instanceof Fact.StepFinished finished) {

@@ -33,6 +33,7 @@ public final class Maintenance {
             SessionQueue sessions,
             RemoteRunWatcher remoteRuns,
             Retention retention,
+            ReceiptErasure receipts,
             EngineThreads threads,
             InstantSource clock) {
         this.recovery = recovery;
@@ -48,7 +49,8 @@ public final class Maintenance {
                 PeriodicTask.every(SECOND.multipliedBy(5), "repair sessions and signals", threads, recovery::repair),
                 PeriodicTask.every(SECOND, "count queued runs", threads, sessions::recount),
                 PeriodicTask.every(SECOND, "watch other nodes", threads, remoteRuns::poll),
-                new PeriodicTask("erase old runs", threads, retention::eraseSome)));
+                new PeriodicTask("erase old runs", threads, retention::eraseSome),
+                new PeriodicTask("erase receipts", threads, receipts::eraseSome)));
     }
 
     /** Goes on with what an earlier server left, and returns when that is under way. */

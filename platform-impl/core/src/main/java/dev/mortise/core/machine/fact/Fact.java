@@ -33,8 +33,15 @@ public sealed interface Fact {
     /** The step is suspected of crashing servers, and this attempt is one of a group of so many such that run at once. */
     record StepIsolated(String step, int group) implements Fact {}
 
-    /** The tool may have had its effect from here on. */
-    record ToolStarted(String step, String agent, ToolCall call) implements Fact {}
+    /** The tool may have had its effect from here on. A transactional one names the data source that will have its receipt. */
+    record ToolStarted(
+            String step,
+            String agent,
+            ToolCall call,
+            @Nullable String dataSource) implements Fact {}
+
+    /** The tool's transaction has committed. If that was learned from its receipt, it is {@code recovered}. */
+    record ToolCommitted(String step, boolean recovered) implements Fact {}
 
     /** A tool that must not run again has failed, and an error hook asks about that. The message is never served. */
     record ToolFailed(String step, ToolCall call, String code, String message) implements Fact {}

@@ -31,6 +31,9 @@ public record WaitRequest(
     /** The topic of the sleeps between a failing step's attempts. */
     public static final String RETRY = "retry";
 
+    /** The topic of the sleeps until a database can say whether a tool's transaction has committed. */
+    public static final String SETTLE = "settle";
+
     public WaitRequest(
             String kind,
             String topic,

@@ -1,6 +1,7 @@
 package dev.mortise.core.step.execution;
 
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.Outcome;
 import dev.mortise.core.machine.state.StateValues;
 import dev.mortise.core.machine.state.StateWrite;
 import java.util.ArrayList;
@@ -34,17 +35,33 @@ public final class PendingWrites {
         notes.add(note);
     }
 
-    synchronized List<StateWrite> writes() {
+    /** The facts that end a step with this outcome, and with these writes and notes. */
+    public synchronized List<Fact> finish(String step, Outcome outcome) {
+        List<Fact> facts = new ArrayList<>(notes);
+        facts.add(new Fact.StepFinished(step, outcome, writes()));
+        return facts;
+    }
+
+    private synchronized List<StateWrite> writes() {
         return List.copyOf(writes);
     }
 
-    synchronized List<Fact> notes() {
+    private synchronized List<Fact> notes() {
         return List.copyOf(notes);
     }
 
     /** The writes of one try, which count only if they are adopted. */
     public PendingWrites branch() {
         return new PendingWrites(values());
+    }
+
+    /** A copy as it would be after adopting the branch. */
+    public synchronized PendingWrites with(PendingWrites branch) {
+        var copy = new PendingWrites(values);
+        copy.writes.addAll(writes);
+        copy.notes.addAll(notes);
+        copy.adopt(branch);
+        return copy;
     }
 
     public void adopt(PendingWrites branch) {

@@ -226,9 +226,7 @@ public final class StepExecution {
 
     /** The facts that end the step with this outcome. */
     public List<Fact> finish(Outcome outcome) {
-        List<Fact> facts = new ArrayList<>(pendingWrites.notes());
-        facts.add(new Fact.StepFinished(id(), outcome, pendingWrites.writes()));
-        return facts;
+        return pendingWrites.finish(id(), outcome);
     }
 
     /** The facts that end this attempt, and leave the step to run again after the pause. */

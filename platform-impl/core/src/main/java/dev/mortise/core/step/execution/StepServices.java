@@ -1,7 +1,8 @@
 package dev.mortise.core.step.execution;
-import dev.mortise.core.catalog.Receipts;
 
 import dev.mortise.api.Settings;
+import dev.mortise.core.catalog.Receipts;
+import dev.mortise.core.machine.fact.FactFormat;
 import dev.mortise.core.policy.Guards;
 import dev.mortise.core.step.StepObserver;
 import dev.mortise.core.step.model.ModelSettings;
@@ -17,7 +18,9 @@ public record StepServices(
         Settings settings,
         ModelSettings models,
         StepLimits limits,
-        Guards guards, Receipts receipts,
+        Guards guards,
+        Receipts receipts,
+        FactFormat receiptFormat,
         StepObserver observer,
         Executor executor,
         InstantSource clock) {}

@@ -37,13 +37,18 @@ public record GuardedInvoker(
         T run(StepContext context) throws Exception;
     }
 
+    /** Such code, where it must know what its try has written, and whether the try was given up. */
+    public interface TryCode<T> {
+        T run(StepContext context, PendingWrites written, AbortSignal givenUp) throws Exception;
+    }
+
     /** @throws Failure once the guard has given up */
     public <T> T call(CallGuard guard, Class<T> type, Code<T> code) {
-        return call(guard, type, () -> {}, code);
+        return call(guard, type, () -> {}, (context, written, givenUp) -> code.run(context));
     }
 
     /** @param starting runs once, when the first try has its turn */
-    public <T> T call(CallGuard guard, Class<T> type, Runnable starting, Code<T> code) {
+    public <T> T call(CallGuard guard, Class<T> type, Runnable starting, TryCode<T> code) {
         try {
             return guard.call(
                     execution.attempt().run().user().id(),
@@ -60,10 +65,10 @@ public record GuardedInvoker(
     }
 
     public <T> T tryOnce(Code<T> code) throws CalleeException, InterruptedException {
-        return tryOnce(code, Optional.empty());
+        return tryOnce((context, written, givenUp) -> code.run(context), Optional.empty());
     }
 
-    private <T> T tryOnce(Code<T> code, Optional<CallGuard> guard) throws CalleeException, InterruptedException {
+    private <T> T tryOnce(TryCode<T> code, Optional<CallGuard> guard) throws CalleeException, InterruptedException {
         StepServices services = execution.services();
         var stop = new AbortSignal(services.executor());
         PendingWrites branch = pendingWrites.branch();
@@ -74,7 +79,8 @@ public record GuardedInvoker(
             }
         });
         var task = new FutureTask<>(services.observer()
-                .carry(() -> stop.during(() -> called.origin().boundary().enter(() -> code.run(context)))));
+                .carry(() ->
+                        stop.during(() -> called.origin().boundary().enter(() -> code.run(context, branch, stop)))));
         if (abort.isFired()) {
             throw new InterruptedException();
         }

@@ -48,6 +48,7 @@ public final class AvailableTools {
                 || execution.agent().tools().containsKey(name);
     }
 
+    /** Those that the run's user may call. */
     public List<ToolSpec> specs() {
         List<ToolSpec> specs = new ArrayList<>();
         execution.agent().tools().values().forEach(tool -> specs.add(tool.spec()));
@@ -55,7 +56,7 @@ public final class AvailableTools {
         Set<String> taken = specs.stream().map(ToolSpec::name).collect(Collectors.toSet());
         new CallerToolset(execution)
                 .specs().stream().filter(spec -> !taken.contains(spec.name())).forEach(specs::add);
-        return specs;
+        return specs.stream().filter(this::isAllowed).toList();
     }
 
     public Optional<ToolSpec> spec(String name) {
@@ -70,7 +71,19 @@ public final class AvailableTools {
         Optional<ToolDefinition> tool = isKnownWithoutListing(name)
                 ? Optional.ofNullable(execution.agent().tools().get(name))
                 : Optional.ofNullable(listed().get(name)).map(AvailableTools::define);
-        return tool.or(() -> new CallerToolset(execution).find(name)).orElseThrow(() -> unknown(name));
+        return tool.or(() -> new CallerToolset(execution).find(name))
+                .filter(found -> isAllowed(found.spec()))
+                .orElseThrow(() -> unknown(name));
+    }
+
+    boolean isIdempotent(String name) {
+        return spec(name).filter(ToolSpec::idempotent).isPresent();
+    }
+
+    boolean isAllowed(ToolSpec spec) {
+        return spec.rolesAllowed().isEmpty()
+                || spec.rolesAllowed().stream()
+                        .anyMatch(execution.attempt().run().user()::hasRole);
     }
 
     private Failure unknown(String name) {

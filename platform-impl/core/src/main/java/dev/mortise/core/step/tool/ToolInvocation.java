@@ -25,7 +25,7 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
      * @param starting runs when the call has its turn, and never if it gets none
      * @throws Failure once the guard has given up
      */
-    ToolResult call(ToolDefinition tool, Runnable starting) {
+    ToolResult call(ToolDefinition tool, Runnable starting, GuardedInvoker.TryCode<ToolResult> code) {
         return observer()
                 .toolCall(
                         execution.callSite(tool.origin()),
@@ -35,7 +35,8 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
                                         guard(tool),
                                         ToolResult.class,
                                         starting,
-                                        context -> normalize(tool, tool.body().call(call.arguments(), context))));
+                                        (context, written, givenUp) ->
+                                                normalize(tool, code.run(context, written, givenUp))));
     }
 
     CallGuard guard(ToolDefinition tool) {
@@ -78,7 +79,7 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
                         start.time());
     }
 
-    private ToolResult normalize(ToolDefinition tool, ToolResult result) {
+    ToolResult normalize(ToolDefinition tool, ToolResult result) {
         return ResultNormalizer.normalize(
                 result, tool.origin(), execution.services().limits());
     }

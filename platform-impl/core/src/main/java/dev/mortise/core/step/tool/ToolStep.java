@@ -1,19 +1,17 @@
 package dev.mortise.core.step.tool;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mortise.api.Failure;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
-import dev.mortise.api.ToolSpec;
 import dev.mortise.core.catalog.HookPoint;
+import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.machine.StepProgress;
 import dev.mortise.core.machine.fact.Fact;
-import dev.mortise.core.machine.fact.Outcome;
-import dev.mortise.core.machine.frame.StepIds;
-import dev.mortise.core.step.agent.AgentAvailability;
 import dev.mortise.core.step.execution.BudgetCheck;
 import dev.mortise.core.step.execution.StepExecution;
-import dev.mortise.core.step.execution.StepFailed;
 import dev.mortise.core.step.execution.StepHandler;
 import dev.mortise.core.step.execution.WaitRequests;
 import dev.mortise.core.step.extension.HookDecision;
@@ -38,37 +36,48 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
         boolean sure = tool != null
                 && execution.attempt().progress().attempt() == 0
                 && !tool.spec().approval()
+                && execution.availableTools().isAllowed(tool.spec())
                 && !new ToolInvocation(execution, asked).guard(tool).mayQueue()
                 && !execution.hooks().anyAt(HookPoint.BEFORE_TOOL)
                 && ArgumentCheck.violations(tool, asked).isEmpty();
         new BudgetCheck(execution).checkToolCall();
-        return sure ? List.of(started(asked)) : List.of();
+        return sure ? List.of(started(requireNonNull(tool), asked)) : List.of();
     }
 
     @Override
     public List<Fact> run() {
         Fact.ToolFailed earlier = execution.attempt().progress().tool().failure();
         if (earlier != null) {
-            return failedAfterStart(earlier.call(), Failure.permanent(earlier.code(), earlier.message()));
+            return new CallEnding(execution, earlier.call())
+                    .failed(Failure.permanent(earlier.code(), earlier.message()), () -> false);
         }
-        Optional<StepProgress.ToolStart> lost = execution.attempt().progress().lostTool();
-        if (lost.isPresent()) {
-            ToolCall call = lost.get().call();
-            new ToolInvocation(execution, call).reportLost(lost.get());
-            if (!isIdempotent(call)) {
-                return failedAfterStart(
-                        call,
-                        Failure.permanent(
-                                Failure.OUTCOME_UNKNOWN,
-                                "The call was interrupted, and its outcome is unknown: it may have taken effect. Check before you repeat it."));
-            }
-        }
+        return execution
+                .attempt()
+                .progress()
+                .lostTool()
+                .flatMap(this::afterLosing)
+                .orElseGet(this::begin);
+    }
+
+    /** What becomes of a call whose outcome an earlier attempt has lost, or empty if it is to be made again. */
+    private Optional<List<Fact>> afterLosing(StepProgress.ToolStart lost) {
+        ToolCall call = lost.call();
+        new ToolInvocation(execution, call).reportLost(lost);
+        return Optional.ofNullable(lost.dataSource())
+                .flatMap(dataSource -> new CallReceipt(execution, call, dataSource).unlessRolledBack(lost.time()))
+                .or(() -> execution.availableTools().isIdempotent(call.name())
+                        ? Optional.empty()
+                        : Optional.of(new CallEnding(execution, call).outcomeUnknown()));
+    }
+
+    private List<Fact> begin() {
         var decision = execution.hooks().beforeTool(asked);
         ToolCall call = decision.call().withId(asked.id());
+        var ending = new CallEnding(execution, call);
         if (execution.answers().isDenied()) {
-            return returned(call, DENIED);
+            return ending.returned(DENIED);
         } else if (decision.answer().isPresent()) {
-            return returned(call, decision.answer().get());
+            return ending.returned(decision.answer().get());
         }
         ToolDefinition tool;
         try {
@@ -78,13 +87,13 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
             }
         } catch (Failure unfit) {
             new ToolInvocation(execution, call).reportRefused(unfit);
-            return returned(call, standIn(call, unfit));
+            return ending.refused(unfit);
         }
         if (!beganWithClaim(call)) {
             new BudgetCheck(execution).checkToolCall();
         }
         return unlessApproved(tool, call, decision.approvals())
-                .orElseGet(() -> CallerToolset.defines(tool) ? handToCaller(call) : make(tool, call));
+                .orElseGet(() -> CallerToolset.defines(tool) ? handToCaller(tool, call) : make(tool, call));
     }
 
     /** The pause for the first approval that is lacking. */
@@ -106,84 +115,40 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
                 .map(lacking -> execution.pause(WaitRequests.approval(execution, call, lacking)));
     }
 
-    private List<Fact> handToCaller(ToolCall call) {
+    private List<Fact> handToCaller(ToolDefinition tool, ToolCall call) {
         var callers = new CallerToolset(execution);
         if (!execution.attempt().progress().tool().counted()) {
-            new BudgetCheck(execution).startTool(started(call));
+            new BudgetCheck(execution).startTool(started(tool, call));
         }
-        return callers.waitFor(call).map(execution::pause).orElseGet(() -> returned(call, callers.result(call.name())));
+        return callers.waitFor(call)
+                .map(execution::pause)
+                .orElseGet(() -> new CallEnding(execution, call).returned(callers.result(call.name())));
     }
 
     private List<Fact> make(ToolDefinition tool, ToolCall call) {
         var run = new ToolInvocation(execution, call);
-        Runnable start = beganWithClaim(call) ? () -> {} : () -> new BudgetCheck(execution).startTool(started(call));
+        Runnable start =
+                beganWithClaim(call) ? () -> {} : () -> new BudgetCheck(execution).startTool(started(tool, call));
         // A call that a crash finds in the queue has had no effect, so its start is not recorded until it has its turn.
         boolean mayQueue = run.guard(tool).mayQueue();
         if (!mayQueue) {
             start.run();
         }
+        Runnable starting = mayQueue ? start : () -> {};
+        if (tool.body() instanceof Receipts.TransactionalBody body) {
+            boolean first = beganWithClaim(call)
+                    || !execution.attempt().progress().tool().counted();
+            return new TransactionalCall(execution, call, tool, body, first).make(starting);
+        }
+        var ending = new CallEnding(execution, call);
         ToolResult result;
         try {
-            result = run.call(tool, mayQueue ? start : () -> {});
+            result = run.call(
+                    tool, starting, (context, written, givenUp) -> tool.body().call(call.arguments(), context));
         } catch (Failure failure) {
-            return execution.keepTrying(run.guard(tool), failure).orElseGet(() -> failedAfterStart(call, failure));
+            return ending.givenUp(run.guard(tool), failure);
         }
-        return returned(call, result);
-    }
-
-    /** If what stands in asks a question, the step will run again, and must not repeat a tool that may have taken effect. */
-    private List<Fact> failedAfterStart(ToolCall call, Failure failure) {
-        ToolResult result = Optional.ofNullable(execution.agent().tools().get(call.name()))
-                .flatMap(tool -> new ToolInvocation(execution, call).fallback(tool, failure))
-                .orElseGet(() -> standIn(call, failure));
-        List<Fact> facts = new ArrayList<>(returned(call, result));
-        if (result.question().isPresent() && !failure.isRetryable() && !isIdempotent(call)) {
-            facts.add(0, new Fact.ToolFailed(execution.id(), call, failure.code(), failure.getMessage()));
-        }
-        return facts;
-    }
-
-    private ToolResult standIn(ToolCall call, Failure failure) {
-        return execution
-                .hooks()
-                .onToolError(call, failure)
-                .orElseGet(() -> ResultNormalizer.normalize(
-                        ToolResult.error(failure.getMessage()),
-                        execution.agent().origin(),
-                        execution.services().limits()));
-    }
-
-    private List<Fact> returned(ToolCall call, ToolResult result) {
-        if (result.question().isPresent()) {
-            return execution.pause(WaitRequests.question(
-                    execution, Optional.of(call), result.question().get(), result.text()));
-        } else if (result.delegate().isPresent()) {
-            return delegated(call, result.delegate().get(), result);
-        }
-        List<Fact> facts = execution.finish(new Outcome.Returned(call, ResultNormalizer.withoutSleep(result)));
-        result.sleep()
-                .ifPresent(time -> facts.add(new Fact.WaitOpened(
-                        StepIds.reviewOf(execution.id()),
-                        WaitRequests.sleep(execution, WaitRequests.CALLS_SLEEP, time))));
-        return facts;
-    }
-
-    private List<Fact> delegated(ToolCall call, String target, ToolResult result) {
-        int deepest = execution.services().limits().delegationDepth();
-        if (execution.view().position().depth() >= deepest) {
-            throw StepFailed.atLimit(
-                    "max_delegation_depth",
-                    "Delegating to '" + target + "' would go past the limit of " + deepest
-                            + " levels (mortise.limits.delegation-depth).");
-        }
-        return new AgentAvailability(execution)
-                .whyUnavailable(target)
-                .or(() -> Optional.of("was given a blank task")
-                        .filter(blank -> result.text().isBlank()))
-                .map(whyUnavailable ->
-                        returned(call, ToolResult.error("'" + target + "' was not asked: it " + whyUnavailable + ".")))
-                .orElseGet(
-                        () -> execution.finish(new Outcome.Delegated(call, target, result.text(), result.endsTurn())));
+        return ending.returned(result);
     }
 
     /** If so, {@link #withClaim} has made the checks. */
@@ -195,15 +160,8 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
                 && start.call().equals(call);
     }
 
-    private boolean isIdempotent(ToolCall call) {
-        return execution
-                .availableTools()
-                .spec(call.name())
-                .filter(ToolSpec::idempotent)
-                .isPresent();
-    }
-
-    private Fact.ToolStarted started(ToolCall call) {
-        return new Fact.ToolStarted(execution.id(), execution.agent().name(), call);
+    private Fact.ToolStarted started(ToolDefinition tool, ToolCall call) {
+        String dataSource = tool.body() instanceof Receipts.TransactionalBody body ? body.dataSource() : null;
+        return new Fact.ToolStarted(execution.id(), execution.agent().name(), call, dataSource);
     }
 }

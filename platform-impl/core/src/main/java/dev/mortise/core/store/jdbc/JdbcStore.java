@@ -26,6 +26,7 @@ import dev.mortise.core.store.jdbc.table.JournalTable;
 import dev.mortise.core.store.jdbc.table.LeaseTable;
 import dev.mortise.core.store.jdbc.table.ModuleTable;
 import dev.mortise.core.store.jdbc.table.Projection;
+import dev.mortise.core.store.jdbc.table.ReceiptSourceTable;
 import dev.mortise.core.store.jdbc.table.RunTable;
 import dev.mortise.core.store.jdbc.table.ServerTable;
 import dev.mortise.core.store.jdbc.table.SessionTable;
@@ -83,8 +84,10 @@ public record JdbcStore(
         var signals = new SignalTable(database);
         var dueWork = new DueWorkTable(database);
         var leases = new LeaseTable(database);
+        var receiptSources = new ReceiptSourceTable(database, dueWork);
         // The session comes first, since its lock orders the rest.
-        List<Projection> projections = List.of(sessions, runs, waits, new TranscriptProjection(database));
+        List<Projection> projections =
+                List.of(sessions, runs, waits, new TranscriptProjection(database), receiptSources);
         return new JdbcStore(
                 new JournalTable(database, new CommitClauses(runs, sessions, signals, dueWork, leases), projections),
                 runs,
@@ -96,7 +99,7 @@ public record JdbcStore(
                 leases,
                 new ModuleTable(database),
                 new StorageTable(database),
-                new TableEraser(database, sessions),
+                new TableEraser(database, sessions, receiptSources),
                 changes,
                 new ServerTable(database),
                 database);

@@ -10,6 +10,7 @@ public sealed interface Table {
             new OfRuns("mortise_runs", "id", UnaryOperator.identity()),
             new OfRuns("mortise_journal", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_waits", "run_id", UnaryOperator.identity()),
+            new OfRuns("mortise_receipt_sources", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_storage", "scope", ScopedStorage::scopeOfRun),
             new OfSessions("mortise_transcripts", "session_id"),
             new OfSessions("mortise_sessions", "id"),

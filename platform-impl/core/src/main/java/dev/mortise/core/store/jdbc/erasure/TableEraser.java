@@ -5,6 +5,7 @@ import dev.mortise.core.store.Eraser;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
+import dev.mortise.core.store.jdbc.table.ReceiptSourceTable;
 import dev.mortise.core.store.jdbc.table.ScopedStorage;
 import dev.mortise.core.store.jdbc.table.SessionTable;
 import java.sql.ResultSet;
@@ -13,7 +14,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** Erases from each table as {@link Table#ALL} says. */
-public record TableEraser(Database database, SessionTable sessions) implements Eraser {
+public record TableEraser(Database database, SessionTable sessions, ReceiptSourceTable receiptSources)
+        implements Eraser {
     private static final String IN_SESSION = " WHERE session_id = ? AND owner = ?";
 
     private record Located(String runId, SessionId session) {
@@ -101,12 +103,16 @@ public record TableEraser(Database database, SessionTable sessions) implements E
                 Located.SELECT + " WHERE id = ? AND ended_at IS NOT NULL"
                         + database.dialect().forUpdate(),
                 runId);
-        for (Table.OfRuns table : ended ? Table.all(Table.OfRuns.class) : List.<Table.OfRuns>of()) {
+        if (!ended) {
+            return false;
+        }
+        receiptSources.orderErasure(sql, runId);
+        for (Table.OfRuns table : Table.all(Table.OfRuns.class)) {
             sql.update(
                     "DELETE FROM " + table.name() + " WHERE " + table.column() + " = ?",
                     table.keyOfRun().apply(runId));
         }
-        return ended;
+        return true;
     }
 
     private static void eraseIfEmpty(Sql sql, SessionId session) throws SQLException {

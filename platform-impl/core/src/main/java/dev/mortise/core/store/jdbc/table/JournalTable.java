@@ -1,10 +1,12 @@
 package dev.mortise.core.store.jdbc.table;
 
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.FactFormat;
 import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Journal;
 import dev.mortise.core.store.codec.Codec;
+import dev.mortise.core.store.codec.FactText;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import java.sql.SQLException;
@@ -63,6 +65,11 @@ public final class JournalTable implements Journal {
     }
 
     /** It asks the writer, whose answer comes after that commit. */
+    @Override
+    public FactFormat format() {
+        return new FactText();
+    }
+
     @Override
     public boolean contains(Commit commit) {
         Row first = rowsOf(commit).get(0);

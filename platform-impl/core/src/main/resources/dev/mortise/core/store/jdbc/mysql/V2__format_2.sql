@@ -126,6 +126,12 @@ CREATE TABLE IF NOT EXISTS mortise_due_work (
     KEY by_time (kind, due_at)
 ) ${options};
 
+CREATE TABLE IF NOT EXISTS mortise_receipt_sources (
+    run_id VARCHAR(64) NOT NULL,
+    data_source VARCHAR(190) NOT NULL,
+    PRIMARY KEY (run_id, data_source)
+) ${options};
+
 CREATE TABLE IF NOT EXISTS mortise_leases (
     id VARCHAR(64) NOT NULL PRIMARY KEY,
     held_until BIGINT NOT NULL

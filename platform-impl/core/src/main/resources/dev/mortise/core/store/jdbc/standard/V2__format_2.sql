@@ -69,3 +69,6 @@ ALTER TABLE mortise_signals ADD COLUMN owner TEXT;
 ALTER TABLE mortise_signals ADD COLUMN sender ${bytes};
 ALTER TABLE mortise_signals ADD COLUMN size BIGINT;
 CREATE INDEX mortise_signals_by_owner ON mortise_signals (owner, size);
+
+-- The data sources in which a run's transactional tools have left receipts, which are erased with the run.
+CREATE TABLE mortise_receipt_sources (run_id TEXT NOT NULL, data_source TEXT NOT NULL, PRIMARY KEY (run_id, data_source));
