@@ -17,6 +17,7 @@
   <modules>
     <module>core</module>
     <module>discovery</module>
+    <module>jakarta</module>
     <module>modules</module>
     <module>cdi</module>
   </modules>

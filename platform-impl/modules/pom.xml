@@ -14,10 +14,14 @@
   <description>Runs each module as a Felix bundle with a Weld container of its own</description>
 
   <properties>
-    <nested.folder>${project.build.outputDirectory}/dev/mortise/modules/libraries</nested.folder>
+    <nested.folder>${project.build.outputDirectory}/dev/mortise/modules</nested.folder>
     <!-- Prefixes. They cover what the isolated part shares with core, such as SmallRye's, whatever its scope. -->
     <nested.groups>io.opentelemetry,io.smallrye,jakarta,org.apache.felix,org.eclipse,org.jboss,org.jspecify,org.ow2.asm</nested.groups>
     <nested.excluded>jboss-logging-annotations,jboss-logging-processor,jdeparser,smallrye-fault-tolerance-standalone</nested.excluded>
+    <!-- These are unpacked only once a module needs one of them. -->
+    <nested.providers>
+      hibernate-core,hibernate-commons-annotations,classmate,antlr4-runtime,jaxb-runtime,jaxb-core,txw2,istack-commons-runtime,jakarta.xml.bind-api,jakarta.activation-api,hibernate-validator,expressly,resteasy-core,resteasy-core-spi,resteasy-client,resteasy-client-api,resteasy-json-binding-provider,microprofile-rest-client,microprofile-rest-client-base,reactive-streams,asyncutil
+    </nested.providers>
   </properties>
 
   <dependencies>
@@ -27,7 +31,7 @@
     </dependency>
     <dependency>
       <groupId>dev.mortise</groupId>
-      <artifactId>mortise-discovery</artifactId>
+      <artifactId>mortise-jakarta</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-codec</groupId>
@@ -94,9 +98,73 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>jakarta.persistence</groupId>
+      <artifactId>jakarta.persistence-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.transaction</groupId>
+      <artifactId>jakarta.transaction-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.validation</groupId>
       <artifactId>jakarta.validation-api</artifactId>
-      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.ws.rs</groupId>
+      <artifactId>jakarta.ws.rs-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.rest.client</groupId>
+      <artifactId>microprofile-rest-client-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry.instrumentation</groupId>
+      <artifactId>opentelemetry-instrumentation-annotations</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.weld.module</groupId>
+      <artifactId>weld-jta</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.validator</groupId>
+      <artifactId>hibernate-validator</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.expressly</groupId>
+      <artifactId>expressly</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.resteasy</groupId>
+      <artifactId>resteasy-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.resteasy</groupId>
+      <artifactId>resteasy-client</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.resteasy</groupId>
+      <artifactId>resteasy-json-binding-provider</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.resteasy.microprofile</groupId>
+      <artifactId>microprofile-rest-client</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -105,6 +173,16 @@
       <scope>provided</scope>
     </dependency>
 
+    <dependency>
+      <groupId>org.jboss.narayana.jta</groupId>
+      <artifactId>narayana-jta</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss</groupId>
+      <artifactId>jboss-transaction-spi</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -131,8 +209,8 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <includeScope>compile</includeScope>
-          <includeGroupIds>${nested.groups}</includeGroupIds>
-          <excludeArtifactIds>${nested.excluded}</excludeArtifactIds>
+          <fileSeparator>/</fileSeparator>
+          <pathSeparator>,</pathSeparator>
         </configuration>
         <executions>
           <execution>
@@ -142,7 +220,9 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <outputDirectory>${nested.folder}</outputDirectory>
+              <includeGroupIds>${nested.groups}</includeGroupIds>
+              <excludeArtifactIds>${nested.excluded},${nested.providers}</excludeArtifactIds>
+              <outputDirectory>${nested.folder}/libraries</outputDirectory>
             </configuration>
           </execution>
           <execution>
@@ -152,10 +232,33 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <outputFile>${nested.folder}.txt</outputFile>
+              <includeGroupIds>${nested.groups}</includeGroupIds>
+              <excludeArtifactIds>${nested.excluded},${nested.providers}</excludeArtifactIds>
+              <outputFile>${nested.folder}/libraries.txt</outputFile>
               <prefix>libraries</prefix>
-              <fileSeparator>/</fileSeparator>
-              <pathSeparator>,</pathSeparator>
+            </configuration>
+          </execution>
+          <execution>
+            <id>nest-providers</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>${nested.providers}</includeArtifactIds>
+              <outputDirectory>${nested.folder}/providers</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>list-providers</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>${nested.providers}</includeArtifactIds>
+              <outputFile>${nested.folder}/providers.txt</outputFile>
+              <prefix>providers</prefix>
             </configuration>
           </execution>
         </executions>

@@ -12,6 +12,7 @@
   <uptodate property="minified" targetfile="${liberty}/minified">
     <srcfiles dir="${config}" includes="features.xml https.xml"/>
     <srcfiles file="${runtime}"/>
+    <srcfiles file="${ant.file.distribution}"/>
   </uptodate>
 
   <!-- The integration tests use this whole runtime too. -->
@@ -36,9 +37,9 @@
     <delete dir="${liberty}/usr"/>
     <delete dir="${dist}/wlp"/>
     <copy file="${config}/features.xml" tofile="${liberty}/usr/servers/mortise/server.xml"/>
-    <!-- The feature that https.xml adds. -->
+    <!-- The feature that https.xml adds, and those that an operator's server.xml may add for modules. -->
     <replace file="${liberty}/usr/servers/mortise/server.xml" token="&lt;/featureManager>"
-             value="&lt;feature>ssl-1.0&lt;/feature>&lt;/featureManager>"/>
+             value="&lt;feature>ssl-1.0&lt;/feature>&lt;feature>mail-2.1&lt;/feature>&lt;feature>messaging-3.1&lt;/feature>&lt;/featureManager>"/>
     <echo file="${liberty}/usr/servers/mortise/bootstrap.properties" message="command.port=-1"/>
     <java jar="${liberty}/wlp/bin/tools/ws-server.jar" fork="true" failonerror="true" output="${liberty}/minify.log">
       <jvmarg value="-XX:TieredStopAtLevel=1"/>
@@ -91,6 +92,9 @@
     <put jar="${org.eclipse.microprofile.config:microprofile-config-api:jar}" as="sdk/microprofile-config-api"/>
     <put jar="${org.eclipse.microprofile.fault-tolerance:microprofile-fault-tolerance-api:jar}"
          as="sdk/microprofile-fault-tolerance-api"/>
+    <put jar="${org.eclipse.microprofile.rest.client:microprofile-rest-client-api:jar}" as="sdk/microprofile-rest-client-api"/>
+    <put jar="${io.opentelemetry.instrumentation:opentelemetry-instrumentation-annotations:jar}"
+         as="sdk/opentelemetry-instrumentation-annotations"/>
     <put jar="${org.jspecify:jspecify:jar}" as="sdk/jspecify"/>
     <put jar="${io.opentelemetry:opentelemetry-api:jar}" as="sdk/opentelemetry-api"/>
     <put jar="${io.opentelemetry:opentelemetry-context:jar}" as="sdk/opentelemetry-context"/>

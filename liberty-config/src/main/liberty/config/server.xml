@@ -8,6 +8,8 @@
   <applicationMonitor updateTrigger="disabled" dropinsEnabled="false"/>
   <!-- Mortise bounds the start of each module and its own shutdown. -->
   <applicationManager startTimeout="1h" stopTimeout="1h"/>
+  <!-- A tool's own timeout ends its transaction. Liberty's two minutes would cut a longer one short. -->
+  <transaction totalTranLifetimeTimeout="1h"/>
   <cdi enableImplicitBeanArchives="false"/>
 
   <webApplication id="mortise" name="mortise" location="mortise.war" contextRoot="/"/>

@@ -1,5 +1,15 @@
 package dev.mortise.cdi;
 
+import dev.mortise.jakarta.data.ServerResources;
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.data.Databases.Embedding;
+import dev.mortise.jakarta.server.JndiNames;
+import dev.mortise.jakarta.server.Transactions;
+import dev.mortise.jakarta.server.TransactionManagers;
+import dev.mortise.jakarta.tools.TransactionalTools;
+import dev.mortise.jakarta.tools.ApplicationDataSources;
+import dev.mortise.discovery.ToolBodies;
+import java.util.Set;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.cdi.config.CriticalKeys;
@@ -65,13 +75,20 @@ class Platform {
         Executor executor = task -> threads.executor().execute(Context.current().wrap(() -> boundary.run(task)));
         parts.put(Executor.class, executor);
 
-        Store store = own(Stores.open(settings, home));
+        var names = new JndiNames(executor);
+        Transactions transactions = TransactionManagers.ofServer(names);
+        Store store = own(Stores.open(settings, home, transactions));
+        var embedding = ModuleCluster.schedulerIn(settings).isPresent() ? Embedding.NO_NAME : Embedding.DEFAULT_NAME;
+        ServerResources resources = ServerResources.of(settings, home.path(), names, transactions, embedding);
+        Databases databases = own(resources.databases());
         parts.put(StoreHealth.class, store.health());
         parts.put(Storage.class, store.moduleData().storageOf(Origin.APPLICATION));
 
         Discovery discovery = container.getExtension(Discovery.class);
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), boundary);
-        Definitions application = own(boundary.enter(() -> discovery.read(container, origin, settings)));
+        ToolBodies bodies = container.getExtension(TransactionalTools.class)
+                .bodies(resources, settings, new ApplicationDataSources(databases), Set.of());
+        Definitions application = own(boundary.enter(() -> discovery.read(container, origin, settings, bodies)));
         Modules modules = own(new Modules(application.contribution(), settings, home.path(), standardModules));
         parts.put(ModuleAdmin.class, new ModuleAdmin(new AdministeredModules(modules), store.modules()));
 
@@ -87,7 +104,7 @@ class Platform {
                 settings,
                 threads,
                 cluster,
-                Receipts.NONE,
+                databases.receipts(),
                 new Telemetry(openTelemetry, content),
                 InstantSource.system());
         EventQueue observers =
@@ -107,6 +124,7 @@ class Platform {
                 engine.runs(),
                 openTelemetry.getTracer("dev.mortise.modules"),
                 executor,
+                resources,
                 engine::pinnedOrigins,
                 engine::pinnedRuns));
         critical.requireSpeltRight(modules.declaredKeys());

@@ -1,5 +1,7 @@
 package dev.mortise.cdi;
 
+import dev.mortise.jakarta.server.Transactions;
+import dev.mortise.jakarta.data.SuspendingConnections;
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.core.store.Store;
@@ -23,14 +25,14 @@ final class Stores {
 
     private Stores() {}
 
-    static Store open(Settings settings, Home home) {
+    static Store open(Settings settings, Home home, Transactions transactions) {
         boolean shared = ModuleCluster.schedulerIn(settings).isPresent();
         if (shared && settings.get(KEY).isEmpty()) {
             throw new IllegalArgumentException(
                     "mortise.scheduler is not embedded, so " + KEY
                             + " must name a PostgreSQL, MariaDB or MySQL database that all nodes share. 'mortise copy-store' moves a SQLite store there.");
         }
-        return settings.get(KEY).map(url -> at(url, shared)).orElseGet(() -> inHome(home));
+        return settings.get(KEY).map(url -> at(url, shared, transactions)).orElseGet(() -> inHome(home));
     }
 
     /** The driver unpacks its native library, and a killed server leaves that behind. Here the next start removes it. */
@@ -57,7 +59,7 @@ final class Stores {
     }
 
     @SuppressWarnings("BanJNDI") // The name is the operator's, and can have no remote scheme.
-    private static Store at(String url, boolean shared) {
+    private static Store at(String url, boolean shared, Transactions transactions) {
         if (ConnectionSources.takes(url)) {
             return JdbcStore.at(url, shared);
         }
@@ -66,7 +68,8 @@ final class Stores {
         }
         try {
             if (InitialContext.doLookup(url) instanceof DataSource source) {
-                return JdbcStore.on(source, shared);
+                // A tool may read its Storage or its runs in a transaction, which the store must stay out of.
+                return JdbcStore.on(SuspendingConnections.of(source, transactions), shared);
             }
             throw new IllegalArgumentException(KEY + " is '" + url + "', which is not a data source.");
         } catch (NamingException e) {

@@ -1,5 +1,8 @@
 package dev.mortise.cdi;
 
+import dev.mortise.jakarta.server.Transactions;
+import dev.mortise.jakarta.server.TransactionManagers;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,12 +21,14 @@ class StoresTest {
     @TempDir
     Path home;
 
+    final Transactions transactions = TransactionManagers.ofServer(name -> Optional.empty());
+
     @Test
     void theDefaultStoreIsInTheHomeAndClearsWhatAKilledServerLeft() throws IOException {
         Path leftover = Files.createFile(
                 Files.createDirectories(home.resolve("data/native")).resolve("sqlite-old.so"));
 
-        Stores.open(Settings.of(Map.of()), new Home(home)).close();
+        Stores.open(Settings.of(Map.of()), new Home(home), transactions).close();
 
         assertThat(home.resolve("data/mortise.db")).exists();
         assertThat(leftover).doesNotExist();
@@ -37,7 +42,7 @@ class StoresTest {
                 "jdbc/absent"
             })
     void aUrlOfAnotherKindIsRefusedWithTheChoicesAndWithoutItsPassword(String url) {
-        assertThatThrownBy(() -> Stores.open(Settings.of(Map.of("mortise.store.url", url)), new Home(home)))
+        assertThatThrownBy(() -> Stores.open(Settings.of(Map.of("mortise.store.url", url)), new Home(home), transactions))
                 .hasMessageContainingAll("mortise.store.url", "jdbc:postgresql:", "JNDI")
                 .hasMessageNotContaining("swordfish");
     }

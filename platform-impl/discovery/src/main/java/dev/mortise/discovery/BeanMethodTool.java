@@ -81,6 +81,7 @@ record BeanMethodTool(Origin origin, DefiningBean bean, Object instance, Method 
                 .sequential(tool.sequential())
                 .approval(tool.approval())
                 .approvers(List.of(tool.approvers()))
+.rolesAllowed(AnnotatedRoles.of(bean, method))
                 .build();
     }
 }

@@ -34,7 +34,7 @@ final class Container implements AfterEachCallback {
                 .beanClasses(classes)
                 .initialize();
         var origin = new Origin("1", "shop", "1.0.0", new Mapping(), Boundary.OPEN);
-        definitions = discovery.read(weld.getBeanManager(), origin, Settings.of(settings));
+        definitions = discovery.read(weld.getBeanManager(), origin, Settings.of(settings), ToolBodies.PLAIN);
         return definitions.contribution();
     }
 

@@ -1,5 +1,6 @@
 package dev.mortise.modules;
 
+import dev.mortise.jakarta.data.ServerResources;
 import dev.mortise.api.Runs;
 import dev.mortise.core.store.ModuleData;
 import dev.mortise.core.store.ModuleStore;
@@ -22,5 +23,6 @@ public record HostServices(
         Runs runs,
         Tracer tracer,
         Executor executor,
+        ServerResources resources,
         Supplier<Set<String>> pinnedOrigins,
         ToLongFunction<String> pinnedRuns) {}

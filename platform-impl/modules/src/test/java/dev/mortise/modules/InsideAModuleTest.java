@@ -253,9 +253,9 @@ class InsideAModuleTest {
             @Inject Thread missing;                                          | Unsatisfied dependencies for type Thread
             @Inject @ConfigProperty(name = "shop.absent") String absent;     | shop.absent
             @Inject @ConfigProperty(name = "shop.colour") int colour;        | shop.colour
-            @Resource(lookup = "jdbc/none") javax.sql.DataSource source;     | no resource 'jdbc/none'
-            @Resource Object unnamed;                                        | acme.Main.unnamed names nothing
-            @jakarta.annotation.security.RolesAllowed("a") void guarded() {} | RolesAllowed, which does not work in a module
+            @Resource(lookup = "jdbc/none") javax.sql.DataSource source;     | no data source 'jdbc/none'
+            @Resource Object unnamed;                                        | acme.Main.unnamed: It names nothing
+            @jakarta.annotation.security.RolesAllowed("a") void guarded() {} | acme.Main.guarded would guard nothing
             @Retry(maxRetries = -5) void retried() {}                        | maxRetries
             @PostConstruct void up() { throw new Error("no licence"); }      | no licence
             static { if (true) throw new IllegalStateException("no key"); }  | no key

@@ -1,5 +1,12 @@
 package dev.mortise.modules;
 
+import dev.mortise.jakarta.data.ServerResources;
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.server.Transactions;
+import dev.mortise.jakarta.server.Proxies;
+import dev.mortise.api.StepContext;
+import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionManagerImple;
+import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
@@ -50,14 +57,18 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class TestHost implements AfterEachCallback {
     static final User ADMIN = User.of("root", User.ADMIN);
 
+    private static final StepContext STEP = Proxies.of(StepContext.class, (method, arguments) -> null);
+
     final Path home = newHome();
     final Map<String, String> settings = new HashMap<>();
     final Set<String> pinned = ConcurrentHashMap.newKeySet();
     final List<URL> standard = new ArrayList<>();
     final List<Agent> applicationAgents = new ArrayList<>();
+    Databases.Embedding embedding = Databases.Embedding.DEFAULT_NAME;
     Supplier<Store> store = () -> JdbcStore.inFolder(home.resolve("data"));
     Modules modules;
     Store opened;
+    ServerResources resources;
     private ExecutorService executor;
 
     TestHost start() {
@@ -73,12 +84,14 @@ final class TestHost implements AfterEachCallback {
                 Runs.class.getClassLoader(),
                 new Class<?>[] {Runs.class},
                 (proxy, method, arguments) -> Optional.empty());
+        resources = ServerResources.of(Settings.of(settings), home, name -> Optional.empty(), narayana(), embedding);
         modules.start(new HostServices(
                 opened.modules(),
                 opened.moduleData(),
                 noRuns,
                 OpenTelemetry.noop().getTracer("test"),
                 executor,
+                resources,
                 () -> Set.copyOf(pinned),
                 id -> pinned.contains(id) ? 1 : 0));
         return this;
@@ -87,6 +100,7 @@ final class TestHost implements AfterEachCallback {
     void stop() {
         if (modules != null) {
             modules.close();
+            resources.databases().close();
             executor.shutdownNow();
             opened.close();
             modules = null;
@@ -177,10 +191,16 @@ final class TestHost implements AfterEachCallback {
     private static String call(ToolDefinition tool) throws Exception {
         Object result = tool.origin()
                 .boundary()
-                .enter(() -> tool.body().call(JsonValue.EMPTY_JSON_OBJECT, null))
+                .enter(() -> tool.body().call(JsonValue.EMPTY_JSON_OBJECT, STEP))
                 .value();
         JsonValue json = tool.origin().mapping().toJson(result);
         return json instanceof JsonString text ? text.getString() : json.toString();
+    }
+
+    private static Transactions narayana() {
+        System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
+        System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", "target/transactions");
+        return new Transactions(TransactionManagerImple::new, TransactionSynchronizationRegistryImple::new);
     }
 
     private static Path newHome() {

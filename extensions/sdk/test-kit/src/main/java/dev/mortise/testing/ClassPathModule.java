@@ -1,5 +1,6 @@
 package dev.mortise.testing;
 
+import org.eclipse.microprofile.rest.client.inject.RegisterRestClient;
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.enterprise.context.ApplicationScoped;
@@ -24,19 +25,15 @@ import java.util.stream.Stream;
 final class ClassPathModule {
     private ClassPathModule() {}
 
-    static List<Class<?>> beansOf(String name) throws IOException, URISyntaxException {
+    static List<Class<?>> beansOf(String name) throws IOException {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         for (URL manifest : Collections.list(loader.getResources(JarFile.MANIFEST_NAME))) {
             if (!nameIn(manifest).equals(name)) {
                 continue;
             }
-            if (manifest.openConnection() instanceof JarURLConnection inJar) {
-                try (FileSystem jar =
-                        FileSystems.newFileSystem(Path.of(inJar.getJarFileURL().toURI()))) {
-                    return beansBelow(jar.getPath("/"), loader);
-                }
-            }
-            return beansBelow(Path.of(manifest.toURI().resolve("..")), loader);
+            return ClassPathEntry.holding(manifest, JarFile.MANIFEST_NAME).classes().stream()
+                    .filter(ClassPathModule::isBean)
+                    .toList();
         }
         throw new IllegalArgumentException("No JAR on the class path has the Bundle-SymbolicName '" + name + "'.");
     }
@@ -48,23 +45,8 @@ final class ClassPathModule {
         }
     }
 
-    private static List<Class<?>> beansBelow(Path top, ClassLoader loader) throws IOException {
-        try (Stream<Path> files = Files.walk(top)) {
-            return files.map(file -> top.relativize(file).toString())
-                    .filter(file -> file.endsWith(".class"))
-                    .flatMap(file -> load(file.replaceFirst("\\.class$", "").replaceAll("[/\\\\]", "."), loader))
-                    .filter(type -> Stream.of(ApplicationScoped.class, Singleton.class, Dependent.class)
-                            .anyMatch(type::isAnnotationPresent))
-                    .toList();
-        }
-    }
-
-    /** The libraries in a module need not link, and are no beans. */
-    private static Stream<Class<?>> load(String name, ClassLoader loader) {
-        try {
-            return Stream.of(Class.forName(name, false, loader));
-        } catch (ClassNotFoundException | LinkageError e) {
-            return Stream.empty();
-        }
+    private static boolean isBean(Class<?> type) {
+        return Stream.of(ApplicationScoped.class, Singleton.class, Dependent.class, RegisterRestClient.class)
+                .anyMatch(type::isAnnotationPresent);
     }
 }

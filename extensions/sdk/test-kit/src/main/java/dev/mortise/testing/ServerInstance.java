@@ -1,5 +1,8 @@
 package dev.mortise.testing;
 
+import dev.mortise.jakarta.server.ResourceNames;
+import dev.mortise.jakarta.data.ServerResources;
+import dev.mortise.jakarta.data.Databases;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Runs;
@@ -41,7 +44,7 @@ final class ServerInstance {
     private static final String SCRIPTED = "scripted";
 
     /** They would log twenty lines for each test. The references keep their levels from being collected. */
-    private static final List<Logger> CHATTY = Stream.of("com.zaxxer.hikari", "org.flywaydb", "org.jboss.weld")
+    private static final List<Logger> CHATTY = Stream.of("com.arjuna", "com.zaxxer.hikari", "dev.mortise.jakarta", "org.flywaydb", "org.hibernate", "org.jboss.weld")
             .map(Logger::getLogger)
             .toList();
 
@@ -59,6 +62,10 @@ final class ServerInstance {
         var threads = new SystemThreads(settings);
         Store store = JdbcStore.inFolder(folder);
         stops.push(store::close);
+        ResourceNames names = name -> Optional.ofNullable(setup.resources().get(name));
+        ServerResources resources =
+                ServerResources.of(settings, folder, names, StandaloneTransactions.create(), Databases.Embedding.ANY_NAME);
+        stops.push(resources.databases()::close);
         try {
             engine = new Engine(
                     store,
@@ -66,7 +73,7 @@ final class ServerInstance {
                     settings,
                     threads,
                     Optional.empty(),
-                    Receipts.NONE,
+                    resources.databases().receipts(),
                     RunObserver.NONE,
                     setup.clock());
             engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
@@ -83,11 +90,13 @@ final class ServerInstance {
                     Settings.class,
                     settings));
             supplied.putAll(setup.supplied());
-            beans = new TestContainer(setup.classes(), setup.settings(), supplied);
+            beans = new TestContainer(setup.classes(), setup.settings(), supplied, resources);
             stops.push(beans::close);
             Definitions definitions = beans.read(settings);
             stops.push(definitions::close);
-            catalog.set(Catalog.of(List.of(withTestDoubles(definitions.contribution(), settings)), List.of()));
+            List<Contribution> declared = YamlAgents.read(setup.agentFiles(), settings);
+            Contribution tested = withTestDoubles(definitions.contribution(), declared, settings);
+            catalog.set(Catalog.of(Stream.concat(Stream.of(tested), declared.stream()).toList(), List.of()));
             stops.push(() -> engine.stop(Duration.ZERO));
             engine.start();
         } catch (Exception e) {
@@ -151,11 +160,12 @@ final class ServerInstance {
     }
 
     /** Adds the scripted model under every name that lacks a model, and lets tools end in a crash. */
-    private Contribution withTestDoubles(Contribution read, Settings settings) {
+    private Contribution withTestDoubles(Contribution read, List<Contribution> declared, Settings settings) {
+        List<Contribution> all = Stream.concat(Stream.of(read), declared.stream()).toList();
         Stream<ModelDefinition> scripted = Stream.of(
                         settings.get("mortise.default-model").stream(),
-                        read.agents().stream().flatMap(agent -> agent.model().stream()),
-                        read.networks().stream().flatMap(network -> network.defaultModel().stream()))
+                        all.stream().flatMap(each -> each.agents().stream()).flatMap(agent -> agent.model().stream()),
+                        all.stream().flatMap(each -> each.networks().stream()).flatMap(network -> network.defaultModel().stream()))
                 .flatMap(names -> names)
                 .distinct()
                 .filter(name ->
@@ -172,13 +182,11 @@ final class ServerInstance {
     }
 
     private ToolDefinition crashable(ToolDefinition tool) {
-        ToolDefinition.Body body = (arguments, context) -> {
-            ToolResult result = tool.body().call(arguments, context);
+        ToolDefinition.Body body = ObservedBody.of(tool.body(), () -> {
             if (setup.crashingTools().remove(tool.name())) {
                 crash();
             }
-            return result;
-        };
+        });
         return new ToolDefinition(
                 tool.origin(), tool.spec(), tool.schema(), tool.bean(), tool.policy(), body, tool.fallback());
     }

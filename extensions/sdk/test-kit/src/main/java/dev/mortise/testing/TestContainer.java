@@ -1,5 +1,7 @@
 package dev.mortise.testing;
 
+import dev.mortise.jakarta.container.JakartaServices;
+import dev.mortise.jakarta.data.ServerResources;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.Boundary;
@@ -27,15 +29,15 @@ import org.jboss.weld.environment.se.WeldContainer;
 final class TestContainer implements Boundary, AutoCloseable {
     private static final int ABOVE_THE_ENVIRONMENT = 500;
 
-    /** Config is kept by class loader, so this empty one keeps tests that run side by side apart. */
-    private final ClassLoader loader = new ClassLoader(Thread.currentThread().getContextClassLoader()) {};
+    private final ContainerLoader loader = new ContainerLoader();
 
     private final Discovery discovery = new Discovery();
     private final Config config;
+    private final JakartaServices jakarta;
     private final WeldContainer weld;
 
     @SuppressWarnings("unchecked") // Weld's varargs of annotation types are not marked as safe.
-    TestContainer(List<Consumer<Weld>> classes, Map<String, String> settings, Map<Class<?>, Object> supplied)
+    TestContainer(List<Consumer<Weld>> classes, Map<String, String> settings, Map<Class<?>, Object> supplied, ServerResources resources)
             throws Exception {
         config = new SmallRyeConfigBuilder()
                 .forClassLoader(loader)
@@ -45,7 +47,8 @@ final class TestContainer implements Boundary, AutoCloseable {
                 .withSources(new PropertiesConfigSource(settings, "the test", ABOVE_THE_ENVIRONMENT))
                 .build();
         ConfigProviderResolver.instance().registerConfig(config, loader);
-        Weld builder = new Weld(UUID.randomUUID().toString())
+        var builder = new RecordingWeld(loader.containerId());
+        builder
                 .disableDiscovery()
                 .addBeanDefiningAnnotations(Singleton.class)
                 .skipShutdownHook()
@@ -53,12 +56,21 @@ final class TestContainer implements Boundary, AutoCloseable {
                 .property(ConfigurationKey.PRELOADER_THREAD_POOL_SIZE.get(), 0)
                 .addExtensions(discovery, new ConfigExtension(), new SuppliedBeans(supplied));
         classes.forEach(source -> source.accept(builder));
-        weld = withConfig(builder::initialize);
+        jakarta = new JakartaServices(ClassPathContent.of(builder.sources(), loader), resources, List.of());
+        try {
+            weld = withConfig(() -> {
+                jakarta.addTo(builder);
+                return builder.initialize();
+            });
+        } catch (RuntimeException e) {
+            release();
+            throw e;
+        }
     }
 
     Definitions read(Settings settings) throws Exception {
         var origin = new Origin("under-test", "under-test", "0", new Mapping(), this);
-        return enter(() -> discovery.read(weld.getBeanManager(), origin, settings));
+        return enter(() -> discovery.read(weld.getBeanManager(), origin, settings, jakarta.toolBodies(settings)));
     }
 
     <T> T get(Class<T> type) throws Exception {
@@ -76,7 +88,7 @@ final class TestContainer implements Boundary, AutoCloseable {
         RequestContextController request = get(RequestContextController.class);
         boolean activated = request.activate();
         try {
-            return withConfig(code);
+            return withConfig(() -> jakarta.boundary().enter(code));
         } finally {
             if (activated) {
                 request.deactivate();
@@ -87,6 +99,11 @@ final class TestContainer implements Boundary, AutoCloseable {
     @Override
     public void close() {
         weld.close();
+        release();
+    }
+
+    private void release() {
+        Boundary.withLoader(loader).run(jakarta::close);
         ConfigProviderResolver.instance().releaseConfig(config);
     }
 

@@ -47,6 +47,8 @@ public final class TestServer implements AfterEachCallback {
                 new ArrayList<>(List.of(classes)),
                 new HashMap<>(),
                 new HashMap<>(),
+                new HashMap<>(),
+                new ArrayList<>(),
                 ConcurrentHashMap.newKeySet(),
                 new ConcurrentHashMap<>(),
                 model,
@@ -79,6 +81,21 @@ public final class TestServer implements AfterEachCallback {
     /** Injects the object in place of any bean of the type, from the next start on. */
     public <T> TestServer bean(Class<T> type, T object) {
         setup.supplied().put(type, object);
+        return this;
+    }
+
+    /**
+     * Gives the object to each {@code @Resource} of this name, from the next start on. A data source needs none: each name gets an empty
+     * database for the test, unless {@code mortise.datasource.NAME.url} is set.
+     */
+    public TestServer resource(String name, Object resource) {
+        setup.resources().put(name, resource);
+        return this;
+    }
+
+    /** Adds the agent or the network of a YAML file, or of each such file in a folder, from the next start on. */
+    public TestServer agents(Path fileOrFolder) {
+        setup.agentFiles().add(fileOrFolder);
         return this;
     }
 

@@ -1,5 +1,6 @@
 package dev.mortise.testing;
 
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import org.jboss.weld.environment.se.Weld;
 /**
  * What a test has arranged, which outlives a restart.
  *
+ * @param resources what {@code @Resource} finds, by name
  * @param crashingTools the tools whose next call ends in a crash
  * @param told for each run, the last event that observers have had
  */
@@ -17,6 +19,8 @@ record TestSetup(
         List<Consumer<Weld>> classes,
         Map<String, String> settings,
         Map<Class<?>, Object> supplied,
+        Map<String, Object> resources,
+        List<Path> agentFiles,
         Set<String> crashingTools,
         Map<String, Long> told,
         ScriptedModel model,

@@ -1,5 +1,7 @@
 package dev.mortise.cdi.config;
 
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.tools.TransactionalTools;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Toolset;
 import dev.mortise.core.catalog.AgentDefinition;
@@ -61,11 +63,13 @@ public final class KeyCheck {
         this.names = names;
         this.idle = declared.idle();
         KnownKeys.SERVER.forEach(key -> known.add(new KeyPattern(key)));
+        Databases.KEYS.forEach(key -> known.add(new KeyPattern(key)));
         declared.active().stream().flatMap(this::forEachAgent).forEach(known::add);
         models.addAll(names.models());
         models.addAll(blocks.keySet());
         models.forEach(model -> know(MODEL + model, KnownKeys.MODEL));
         names.tools().forEach(tool -> know(TOOL + tool, KnownKeys.POLICY));
+        names.tools().forEach(tool -> know(TOOL + tool, Set.of(TransactionalTools.DATA_SOURCE_KEY)));
         names.toolsets().forEach(toolset -> know(TOOLSET + toolset, KnownKeys.POLICY));
         blocks.forEach((model, provider) -> {
             Set<String> keys = this.providers.getOrDefault(provider, Set.of());

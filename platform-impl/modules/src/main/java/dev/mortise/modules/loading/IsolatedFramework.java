@@ -1,5 +1,8 @@
 package dev.mortise.modules.loading;
 
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.nio.file.StandardCopyOption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -16,18 +19,8 @@ import java.util.List;
 /** Unpacks the nested libraries, and starts the framework on them. */
 public record IsolatedFramework(IsolatedLoader loader, BundleFramework framework) implements AutoCloseable {
     public static IsolatedFramework start(Path folder, ClassLoader context) throws IOException {
-        List<Path> libraries = new ArrayList<>();
-        List<URL> classPath = new ArrayList<>();
-        Files.createDirectories(folder.resolve("libraries"));
-        for (String name : text("libraries.txt").split(",", 0)) {
-            Path library = folder.resolve(name);
-            try (InputStream content = resource(name)) {
-                Files.copy(content, library);
-            }
-            libraries.add(library);
-            classPath.add(library.toUri().toURL());
-        }
-        var loader = new IsolatedLoader(classPath, IsolatedFramework.class.getClassLoader());
+        List<Path> libraries = unpack("libraries", folder);
+        var loader = new IsolatedLoader(urls(libraries), () -> urls(unpack("providers", folder)), IsolatedFramework.class.getClassLoader());
         try {
             return new IsolatedFramework(
                     loader,
@@ -46,6 +39,34 @@ public record IsolatedFramework(IsolatedLoader loader, BundleFramework framework
     public void close() throws IOException {
         framework.close();
         loader.close();
+    }
+
+    private static List<Path> unpack(String group, Path folder) {
+        List<Path> jars = new ArrayList<>();
+        try {
+            Files.createDirectories(folder.resolve(group));
+            for (String name : text(group + ".txt").split(",", 0)) {
+                try (InputStream content = resource(name)) {
+                    Files.copy(content, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+                }
+                jars.add(folder.resolve(name));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("The modules' libraries cannot be unpacked in " + folder + ": " + e, e);
+        }
+        return jars;
+    }
+
+    private static List<URL> urls(List<Path> jars) {
+        List<URL> urls = new ArrayList<>();
+        for (Path jar : jars) {
+            try {
+                urls.add(jar.toUri().toURL());
+            } catch (MalformedURLException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return urls;
     }
 
     private static String text(String name) throws IOException {

@@ -19,13 +19,13 @@ final class Knowledge implements RequestProcessor {
     private static final int MAX_SEARCHES = 1000;
 
     private final Map<String, Search> cache = new ConcurrentHashMap<>();
-    private final ShopDatabase database;
+    private final Shop shop;
 
     private record Search(List<String> articles, Instant expiry) {}
 
     @Inject
-    Knowledge(ShopDatabase database) {
-        this.database = database;
+    Knowledge(Shop shop) {
+        this.shop = shop;
     }
 
     @Override
@@ -44,10 +44,7 @@ final class Knowledge implements RequestProcessor {
     }
 
     private List<String> search(String question) {
-        List<String> all = database.run("SELECT * FROM articles").stream()
-                .map(row -> row.get("title") + ": " + row.get("body"))
-                .toList();
-        return Ranking.matches(question, all, article -> article).stream()
+        return Ranking.matches(question, shop.articles(), article -> article).stream()
                 .limit(3)
                 .toList();
     }

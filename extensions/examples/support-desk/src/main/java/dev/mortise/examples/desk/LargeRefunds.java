@@ -32,7 +32,7 @@ final class LargeRefunds implements Hook {
         }
         Optional<String> order = call.text("order")
                 .flatMap(id -> shop.find(id, context.user()))
-                .map(found -> String.valueOf(found.get("id")));
+                .map(CustomerOrder.Summary::id);
         // The tool refuses an order that is not the user's, so there is nothing to approve.
         boolean small = order.isEmpty()
                 || call.number("amount")

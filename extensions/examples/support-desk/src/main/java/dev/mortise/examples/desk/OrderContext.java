@@ -32,9 +32,9 @@ final class OrderContext implements RequestProcessor {
         if (context.state().get(REQUEST_TYPE).filter("order_inquiry"::equals).isEmpty()) {
             return request;
         }
-        Optional<Map<String, Object>> order = context.state().get(ORDER).flatMap(id -> shop.find(id, context.user()));
+        Optional<CustomerOrder.Summary> order = context.state().get(ORDER).flatMap(id -> shop.find(id, context.user()));
         var product =
-                supplyAsync(() -> order.map(found -> shop.products(String.valueOf(found.get("product")))), executor);
+                supplyAsync(() -> order.map(found -> shop.products(found.product())), executor);
         var history = supplyAsync(() -> shop.history(context.user().id()), executor);
         return request.toBuilder()
                 .addInstruction(product.join()

@@ -95,7 +95,7 @@ class SupportDeskTest {
                 .isOne();
         assertThat(IntStream.range(0, 16)
                         .parallel()
-                        .filter(step -> refunds.pay("A-1001", "s" + step, sixty, BigDecimal.valueOf(249)))
+                        .filter(step -> refunds.pay("A-1001", "p" + step, sixty, BigDecimal.valueOf(249)))
                         .count())
                 .isEqualTo(4);
         assertThat(refunds.paid("A-1001")).isEqualByComparingTo("240");
@@ -109,6 +109,17 @@ class SupportDeskTest {
         Run run = server.settled(server.runs().as(User.of("admin")).start(RunRequest.of("support-desk", "Refund me.")));
 
         assertThat(run.status()).isEqualTo(Run.Status.WAITING);
+    }
+
+    @Test
+    void refundsThatTheFirstReleaseStoredStillCount() {
+        server.get(Storage.class).put("paid/A-1002", Json.createObjectBuilder().add("an earlier step", 30).build());
+        server.model().calls("refund", Map.of("order", "A-1002", "amount", 10)).calls("refund", Map.of("order", "A-1002", "amount", 9)).says("Done.");
+
+        server.settled(server.runs().as(User.of("admin")).start(RunRequest.of("support-desk", "Refund me.")));
+
+        assertThat(server.model().toolResults())
+                .containsExactly("That is more than is left to refund of A-1002.", "Refunded 9 for A-1002.");
     }
 
     @Test

@@ -15,6 +15,7 @@ final class ModuleBoundary implements Boundary {
     private final ClassLoader loader;
     private final AtomicInteger activeCalls = new AtomicInteger();
     private volatile List<RequestContext> requestContexts = List.of();
+    private volatile Boundary inner = OPEN;
 
     ModuleBoundary(String module, ClassLoader loader) {
         this.module = module;
@@ -24,6 +25,11 @@ final class ModuleBoundary implements Boundary {
     /** The module's own context, and those of the modules whose beans it injects. */
     void setRequestContexts(List<RequestContext> contexts) {
         requestContexts = contexts;
+    }
+
+    /** What else each call passes through. */
+    void setInner(Boundary boundary) {
+        inner = boundary;
     }
 
     List<RequestContext> requestContexts() {
@@ -44,7 +50,7 @@ final class ModuleBoundary implements Boundary {
 
     /** Runs what the module itself handed out. That is not counted: a background loop ends only when the module stops. */
     <T> T runCallback(Callable<T> code) throws Exception {
-        return asModule(() -> inRequest(requestContexts, 0, code));
+        return asModule(() -> inRequest(requestContexts, 0, () -> inner.enter(code)));
     }
 
     /** Runs code with the module's context class loader alone, even after {@link #close}. */

@@ -1,5 +1,8 @@
 package dev.mortise.modules.isolated.cdi;
 
+import dev.mortise.jakarta.container.JakartaServices;
+import dev.mortise.jakarta.server.DeploymentProblem;
+import dev.mortise.modules.isolated.classes.JakartaUsage;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.RunEvent;
@@ -58,6 +61,7 @@ public final class WeldModuleContainer implements ModuleContainer {
     private final ModuleContextLoader loader;
     private final ModuleBoundary boundary;
     private final Discovery discovery = new Discovery();
+    private @Nullable JakartaServices jakarta;
     private @Nullable WeldContainer weld;
     private @Nullable Definitions definitions;
 
@@ -83,11 +87,12 @@ public final class WeldModuleContainer implements ModuleContainer {
                             Stream.of(own))
                     .distinct()
                     .toList());
+            boundary.setInner(requireNonNull(jakarta).boundary());
             Mapping mapping = Boundary.withLoader(options.application()).enter(Mapping::new);
             var origin = new Origin(identity.id(), identity.name(), identity.version(), mapping, boundary);
             definitions = boundary.enter(() -> {
                 createSingletons();
-                return discovery.read(beanManager(), origin, services.settings());
+                return discovery.read(beanManager(), origin, services.settings(), requireNonNull(jakarta).toolBodies(services.settings()));
             });
         } catch (Exception | Error e) {
             stop();
@@ -131,7 +136,7 @@ public final class WeldModuleContainer implements ModuleContainer {
     public void stop() {
         boundary.close();
         List<AutoCloseable> parts = Stream.<@Nullable AutoCloseable>of(
-                        definitions, weld, () -> bundle.stop(Bundle.STOP_TRANSIENT), () -> ModuleConfig.release(loader))
+                        definitions, weld, jakarta, () -> bundle.stop(Bundle.STOP_TRANSIENT), () -> ModuleConfig.release(loader))
                 .filter(Objects::nonNull)
                 .toList();
         for (AutoCloseable part : parts) {
@@ -169,7 +174,11 @@ public final class WeldModuleContainer implements ModuleContainer {
         ModuleConfig.register(loader, services.settings());
         bundle.start(Bundle.START_TRANSIENT);
         var builder = new ModuleWeld(loader, classes);
-        builder.addServices(new JndiResourceInjection(services.jndi()));
+        jakarta = new JakartaServices(
+                new JakartaUsage(bundle, classes).content(identity.name(), loader),
+                services.resources(),
+                exporters.stream().map(exporter -> requireNonNull(exporter.jakarta)).toList());
+        jakarta.addTo(builder);
         builder.addExtensions(
                 discovery,
                 new ConfigExtension(),
@@ -215,6 +224,9 @@ public final class WeldModuleContainer implements ModuleContainer {
     private UnusableModule explain(Throwable failure) {
         if (failure instanceof UnusableModule unusable) {
             return unusable;
+        }
+        if (failure instanceof DeploymentProblem problem) {
+            return new UnusableModule(problem.getMessage().lines().toList());
         }
         if (failure instanceof InvalidDefinitions invalid) {
             return new UnusableModule(invalid.problems().stream()

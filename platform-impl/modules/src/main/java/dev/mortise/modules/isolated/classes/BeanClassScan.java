@@ -50,6 +50,7 @@ public final class BeanClassScan {
     private final Map<String, Boolean> defining = new HashMap<>();
     private final List<String> problems = new ArrayList<>();
     private final List<Class<?>> beans = new ArrayList<>();
+    private final List<ClassFile> ownCode = new ArrayList<>();
     private final BeansXml descriptor;
 
     /** @throws UnusableModule with every class that cannot work */
@@ -79,12 +80,18 @@ public final class BeanClassScan {
                 linkage.missingClasses(file).forEach(problems::add);
             }
             if (isBean || file.usesApi()) {
-                UnsupportedAnnotations.in(file).forEach(problems::add);
+                UnsupportedApis.inBean(file).forEach(problems::add);
+            } else if (authorPackages.contains(file.packageName()) || JakartaUsage.isManagedClass(file)) {
+                UnsupportedApis.besideBeans(file).forEach(problems::add);
+            }
+            if (isBean || isAuthorCode || JakartaUsage.isManagedClass(file)) {
+                ownCode.add(file);
             }
             if (mode == BeanDiscoveryMode.ALL || (isBean && mode != BeanDiscoveryMode.NONE)) {
                 load(file, isBean || isAuthorCode);
             }
         }
+        UnsupportedApis.inJar(wiring.getBundle(), ownCode).forEach(problems::add);
         if (!problems.isEmpty()) {
             throw new UnusableModule(problems);
         }
@@ -102,6 +109,11 @@ public final class BeanClassScan {
         return files.values().stream()
                 .flatMap(ClassFile::allAnnotations)
                 .anyMatch(annotation -> annotation.contains(".faulttolerance."));
+    }
+
+    /** The beans, the entities and the classes in the author's packages, as opposed to shaded libraries. */
+    List<ClassFile> ownCode() {
+        return ownCode;
     }
 
     private void read(String path) throws IOException {

@@ -25,6 +25,7 @@ import org.objectweb.asm.Opcodes;
 record ClassFile(
         String name,
         String superclass,
+        boolean isInterface,
         Set<String> annotations,
         Set<String> memberAnnotations,
         List<SymbolReference> apiReferences,
@@ -36,6 +37,7 @@ record ClassFile(
         var file = new ClassFile(
                 dotted(reader.getClassName()),
                 dotted(requireNonNullElse(reader.getSuperName(), "")),
+(reader.getAccess() & Opcodes.ACC_INTERFACE) != 0,
                 new TreeSet<>(),
                 new TreeSet<>(),
                 references.stream().filter(SymbolReference::isOfApi).toList(),
@@ -108,11 +110,18 @@ record ClassFile(
         };
     }
 
+    /** The enums in an observer's annotation are collected too, since {@code during = AFTER_SUCCESS} asks for transactions. */
     private static @Nullable AnnotationVisitor collect(Set<String> names, String descriptor, boolean visible) {
-        if (visible) {
-            names.add(dotted(descriptor.substring(1, descriptor.length() - 1)));
+        if (!visible) {
+            return null;
         }
-        return null;
+        names.add(dotted(descriptor.substring(1, descriptor.length() - 1)));
+        return !descriptor.equals("Ljakarta/enterprise/event/Observes;") ? null : new AnnotationVisitor(Opcodes.ASM9) {
+            @Override
+            public void visitEnum(String member, String type, String value) {
+                collect(names, type, true);
+            }
+        };
     }
 
     private static String dotted(String internalName) {

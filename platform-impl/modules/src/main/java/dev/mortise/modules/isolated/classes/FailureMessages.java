@@ -26,7 +26,7 @@ public final class FailureMessages {
         if (root instanceof ClassNotFoundException || root instanceof NoClassDefFoundError) {
             return missing(message.replaceFirst(" not found by .*", "").replace('/', '.'));
         }
-        boolean isFromContainer = Stream.of("org.jboss.weld.", "org.osgi.", "io.smallrye.")
+        boolean isFromContainer = Stream.of("org.jboss.weld.", "org.osgi.", "io.smallrye.", "dev.mortise.jakarta.")
                 .anyMatch(root.getClass().getName()::startsWith);
         String text = isFromContainer ? message : root.toString();
         // Weld puts whole stack traces into its messages.
@@ -37,6 +37,6 @@ public final class FailureMessages {
 
     static String missing(String className) {
         return "the class " + className
-                + " is missing. Put its library into the JAR, or import it from another module.";
+                + " is missing. " + UnsupportedApis.adviceFor(className).orElse("Put its library into the JAR, or import it from another module.");
     }
 }

@@ -1,5 +1,7 @@
 package dev.mortise.modules.isolated.classes;
 
+import java.util.Map;
+import java.util.stream.Stream;
 import dev.mortise.modules.port.FrameworkOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,13 +18,29 @@ public final class ProvidedPackages {
     private static final List<String> ROOTS = List.of(
             "dev.mortise.api",
             "dev.mortise.spi",
-            "jakarta",
+            "jakarta.annotation",
+            "jakarta.decorator",
+            "jakarta.el",
+            "jakarta.enterprise",
+            "jakarta.inject",
+            "jakarta.interceptor",
+            "jakarta.jms",
+            "jakarta.json",
+            "jakarta.mail",
+            "jakarta.persistence",
+            "jakarta.transaction",
+            "jakarta.validation",
+            "jakarta.ws.rs",
             "org.eclipse.microprofile",
             "io.opentelemetry.api",
             "io.opentelemetry.context",
+            "io.opentelemetry.instrumentation.annotations",
             "io.smallrye.faulttolerance.api",
             // The proxies that Weld defines in a bundle refer to its classes.
             "org.jboss.weld",
+            // And so do the proxies of Rest Clients.
+            "org.jboss.resteasy.client.jaxrs.internal.proxy",
+            "org.jboss.resteasy.microprofile.client",
             "org.jspecify",
             "org.osgi.framework",
             "com.sun",
@@ -33,6 +51,13 @@ public final class ProvidedPackages {
             "org.xml",
             "sun");
 
+    /** The APIs that come from the application server, if it has the class that stands for each. */
+    private static final Map<String, String> SERVERS_OWN = Map.of(
+            "jakarta.jms.ConnectionFactory",
+            "jakarta.jms;version=3.1",
+            "jakarta.mail.Session",
+            "jakarta.activation;jakarta.mail;jakarta.mail.event;jakarta.mail.internet;jakarta.mail.search;jakarta.mail.util;version=2.1");
+
     private static final Pattern API_JAR =
             Pattern.compile("(jakarta\\.|jspecify-|microprofile-|opentelemetry-|smallrye-fault-tolerance-api-).*");
 
@@ -40,7 +65,9 @@ public final class ProvidedPackages {
 
     /** A class that the server lacks in one of these packages is still looked for in the bundle. */
     public static String bootDelegation() {
-        return ROOTS.stream().map(root -> root + "," + root + ".*").collect(Collectors.joining(","));
+        // A module that has its own Jakarta Mail must have its own Activation too.
+        Stream<String> forMail = Stream.of("jakarta.activation").filter(root -> isOnServer("jakarta.mail.Session"));
+        return Stream.concat(ROOTS.stream(), forMail).map(root -> root + "," + root + ".*").collect(Collectors.joining(","));
     }
 
     static boolean covers(String className) {
@@ -51,6 +78,11 @@ public final class ProvidedPackages {
     public static String exports(FrameworkOptions options) throws IOException {
         String version = ";version=" + options.apiVersion().replaceFirst("-.*", "");
         List<String> clauses = new ArrayList<>(List.of("dev.mortise.api" + version, "dev.mortise.spi" + version));
+        SERVERS_OWN.forEach((className, packages) -> {
+            if (isOnServer(className)) {
+                clauses.add(packages);
+            }
+        });
         for (Path library : options.libraries()) {
             if (API_JAR.matcher(library.getFileName().toString()).matches()) {
                 try (var jar = new JarFile(library.toFile())) {
@@ -60,6 +92,15 @@ public final class ProvidedPackages {
             }
         }
         return String.join(",", clauses);
+    }
+
+    private static boolean isOnServer(String className) {
+        try {
+            Class.forName(className, false, ProvidedPackages.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
     }
 
     private static String packagesOf(JarFile jar) {
