@@ -191,6 +191,12 @@
         <groupId>org.glassfish.expressly</groupId>
         <artifactId>expressly</artifactId>
         <version>5.0.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>jakarta.el</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.jboss.resteasy</groupId>
@@ -270,6 +276,11 @@
             <artifactId>*</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.jboss.logging</groupId>
+        <artifactId>jboss-logging</artifactId>
+        <version>3.6.3.Final</version>
       </dependency>
       <dependency>
         <groupId>org.jboss</groupId>

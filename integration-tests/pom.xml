@@ -22,7 +22,7 @@
     <wildfly.version>39.0.1.Final</wildfly.version>
     <wildfly.test>
       RunsIT, StreamsIT, BadRequestsIT, UsersIT, *AccessIT, RequestSpansIT, ProtocolsIT, AgentsIT, AbilitiesIT,
-      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT, SqliteCrashIT, StalledReadersIT
+      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT, SqliteCrashIT, StalledReadersIT, DatabasesExactlyOnceIT
     </wildfly.test>
     <skipWildFly>${skipITs}</skipWildFly>
   </properties>
@@ -284,6 +284,25 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <id>message-broker</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-rar</artifactId>
+                  <version>6.1.7</version>
+                  <type>rar</type>
+                  <destFileName>broker.rar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <id>embedders-database</id>
             <phase>pre-integration-test</phase>

@@ -89,6 +89,25 @@ public final class Server implements AutoCloseable {
         return drop("modules/" + jar.name() + ".jar", jar.bytes());
     }
 
+    /** Adds the JAR to the WAR's own libraries, in a copy of the WAR. Call it before the first start. */
+    public Server application(ModuleJar jar) {
+        byte[] bytes = jar.entry("META-INF/beans.xml", new byte[0]).bytes();
+        if (wildFly.isPresent()) {
+            Io.run(() -> wildFly.get().addLibrary(home, jar.name() + ".jar", bytes));
+            return this;
+        }
+        Path copy = Distribution.unpackInto(Distribution.newFolder("distribution"));
+        Io.run(() -> Files.write(copy.resolve("wlp/usr/servers/mortise/apps/mortise.war/WEB-INF/lib/" + jar.name() + ".jar"), bytes));
+        return launchedBy(run -> {
+            run.command().set(0, run.command().get(0).replace(Distribution.root().toString(), copy.toString()));
+            return run;
+        });
+    }
+
+    public boolean isWildFly() {
+        return wildFly.isPresent();
+    }
+
     /** Makes a file of the home appear whole. */
     public Server drop(String path, byte[] content) {
         Io.run(() -> {

@@ -1,5 +1,7 @@
 package dev.mortise.it.harness;
 
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +45,13 @@ record WildFly(Path installation, int managementPort) {
                 "-Djboss.https.port=0",
                 "-Djboss.management.http.port=" + managementPort));
         return run.command(words);
+    }
+
+    void addLibrary(Path home, String name, byte[] jar) throws IOException {
+        lay(home.resolve("wildfly"));
+        try (FileSystem war = FileSystems.newFileSystem(home.resolve("wildfly/deployments/ROOT.war"))) {
+            Files.write(war.getPath("WEB-INF/lib", name), jar);
+        }
     }
 
     private void lay(Path base) throws IOException {

@@ -16,7 +16,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A database and a user of its own, on the MariaDB or MySQL server that an environment variable names. */
-final class MySqlStore implements DatabaseStore {
+public final class MySqlStore implements DatabaseStore {
     private static final String PASSWORD = "secret";
 
     private final String admin;
@@ -38,7 +38,7 @@ final class MySqlStore implements DatabaseStore {
         }
     }
 
-    static MySqlStore onMariaDb() throws SQLException {
+    public static MySqlStore onMariaDb() throws SQLException {
         return new MySqlStore("MORTISE_TEST_MARIADB");
     }
 

@@ -199,6 +199,7 @@ final class TestHost implements AfterEachCallback {
 
     private static Transactions narayana() {
         System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
+        System.setProperty("CoreEnvironmentBean.processImplementationClassName", "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
         System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", "target/transactions");
         return new Transactions(TransactionManagerImple::new, TransactionSynchronizationRegistryImple::new);
     }

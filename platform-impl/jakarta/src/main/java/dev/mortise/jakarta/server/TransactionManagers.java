@@ -59,8 +59,8 @@ public final class TransactionManagers {
 
     private static Object callStatic(Class<?> type, String method) {
         try {
-            return ServerContext.call(() -> type.getMethod(method).invoke(null));
-        } catch (Exception e) {
+            return type.getMethod(method).invoke(null);
+        } catch (ReflectiveOperationException e) {
             throw DeploymentProblem.of("The server's transaction manager did not start", e);
         }
     }

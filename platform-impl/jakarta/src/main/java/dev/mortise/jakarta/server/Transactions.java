@@ -34,7 +34,7 @@ public final class Transactions {
     private final Map<Transaction, List<IntConsumer>> afterEnd = new ConcurrentHashMap<>();
 
     public Transactions(Supplier<TransactionManager> manager, Supplier<TransactionSynchronizationRegistry> registry) {
-        this.manager = new Lazy<>(manager);
+        this.manager = new Lazy<>(() -> started(manager));
         this.registry = new Lazy<>(registry);
     }
 
@@ -105,6 +105,22 @@ public final class Transactions {
             manager().rollback();
         } finally {
             ended(ending, Status.STATUS_ROLLEDBACK);
+        }
+    }
+
+    /** A manager starts its threads with its first transaction, and they must not be a module's. */
+    private static TransactionManager started(Supplier<TransactionManager> finding) {
+        try {
+            return ServerContext.call(() -> {
+                TransactionManager found = finding.get();
+                if (found.getStatus() == Status.STATUS_NO_TRANSACTION) {
+                    found.begin();
+                    found.rollback();
+                }
+                return found;
+            });
+        } catch (Exception e) {
+            throw DeploymentProblem.of("The server's transaction manager cannot be used", e);
         }
     }
 

@@ -41,7 +41,7 @@ final class ManagedUnit {
         this.root = root;
         this.loader = loader;
         this.transactions = server.transactions();
-        UnitDescriptorCheck.require(unit);
+        UnitDescriptorCheck.require(unit, loader);
         try {
             database = server.databases().find(unit.dataSource());
         } catch (DeploymentProblem e) {

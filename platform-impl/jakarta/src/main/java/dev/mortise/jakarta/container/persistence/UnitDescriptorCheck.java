@@ -19,7 +19,12 @@ final class UnitDescriptorCheck {
 
     private UnitDescriptorCheck() {}
 
-    static void require(PersistenceXml.Unit unit) {
+    static void require(PersistenceXml.Unit unit, ClassLoader loader) {
+        for (String name : unit.all("class")) {
+            if (loader.getResource(name.replace('.', '/') + ".class") == null) {
+                throw problem(unit, "lists the class " + name + ", which is neither in the JAR nor imported.");
+            }
+        }
         for (String element : unit.elements().keySet()) {
             if (element.equals("jar-file")) {
                 throw problem(unit, "has a <jar-file>. List that JAR's entities with <class> instead.");

@@ -225,7 +225,7 @@ public final class WeldModuleContainer implements ModuleContainer {
         if (failure instanceof UnusableModule unusable) {
             return unusable;
         }
-        if (failure instanceof DeploymentProblem problem) {
+        if (FailureMessages.rootOf(failure) instanceof DeploymentProblem problem) {
             return new UnusableModule(problem.getMessage().lines().toList());
         }
         if (failure instanceof InvalidDefinitions invalid) {

@@ -12,7 +12,7 @@ public final class FailureMessages {
     private FailureMessages() {}
 
     /** The innermost cause, since the wrappers of containers and reflection add nothing to it. */
-    public static String describe(Throwable failure) {
+    public static Throwable rootOf(Throwable failure) {
         Throwable root = failure;
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
             Throwable cause = root.getCause();
@@ -22,6 +22,11 @@ public final class FailureMessages {
             }
             root = cause;
         }
+        return root;
+    }
+
+    public static String describe(Throwable failure) {
+        Throwable root = rootOf(failure);
         String message = requireNonNullElse(root.getMessage(), "");
         if (root instanceof ClassNotFoundException || root instanceof NoClassDefFoundError) {
             return missing(message.replaceFirst(" not found by .*", "").replace('/', '.'));

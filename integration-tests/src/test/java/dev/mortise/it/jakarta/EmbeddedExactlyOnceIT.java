@@ -1,0 +1,26 @@
+package dev.mortise.it.jakarta;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class EmbeddedExactlyOnceIT extends ExactlyOnce {
+    @Override
+    void addDatabases() {
+        addEmbedded(this);
+    }
+
+    /** The application has no default database, so it opens one of the same kind. */
+    static void addEmbedded(ExactlyOnce test) {
+        test.inModule("embedded", "");
+        test.inApplication(
+                "ownfile",
+                "org.hsqldb.jdbc.JDBCDataSource",
+                "jdbc:hsqldb:file:" + test.server.home().resolve("own") + ";user=SA;hsqldb.write_delay=false;hsqldb.tx=mvcc;hsqldb.lock_file=false");
+    }
+
+    @Test
+    void theLogSaysWhereTheEmbeddedDatabaseIs() {
+        assertThat(server.console()).contains("is an embedded database in " + server.home().resolve("data/databases/default"));
+    }
+}
