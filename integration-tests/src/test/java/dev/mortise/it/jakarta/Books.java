@@ -88,7 +88,7 @@ public record Books(String name, Marks marks) {
             }""";
 
     private static final String BY_JDBC = """
-            @jakarta.annotation.Resource(lookup = "java:app/jdbc/NAME") javax.sql.DataSource source;
+            @jakarta.annotation.Resource(lookup = "JNDI") javax.sql.DataSource source;
 
             void start(@Observes Startup start) throws Exception {
                 try (var open = source.getConnection(); var statement = open.createStatement()) {
@@ -129,10 +129,8 @@ public record Books(String name, Marks marks) {
     }
 
     /** Adds beans that work by JDBC in a data source which the application server pools. */
-    ModuleJar addTo(ModuleJar application, String dataSourceClass, String url) {
-        String definition = "@jakarta.annotation.sql.DataSourceDefinition(name = \"java:app/jdbc/NAME\", className = \"%s\", url = \"%s\", maxPoolSize = 20)"
-                .formatted(dataSourceClass, url.replace('\\', '/'));
-        return compiled(application, tools(definition, BY_JDBC));
+    void addTo(ModuleJar application, String jndiName, String annotations) {
+        compiled(application, tools(annotations, BY_JDBC.replace("JNDI", jndiName)));
     }
 
     public JsonObject start(Client client, String tool, String label) {

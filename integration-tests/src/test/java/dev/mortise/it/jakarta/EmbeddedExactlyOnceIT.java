@@ -1,5 +1,6 @@
 package dev.mortise.it.jakarta;
 
+import jakarta.json.JsonObject;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,19 @@ class EmbeddedExactlyOnceIT extends ExactlyOnce {
                 "ownfile",
                 "org.hsqldb.jdbc.JDBCDataSource",
                 "jdbc:hsqldb:file:" + test.server.home().resolve("own") + ";user=SA;hsqldb.write_delay=false;hsqldb.tx=mvcc;hsqldb.lock_file=false");
+    }
+
+    @Test
+    void anUpgradeDoesNotWaitForATransactionOfTheOldVersion() {
+        Books books = all.get(0);
+        JsonObject run = books.start(server.client(), "book", "before-upgrade");
+        books.awaitHeld("before-upgrade");
+
+        server.client().upload(books.module("", "2.0.0")).expect(201);
+        assertThat(books.call(server.client(), "book", "upgraded")).isEqualTo("booked upgraded");
+        books.release("before-upgrade");
+
+        assertThat(server.client().ended(run).getString("output")).isEqualTo("booked before-upgrade");
     }
 
     @Test

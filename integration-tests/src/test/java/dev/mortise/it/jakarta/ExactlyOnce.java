@@ -1,5 +1,6 @@
 package dev.mortise.it.jakarta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.mortise.it.harness.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,7 +29,8 @@ abstract class ExactlyOnce {
     final Server server = new Server("exactly-once");
 
     private final ModuleJar application = ModuleJar.plain("application");
-    private final List<Books> all = new ArrayList<>();
+    private final StringBuilder dataSources = new StringBuilder();
+    final List<Books> all = new ArrayList<>();
 
     /** Calls {@link #inModule} and {@link #inApplication}. */
     abstract void addDatabases() throws Exception;
@@ -42,13 +44,30 @@ abstract class ExactlyOnce {
     }
 
     void inApplication(String name, String dataSourceClass, String url) {
-        newBooks(name).addTo(application, dataSourceClass, url);
+        if (server.isWildFly()) {
+            newBooks(name).addTo(application, "java:app/jdbc/" + name, """
+                    @jakarta.annotation.sql.DataSourceDefinition(name = "java:app/jdbc/%s", className = "%s", url = "%s", maxPoolSize = 20)
+                    """.formatted(name, dataSourceClass, url));
+            return;
+        }
+        newBooks(name).addTo(application, "jdbc/" + name, "");
+        String type = dataSourceClass.contains("mariadb") ? "javax.sql.XADataSource" : "javax.sql.DataSource";
+        dataSources.append("""
+                <dataSource jndiName="jdbc/%s" type="%s"><jdbcDriver libraryRef="drivers" %2$s="%s"/><properties url="%s"/></dataSource>
+                """.formatted(name, type, dataSourceClass, url.replace("&", "&amp;")));
     }
 
     @BeforeAll
     void start() throws Exception {
         addDatabases();
-        server.application(application).start();
+        String liberty = """
+                <server>
+                  <library id="drivers">
+                    <fileset dir="${server.config.dir}/apps/mortise.war/WEB-INF/lib" includes="hsqldb*.jar postgresql*.jar mariadb*.jar"/>
+                  </library>
+                  %s
+                </server>""".formatted(dataSources);
+        server.drop("server.xml", liberty.getBytes(UTF_8)).application(application).start();
         assertThat(server.client().agents()).as(server.console()).containsAll(all.stream().map(Books::name).toList());
     }
 

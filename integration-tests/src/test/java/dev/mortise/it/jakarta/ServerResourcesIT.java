@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.application.Puppet;
-import dev.mortise.it.harness.Io;
+import java.util.concurrent.FutureTask;
 import dev.mortise.it.harness.ModuleJar;
 import dev.mortise.it.harness.Server;
 import java.io.BufferedReader;
@@ -30,7 +30,8 @@ class ServerResourcesIT {
                 <feature>mail-2.1</feature>
                 <feature>messaging-3.1</feature>
               </featureManager>
-              <mailSession jndiName="mail/office" host="127.0.0.1" from="shop@example.org">
+              <mailSession jndiName="mail/office" host="127.0.0.1" from="shop@example.org"
+                           mailSessionID="office" description="The shop's mail" user="shop" password="secret">
                 <property name="mail.smtp.port" value="%d"/>
                 <property name="mail.smtp.localhost" value="localhost"/>
               </mailSession>
@@ -43,13 +44,16 @@ class ServerResourcesIT {
 
     @AutoClose
     private final Server server = new Server("resources")
+            // Without this, ActiveMQ opens a port on every interface to get a unique number.
+            .environment("JVM_ARGS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dactivemq.idgenerator.localport=1")
             .module(ModuleJar.named("puppet").classes(Puppet.class))
             .module(ModuleJar.named("office").header("Import-Package", "jakarta.mail;version=\"[2.1,3)\",jakarta.jms").classes(Office.class));
 
     @Test
     void aModuleSendsMailAndItsMessagesCommitWithItsTransaction() throws Exception {
         try (var smtp = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            CompletableFuture<String> mail = CompletableFuture.supplyAsync(() -> Io.get(() -> receiveOne(smtp)));
+            var mail = new FutureTask<>(() -> receiveOne(smtp));
+            new Thread(mail).start();
             server.drop("broker.rar", Files.readAllBytes(Path.of("target/broker.rar")))
                     .drop("server.xml", RESOURCES.formatted(smtp.getLocalPort()).getBytes(UTF_8))
                     .start();

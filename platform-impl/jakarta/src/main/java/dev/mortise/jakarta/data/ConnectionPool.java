@@ -1,5 +1,6 @@
 package dev.mortise.jakarta.data;
 
+import java.sql.SQLTransactionRollbackException;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.mortise.jakarta.server.AbortScope;
@@ -40,7 +41,7 @@ final class ConnectionPool implements ConnectionSupplier, AutoCloseable {
         var lease = new Lease(pool.getConnection(), AbortScope.current());
         if (!lease.scope.add(lease)) {
             lease.pooled.close();
-            throw new SQLNonTransientConnectionException("The tool call has been given up, and gets no connection.");
+            throw givenUp();
         }
         return InterceptedConnection.of(lease.pooled, lease);
     }
@@ -50,11 +51,16 @@ final class ConnectionPool implements ConnectionSupplier, AutoCloseable {
         pool.close();
     }
 
+    private static SQLException givenUp() {
+        return new SQLTransactionRollbackException("The work was given up, and has been rolled back.", "40000");
+    }
+
     /** One connection, from the pool and back. To run it is to abort the connection, which makes the database roll back. */
     private final class Lease implements InterceptedConnection.Interceptor, Runnable {
         private final Connection pooled;
         private final AbortScope scope;
         private volatile @Nullable Statement executing;
+        private volatile boolean aborted;
         private boolean ended;
 
         Lease(Connection pooled, AbortScope scope) {
@@ -70,6 +76,9 @@ final class ConnectionPool implements ConnectionSupplier, AutoCloseable {
             if (call.isOnConnection("abort")) {
                 run();
                 return null;
+            }
+            if (aborted) {
+                return afterAbort(call);
             }
             if (!call.isExecution()) {
                 return call.proceed();
@@ -87,6 +96,7 @@ final class ConnectionPool implements ConnectionSupplier, AutoCloseable {
             if (!end()) {
                 return;
             }
+            aborted = true;
             try {
                 cancel(executing);
                 pooled.abort(Runnable::run);
@@ -95,6 +105,15 @@ final class ConnectionPool implements ConnectionSupplier, AutoCloseable {
             } finally {
                 pool.evictConnection(pooled);
             }
+        }
+
+        /** The pool has forgotten the connection, and must hear no more of it. */
+        private static @Nullable Object afterAbort(InterceptedConnection.Call call) throws SQLException {
+            return switch (call.name()) {
+                case "close" -> null;
+                case "isClosed" -> true;
+                default -> throw givenUp();
+            };
         }
 
         /** A database does not notice that its client has gone while it runs a statement. */

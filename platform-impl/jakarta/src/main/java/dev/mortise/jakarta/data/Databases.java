@@ -1,5 +1,6 @@
 package dev.mortise.jakarta.data;
 
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.api.Settings;
@@ -35,6 +36,9 @@ public final class Databases implements AutoCloseable {
 
     private static final Logger LOG = Logger.getLogger(Databases.class.getName());
     private static final String DEFAULT = "default";
+    private static final Pattern LIKE_A_KEY = Pattern.compile("(?i)mortise[._]data[._-]?sources?[._].*");
+    private static final Pattern KEY = Pattern.compile(
+            "mortise\\.datasource\\..+\\.(url|user|password|pool[.-]size)|MORTISE_DATASOURCE_.+_(URL|USER|PASSWORD|POOL_SIZE)");
     private static final int POOL_SIZE = 10;
 
     /** Its connections cost next to nothing. */
@@ -143,11 +147,22 @@ public final class Databases implements AutoCloseable {
             throw new DeploymentProblem("The embedded database cannot serve a cluster, since each node would have its own. Set "
                     + urlKey(id.name()) + " to a database that all nodes share.");
         }
+        requireNoMisspeltKey();
         Path folder = home.resolve("data").resolve("databases").resolve(id.name());
         Database database = pooled(id, EMBEDDED_POOL_SIZE, () -> closeLater(EmbeddedDatabase.in(folder)));
         LOG.info(() -> "The data source '" + id.name() + "' is an embedded database in " + folder + ". Set "
                 + urlKey(id.name()) + " to use another.");
         return database;
+    }
+
+    /** Otherwise a slip in a key would send the data to a database that nobody backs up. */
+    private void requireNoMisspeltKey() {
+        for (String key : declared.root().keys()) {
+            if (LIKE_A_KEY.matcher(key).matches() && !KEY.matcher(key).matches()) {
+                throw new DeploymentProblem(key + " is no setting, and may be meant for this data source. The keys are "
+                        + urlKey("NAME") + ", and likewise user, password and pool-size.");
+            }
+        }
     }
 
     private Database configured(Database.Id id) {

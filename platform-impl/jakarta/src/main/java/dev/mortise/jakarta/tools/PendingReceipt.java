@@ -127,6 +127,8 @@ final class PendingReceipt implements Synchronization {
             }
         } catch (SQLException e) {
             LOG.log(Level.WARNING, e, () -> "A call of '" + body.tool().name() + "' was given up, and keeps its connection until it ends");
+        } catch (RuntimeException e) {
+            LOG.log(Level.FINE, "Liberty fails in its own bookkeeping, once it has aborted the connection", e);
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.mortise.jakarta.tools;
 
+import jakarta.enterprise.inject.spi.WithAnnotations;
+import jakarta.enterprise.inject.Stereotype;
+import jakarta.interceptor.InterceptorBinding;
 import dev.mortise.discovery.ToolMethod;
 import dev.mortise.discovery.ToolBodies;
 import dev.mortise.api.Settings;
@@ -49,7 +52,7 @@ public class TransactionalTools implements Extension {
     }
 
     /** Comes late, to see what other extensions have added. */
-    <T> void bind(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) ProcessAnnotatedType<T> event) {
+    <T> void bind(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) @WithAnnotations({Transactional.class, Stereotype.class, InterceptorBinding.class}) ProcessAnnotatedType<T> event) {
         AnnotatedType<T> type = event.getAnnotatedType();
         if (TransactionAttributes.among(type.getAnnotations()).isEmpty()
                 && type.getMethods().stream().allMatch(method -> TransactionAttributes.among(method.getAnnotations()).isEmpty())) {

@@ -118,8 +118,6 @@ final class ManagedUnit {
                 "jakarta.persistence.bean.manager", beans,
                 "hibernate.transaction.jta.platform", new ServerJtaPlatform(transactions),
                 "hibernate.archive.scanner", new DisabledScanner(),
-                "hibernate.enhancer.enableDirtyTracking", "false",
-                "hibernate.enhancer.enableLazyInitialization", "false",
                 // Several versions of a module, and several nodes, write to the same tables.
                 "hibernate.cache.use_second_level_cache", "false"));
         validatorFactory.ifPresentOrElse(

@@ -1,5 +1,8 @@
 package dev.mortise.jakarta.container.validation;
 
+import jakarta.enterprise.inject.spi.WithAnnotations;
+import jakarta.validation.Constraint;
+import jakarta.validation.Valid;
 import dev.mortise.discovery.ToolMethodFinder;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
@@ -36,7 +39,7 @@ public final class ValidationExtension implements Extension {
         discovery.addAnnotatedType(ValidationInterceptor.class, ValidationInterceptor.class.getName());
     }
 
-    <T> void bind(@Observes ProcessAnnotatedType<T> event) {
+    <T> void bind(@Observes @WithAnnotations({Constraint.class, Valid.class}) ProcessAnnotatedType<T> event) {
         Class<T> bean = event.getAnnotatedType().getJavaClass();
         Set<String> constrained = event.getAnnotatedType().getMethods().stream()
                 .map(AnnotatedMethod::getJavaMember)
