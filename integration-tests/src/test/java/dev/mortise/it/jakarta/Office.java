@@ -7,7 +7,9 @@ import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.jms.ConnectionFactory;
-import jakarta.jms.JMSContext;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.TextMessage;
 import jakarta.jms.Queue;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
@@ -29,6 +31,7 @@ public class Office {
     @Resource(lookup = "jms/letters")
     Queue letters;
 
+    /** It holds the receipts, so each transaction has two resources. */
     @Resource
     DataSource database;
 
@@ -47,27 +50,30 @@ public class Office {
 
     @Tool("Queues a letter")
     @Transactional
-    public void queue() {
+    public void queue() throws JMSException {
         send("kept");
     }
 
     @Tool("Queues a letter, and fails")
     @Transactional
-    public void botch() {
+    public void botch() throws JMSException {
         send("rolled back");
         throw Failure.permanent("The letter was refused.");
     }
 
     @Tool("Takes the next letter")
-    public String take() {
-        try (JMSContext context = messaging.createContext()) {
-            return String.valueOf(context.createConsumer(letters).receiveBody(String.class, 2_000));
+    public String take() throws JMSException {
+        try (Connection connection = messaging.createConnection()) {
+            connection.start();
+            var letter = connection.createSession(false, jakarta.jms.Session.AUTO_ACKNOWLEDGE).createConsumer(letters).receive(2_000);
+            return letter == null ? "none" : ((TextMessage) letter).getText();
         }
     }
 
-    private void send(String text) {
-        try (JMSContext context = messaging.createContext()) {
-            context.createProducer().send(letters, text);
+    private void send(String text) throws JMSException {
+        try (Connection connection = messaging.createConnection()) {
+            var session = connection.createSession(false, jakarta.jms.Session.AUTO_ACKNOWLEDGE);
+            session.createProducer(letters).send(session.createTextMessage(text));
         }
     }
 }

@@ -60,7 +60,7 @@ class ServerResourcesIT {
             assertThat(server.client().agents()).as(server.console()).contains("office");
 
             assertThat(Stream.of("write", "botch", "queue", "take", "take").map(tool -> server.client().run("office", tool).getString("output")))
-                    .containsExactly("Done.", "The letter was refused.", "Done.", "kept", "null");
+                    .containsExactly("Done.", "The letter was refused.", "Done.", "kept", "none");
             assertThat(mail.get()).contains("RCPT TO:<ann@example.org>", "text/html", "Your order has shipped.");
         }
     }

@@ -1,5 +1,7 @@
 package dev.mortise.jakarta.container.persistence;
 
+import dev.mortise.core.catalog.Boundary;
+import org.hibernate.type.format.jakartajson.JakartaJsonIntegration;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.jakarta.data.Database;
@@ -63,6 +65,8 @@ final class ManagedUnit {
 
     void start(BeanManager beans, Optional<Object> validatorFactory) {
         try {
+            // Hibernate keeps one JSON-B instance for ever, which would hold on to the container that it was made in.
+            Boundary.withLoader(ManagedUnit.class.getClassLoader()).run(JakartaJsonIntegration::getJakartaJsonBFormatMapperOrNull);
             var builder = new Builder(descriptor(), settings(beans, validatorFactory), loader);
             MetadataImplementor mapping = builder.metadata();
             // With no proxies, a to-one relation is loaded with its owner, and every entity can be written as JSON.

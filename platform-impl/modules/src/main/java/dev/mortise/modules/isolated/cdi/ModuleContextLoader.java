@@ -1,5 +1,7 @@
 package dev.mortise.modules.isolated.cdi;
 
+import org.jspecify.annotations.Nullable;
+import dev.mortise.modules.isolated.classes.ProvidedPackages;
 import jakarta.enterprise.inject.spi.CDI;
 import java.io.IOException;
 import java.net.URL;
@@ -23,11 +25,13 @@ public final class ModuleContextLoader extends ClassLoader {
     }
 
     private final String containerId;
+    private final ClassLoader application;
     private final Map<String, List<URL>> services = new ConcurrentHashMap<>();
 
-    ModuleContextLoader(String name, String containerId, ClassLoader bundle) {
+    ModuleContextLoader(String name, String containerId, ClassLoader bundle, ClassLoader application) {
         super(name, bundle);
         this.containerId = containerId;
+        this.application = application;
     }
 
     /** What {@code CDI.current()} returns. */
@@ -51,7 +55,17 @@ public final class ModuleContextLoader extends ClassLoader {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        return ISOLATED.loadClass(name);
+        return (ProvidedPackages.isOfServersMail(name) ? application : ISOLATED).loadClass(name);
+    }
+
+    @Override
+    protected @Nullable URL findResource(String name) {
+        return ProvidedPackages.isOfServersMail(name) ? application.getResource(name) : null;
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) throws IOException {
+        return ProvidedPackages.isOfServersMail(name) ? application.getResources(name) : Collections.emptyEnumeration();
     }
 
     @Override

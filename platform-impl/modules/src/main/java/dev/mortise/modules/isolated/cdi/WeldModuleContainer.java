@@ -58,6 +58,7 @@ public final class WeldModuleContainer implements ModuleContainer {
     private final Bundle bundle;
     private final ModuleIdentity identity;
     private final List<WeldModuleContainer> exporters;
+    private final FrameworkOptions options;
     private final ModuleContextLoader loader;
     private final ModuleBoundary boundary;
     private final Discovery discovery = new Discovery();
@@ -65,20 +66,21 @@ public final class WeldModuleContainer implements ModuleContainer {
     private @Nullable WeldContainer weld;
     private @Nullable Definitions definitions;
 
-    public WeldModuleContainer(Bundle bundle, ModuleIdentity identity, List<WeldModuleContainer> exporters) {
+    public WeldModuleContainer(Bundle bundle, ModuleIdentity identity, List<WeldModuleContainer> exporters, FrameworkOptions options) {
+        this.options = options;
         this.bundle = bundle;
         this.identity = identity;
         this.exporters = exporters;
         loader = new ModuleContextLoader(
                 identity.toString(),
                 bundle.getLocation(),
-                bundle.adapt(BundleWiring.class).getClassLoader());
+                bundle.adapt(BundleWiring.class).getClassLoader(), options.application());
         boundary = new ModuleBoundary(identity.toString(), loader);
     }
 
-    public void start(InjectableServices services, FrameworkOptions options) {
+    public void start(InjectableServices services) {
         try {
-            weld = boundary.asModule(() -> boot(services, options));
+            weld = boundary.asModule(() -> boot(services));
             RequestContext own = boundary.asModule(() -> requireNonNull(weld)
                     .select(RequestContext.class, UnboundLiteral.INSTANCE)
                     .get());
@@ -168,7 +170,7 @@ public final class WeldModuleContainer implements ModuleContainer {
         }
     }
 
-    private WeldContainer boot(InjectableServices services, FrameworkOptions options)
+    private WeldContainer boot(InjectableServices services)
             throws IOException, BundleException {
         var classes = new BeanClassScan(bundle.adapt(BundleWiring.class), options.apiVersion());
         ModuleConfig.register(loader, services.settings());

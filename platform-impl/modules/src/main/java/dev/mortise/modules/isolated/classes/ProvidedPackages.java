@@ -58,6 +58,9 @@ public final class ProvidedPackages {
             "jakarta.mail.Session",
             "jakarta.activation;jakarta.mail;jakarta.mail.event;jakarta.mail.internet;jakarta.mail.search;jakarta.mail.util;version=2.1");
 
+    private static final Pattern OF_MAIL = Pattern.compile(
+            "(org\\.eclipse\\.angus|com\\.sun\\.(mail|activation))\\..*|/?META-INF/(services/jakarta\\.(mail|activation)\\.|javamail\\.|mailcap|mime).*");
+
     private static final Pattern API_JAR =
             Pattern.compile("(jakarta\\.|jspecify-|microprofile-|opentelemetry-|smallrye-fault-tolerance-api-).*");
 
@@ -68,6 +71,11 @@ public final class ProvidedPackages {
         // A module that has its own Jakarta Mail must have its own Activation too.
         Stream<String> forMail = Stream.of("jakarta.activation").filter(root -> isOnServer("jakarta.mail.Session"));
         return Stream.concat(ROOTS.stream(), forMail).map(root -> root + "," + root + ".*").collect(Collectors.joining(","));
+    }
+
+    /** Whether it is a class or a resource that the server's Jakarta Mail looks for through the context class loader. */
+    public static boolean isOfServersMail(String name) {
+        return OF_MAIL.matcher(name).matches() && isOnServer("jakarta.mail.Session");
     }
 
     static boolean covers(String className) {
