@@ -89,7 +89,7 @@
               <overWriteSnapshots>true</overWriteSnapshots>
             </configuration>
           </execution>
-          <!-- The console's libraries: one file of each, which carries its licence notice. -->
+          <!-- The console's libraries: the files that it uses, each of which carries its licence notice. -->
           <execution>
             <id>console</id>
             <phase>prepare-package</phase>
@@ -102,9 +102,12 @@
                   <groupId>org.mvnpm</groupId>
                   <artifactId>lit-html</artifactId>
                   <version>3.3.3</version>
-                  <includes>**/3.3.3/lit-html.js</includes>
+                  <includes>**/3.3.3/lit-html.js,**/3.3.3/directive.js,**/3.3.3/directive-helpers.js,**/3.3.3/directives/guard.js,**/3.3.3/directives/keyed.js,**/3.3.3/directives/live.js,**/3.3.3/directives/repeat.js</includes>
                   <fileMappers>
-                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                      <pattern>.*/3.3.3/</pattern>
+                      <replacement>./</replacement>
+                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
                   </fileMappers>
                 </artifactItem>
                 <artifactItem>

@@ -106,6 +106,8 @@ paths:
         - $ref: "#/components/parameters/subject"
         - {name: module, in: query, description: The name of a module that the run uses., schema: {type: string}}
         - {name: since, in: query, description: The earliest createdAt., schema: {type: string, format: date-time}}
+        - {name: until, in: query, description: The first createdAt that is too late., schema: {type: string, format: date-time}}
+        - $ref: "#/components/parameters/text"
         - $ref: "#/components/parameters/cursor"
         - $ref: "#/components/parameters/limit"
       responses:
@@ -172,6 +174,33 @@ paths:
               schema: {$ref: "#/components/schemas/EventStream"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/runs/{id}/steps:
+    get:
+      tags: [runs]
+      operationId: listSteps
+      summary: Read a run with its steps, each with its state and its time
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - name: after
+          in: query
+          description: Only the steps that have changed since this seq. This is where an answer's seq or next goes.
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+      responses:
+        "200":
+          description: The run, and the steps that have changed.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  run: {$ref: "#/components/schemas/Run"}
+                  own: {type: boolean, description: Whether the run is the caller's.}
+                  steps: {type: array, items: {$ref: "#/components/schemas/Step"}}
+                  seq: {type: integer, format: int64}
+                  now: {type: string, format: date-time, description: The server's time.}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/runs/{id}/cancel:
     post:
       tags: [runs]
@@ -190,6 +219,7 @@ paths:
       operationId: retryRun
       summary: Let a failed run go on from its failed step
       parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
         - $ref: "#/components/parameters/id"
         - $ref: "#/components/parameters/wait"
       responses:
@@ -205,6 +235,7 @@ paths:
       operationId: forkRun
       summary: Start a copy of a run from one of its events, in a new session and on today's modules
       parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
         - $ref: "#/components/parameters/id"
         - $ref: "#/components/parameters/wait"
       requestBody:
@@ -304,6 +335,8 @@ paths:
       operationId: listSessions
       summary: List sessions
       parameters:
+        - {name: order, in: query, description: By which time the latest comes first., schema: {type: string, enum: [created, updated], default: created}}
+        - $ref: "#/components/parameters/text"
         - $ref: "#/components/parameters/owner"
         - $ref: "#/components/parameters/subject"
         - $ref: "#/components/parameters/cursor"
@@ -321,6 +354,27 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
 
   /api/sessions/{id}:
+    patch:
+      tags: [sessions]
+      operationId: renameSession
+      summary: Give a session a title
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/owner"
+        - $ref: "#/components/parameters/subject"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title]
+              additionalProperties: false
+              properties:
+                title: {type: string, minLength: 1, maxLength: 255}
+      responses:
+        "204": {description: Renamed.}
+        default: {$ref: "#/components/responses/Problem"}
     delete:
       tags: [sessions]
       operationId: deleteSession
@@ -407,6 +461,8 @@ paths:
       tags: [modules]
       operationId: installModule
       summary: Install, upgrade or roll back a module
+      parameters:
+        - {name: file, in: query, description: "The file's name, which names a JAR that does not name itself.", schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -431,6 +487,18 @@ paths:
         - {name: name, in: path, required: true, schema: {type: string}}
       responses:
         "202": {description: "It takes no new runs, and goes when its last one ends."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/modules/{name}/inactive:
+    delete:
+      tags: [modules]
+      operationId: discardInactiveVersions
+      summary: Remove the versions of a module that have failed or stand by, and leave the active one
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: file, in: query, description: Only the version in this file., schema: {type: string}}
+      responses:
+        "204": {description: Removed.}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/module-changes:
@@ -471,6 +539,30 @@ paths:
                 properties:
                   guards: {type: array, items: {$ref: "#/components/schemas/Guard"}}
                   next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/statistics:
+    get:
+      tags: [server]
+      operationId: getStatistics
+      summary: Runs or model calls, their failures, times, tokens and cost, over the last hours or days. For admins
+      parameters:
+        - {name: by, in: query, description: "By agent the figures are of runs, and by model of model calls.", schema: {type: string, enum: [agent, model], default: agent}}
+        - {name: per, in: query, schema: {type: string, enum: [hour, day], default: hour}}
+        - {name: periods, in: query, description: The last is the one under way., schema: {type: integer, minimum: 1, maximum: 400, default: 24}}
+        - {name: zone, in: query, description: Where a day begins., schema: {type: string, default: Z}}
+        - {name: agent, in: query, description: Only this agent's runs and their calls., schema: {type: string}}
+      responses:
+        "200":
+          description: The figures.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  starts: {type: array, items: {type: string, format: date-time}}
+                  total: {$ref: "#/components/schemas/Figures"}
+                  groups: {type: array, items: {$ref: "#/components/schemas/Figures"}}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/me:
@@ -540,6 +632,12 @@ components:
     cursor: {name: cursor, in: query, description: The next of the page before., schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     largeLimit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+    idempotencyKey: {name: Idempotency-Key, in: header, description: The same key from the same user acts once., schema: {type: string}}
+    text:
+      name: text
+      in: query
+      description: Words that must all occur, in any letter case. A page of a search may be short or empty, and still have a next.
+      schema: {type: string, maxLength: 255}
     owner: {name: user, in: query, description: Whose sessions. Only an admin may name another user., schema: {type: string}}
     subject: {name: subject, in: query, description: "The subject of the user who is meant, if several people have had the name.", schema: {type: string}}
 
@@ -638,6 +736,7 @@ components:
         sequential: {type: boolean}
         approval: {type: boolean}
         approvers: {type: array, items: {type: string}}
+        rolesAllowed: {type: array, items: {type: string}}
         delegate: {type: boolean, description: Whether it stands for the agent of this name.}
 
     Extensions:
@@ -705,6 +804,7 @@ components:
         id: {type: string}
         agent: {type: string}
         sessionId: {type: string}
+        input: {type: [string, "null"], description: "The beginning of its input, on one line; null until the hooks have passed it."}
         status: {$ref: "#/components/schemas/Status"}
         output: {description: "Text, or a JSON value for structured output; null until the run has completed."}
         state: {type: object}
@@ -748,6 +848,75 @@ components:
         user: {type: string, description: "In /api/waits, whose run it is."}
         openedAt: {type: string, format: date-time, description: In /api/waits.}
 
+    Step:
+      type: object
+      required: [id, parent, order, kind, agent, status, millis, periods]
+      properties:
+        id: {type: string, description: "As in events. The step with the empty id is the whole run."}
+        parent: {type: [string, "null"], description: The step that it is a part of.}
+        order: {type: integer, description: Its place among the run's steps.}
+        kind: {type: string, enum: [agent, network, input, start, model, tool, answer, route, sequel]}
+        agent: {type: string}
+        status: {type: string, enum: [pending, running, waiting, completed, failed, sent_back, denied, refused, unknown, stopped, not_run]}
+        millis: {type: integer, format: int64, description: "How long it has been worked on, without its waits."}
+        periods:
+          type: array
+          description: When that was. One that goes on has no end.
+          items: {type: object, properties: {from: {type: string, format: date-time}, to: {type: string, format: date-time}}}
+        name: {type: string, description: Its model or tool.}
+        text: {type: string, description: "The input, the reply or the answer. A reply that a hook has yet to review has none."}
+        arguments: {description: "An object, or the text that the model sent in place of one."}
+        result: {description: Text or a JSON value.}
+        standIn: {type: boolean, description: Whether a hook answered in place of the model or tool.}
+        feedback: {type: string, description: Why an answer was sent back.}
+        route: {type: object, properties: {kind: {type: string}, agents: {type: array, items: {type: string}}}}
+        consulted: {type: boolean, description: Whether the agent only advises its network's router.}
+        continuedAs: {type: string, description: The run that continues this one.}
+        usage: {type: object, description: "As in a run, with the model calls of the steps inside it."}
+        waits:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Wait"
+              - type: object
+                properties:
+                  status: {type: string, enum: [open, answered, expired, unanswered]}
+                  millis: {type: integer, format: int64}
+                  mayAnswer: {type: boolean, description: Whether the caller may answer it now.}
+                  answer: {description: "What it was answered, or what it fell back on."}
+                  by: {type: string}
+        history:
+          type: array
+          items:
+            type: object
+            properties:
+              type: {type: string, enum: [retried, model_failed, queued, interrupted, isolated, recovered, failed, limit_reached, run_retried]}
+              time: {type: string, format: date-time}
+              subject: {type: string}
+              code: {type: string}
+              message: {type: string}
+              limit: {type: string}
+              by: {type: string}
+        notes: {type: array, items: {type: object}}
+        changes: {type: array, items: {type: object}}
+        forkAfter: {type: integer, format: int64, description: The afterSeq of a fork that does this step again.}
+        copied: {type: boolean, description: Whether a fork took it from its source.}
+        forkedFrom: {type: object, properties: {runId: {type: string}, afterSeq: {type: integer, format: int64}}}
+
+    Figures:
+      type: object
+      properties:
+        name: {type: string, description: A group's agent or model.}
+        start: {type: string, format: date-time, description: A period's.}
+        count: {type: integer, format: int64, description: "The runs that ended, or the model calls."}
+        failed: {type: integer, format: int64, description: "Of those, how many failed or met a limit."}
+        medianMillis: {type: [integer, "null"], description: "Of those that completed, without waits."}
+        p95Millis: {type: [integer, "null"]}
+        inputTokens: {type: integer, format: int64}
+        outputTokens: {type: integer, format: int64}
+        cost: {type: number}
+        periods: {type: array, description: Those that have any., items: {$ref: "#/components/schemas/Figures"}}
+
     Event:
       type: object
       properties:
@@ -770,6 +939,9 @@ components:
       properties:
         id: {type: string}
         user: {type: string}
+        title: {type: string, description: "The one that it was given, or else the beginning of its first input."}
+        agent: {type: string, description: Its last run's.}
+        status: {$ref: "#/components/schemas/Status"}
         createdAt: {type: string, format: date-time}
         updatedAt: {type: string, format: date-time}
 

@@ -39,6 +39,14 @@
     <dispatcher>REQUEST</dispatcher>
     <dispatcher>FORWARD</dispatcher>
   </filter-mapping>
+  <servlet>
+    <servlet-name>console-sign-in</servlet-name>
+    <servlet-class>dev.mortise.http.security.ConsoleSignInServlet</servlet-class>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>console-sign-in</servlet-name>
+    <url-pattern>/ui/sign-in.json</url-pattern>
+  </servlet-mapping>
   <welcome-file-list>
     <welcome-file>index.html</welcome-file>
   </welcome-file-list>

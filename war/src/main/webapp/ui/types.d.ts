@@ -1,35 +1,90 @@
 /** What the HTTP API sends. openapi.yaml has the schemas. */
 type Json = any;
 
-/** A view draws itself with `show`, as often as it likes, until `signal` says that the visitor has left. */
+interface JSON {
+  /** Only newer browsers have these. */
+  rawJSON?(text: string): unknown;
+  isRawJSON?(value: unknown): boolean;
+}
+
+interface Me {
+  id: string;
+  name: string;
+  admin: boolean;
+}
+
+/** What a view is given. It lives until `signal` says that the visitor has left. */
 interface Page {
   path: string[];
   query: URLSearchParams;
-  me: { name: string; admin: boolean };
+  me: Me;
   signal: AbortSignal;
-  show(content: unknown): void;
-  /** Wraps a handler, so that its failure is shown. */
-  act(work: (event: Json) => unknown): (event: Event) => void;
+  /** Sets what draws the view, now and at each `redraw`. */
+  show(draw: () => unknown): void;
+  redraw(): void;
+  actions: import("./shell/actions.js").Actions;
 }
 
-/** One line of a run's story. */
-interface Row {
-  kind: "input" | "model" | "tool" | "wait" | "route" | "turn" | "note" | "step";
-  title: string;
-  step: string;
+type StepStatus =
+  | "pending" | "running" | "waiting" | "completed" | "failed" | "sent_back" | "denied" | "refused" | "unknown" | "stopped" | "not_run";
+
+/** A step as the server tells it. */
+interface Step {
+  id: string;
+  parent: string | null;
+  order: number;
+  kind: "agent" | "network" | "input" | "start" | "model" | "tool" | "answer" | "route" | "sequel";
   agent: string;
-  start: number;
-  end?: number;
-  /** The event after which a fork does this step again. */
-  before: number;
-  text: string;
-  progress?: string;
-  waiting?: boolean;
-  withheld?: boolean;
-  failed?: boolean;
-  attempt: number;
-  retries: Json[];
-  queued?: string;
-  usage: Json[];
-  details: Record<string, Json>;
+  status: StepStatus;
+  millis: number;
+  periods: { from: string; to?: string }[];
+  name?: string;
+  text?: string;
+  arguments?: Json;
+  result?: Json;
+  standIn?: boolean;
+  feedback?: string;
+  route?: { kind: string; agents: string[] };
+  consulted?: boolean;
+  continuedAs?: string;
+  usage?: Json;
+  waits?: Json[];
+  history?: Json[];
+  notes?: Json[];
+  changes?: Json[];
+  forkAfter?: number;
+  copied?: boolean;
+  forkedFrom?: { runId: string };
+  /** The server's time when it said all this. */
+  asOf: number;
+}
+
+/** One thing that the chat shows of a run. */
+type Entry = { key: string } & (
+  | { type: "said"; agent: string; text: string }
+  | { type: "value"; value: Json }
+  | { type: "activity" | "call" | "sentBack"; step: Step }
+  | { type: "calls"; steps: Step[] }
+  | { type: "wait"; step: Step; wait: Json }
+);
+
+/** A message that has been typed, and that the server is not known to have. */
+interface Outgoing {
+  key: string;
+  agent: string;
+  sessionId: string;
+  input: string;
+  refusal?: string;
+}
+
+/** A part of a schema, as a form treats it. */
+interface Shape {
+  kind:
+    | "constant" | "choice" | "text" | "number" | "date" | "time" | "offsetTime" | "dateTime" | "offsetDateTime" | "file"
+    | "list" | "map" | "record" | "variants" | "json";
+  schema: Json;
+  /** The whole schema, for references. */
+  root: Json;
+  nullable: boolean;
+  required: boolean;
 }

@@ -1,6 +1,9 @@
-import { get, url } from "../api.js";
-import { graph } from "../graph.js";
-import { badge, code, empty, facts, heading, table } from "../parts.js";
+import { get, url } from "../api/client.js";
+import { patiently } from "../api/polling.js";
+import { graph } from "../parts/graph.js";
+import { facts, heading, table } from "../parts/layout.js";
+import { badge, empty } from "../parts/notices.js";
+import { code } from "../parts/values.js";
 import { html, nothing } from "../vendor.js";
 
 /** @param {string} name */
@@ -9,20 +12,23 @@ const link = (name) => html`<a href=${url`#/agents/${name}`}>${name}</a>`;
 /** @param {Page} page */
 export async function agents(page) {
   if (page.path[0]) {
-    return page.show(outline(await get(url`agents/${page.path[0]}`, page.signal)));
+    const agent = await patiently(page.signal, () => get(url`agents/${page.path[0]}`, page.signal));
+    return page.show(() => html`<div class="page">${outline(agent)}</div>`);
   }
-  const { agents } = await get("agents", page.signal);
+  const { agents } = await patiently(page.signal, () => get("agents", page.signal));
   const cells = (/** @type {Json} */ agent) => [
     page.me.admin ? link(agent.name) : agent.name,
     html`${agent.kind} ${agent.demoModel ? badge("waiting", "demo model") : nothing}`,
     agent.description,
     agent.module,
-    html`<a href=${url`#/chat/${agent.name}`}>Chat</a>`,
+    html`<a href=${url`#/chat/${agent.name}`} aria-label="Chat with ${agent.name}">Chat</a>`,
   ];
-  page.show(html`${heading("Agents", "An agent is a model with instructions and tools. A network is several under a router.")}
+  page.show(() => html`<div class="page">
+    ${heading("Agents", "An agent is a model with instructions and tools. A network is several under a router.")}
     ${agents.length
-      ? table(["Name", "Kind", "Description", "Module", "Try"], agents.map(cells))
-      : empty("No agents yet", html`Start the server with <code>--examples</code>, or add a module.`)}`);
+      ? table(["Name", "Kind", "Description", "Module", "Try"], agents, (agent) => agent.name, cells)
+      : empty("No agents yet", html`Start the server with <code>--examples</code>, or add a module.`)}
+  </div>`);
 }
 
 /** @param {Json} agent */
@@ -48,7 +54,8 @@ function outline(agent) {
     ...(agent.tools ?? []).map((/** @type {Json} */ tool) => [
       tool.delegate ? link(tool.name) : html`<code>${tool.name}</code>`,
       html`<details><summary>${tool.description}</summary>${code(tool.schema)}</details>`,
-      ["approval", "idempotent", "sequential", "delegate"].filter((flag) => tool[flag]).map((flag) => badge(flag)),
+      ["approval", "idempotent", "sequential", "delegate"].filter((flag) => tool[flag]).map((flag) => badge(flag))
+        .concat(tool.rolesAllowed.map((/** @type {string} */ role) => badge("role", `for ${role}`))),
       tool.module,
     ]),
     ...(agent.toolsets ?? []).map((/** @type {Json} */ set) => [set.name, "Its tools are listed in each round.", badge("toolset"), set.module]),
@@ -63,9 +70,9 @@ function outline(agent) {
           <p class="muted">A run's page shows the route that it took.</p>`
       : nothing}
     ${agent.instruction ? html`<h2>Instruction</h2>${code(agent.instruction)}` : nothing}
-    ${tools.length ? html`<h2>Tools</h2>${table(["Name", "Description", "Flags", "Module"], tools)}` : nothing}
+    ${tools.length ? html`<h2>Tools</h2>${table(["Name", "Description", "Flags", "Module"], tools, (cells) => cells, (cells) => cells)}` : nothing}
     ${stages.length
       ? html`<h2>Processors and hooks, in the order that they run</h2>
-          ${table(["When", "What"], stages.map(([stage, extensions]) => [stage, chain(extensions)]))}`
+          ${table(["When", "What"], stages, ([stage]) => stage, ([stage, extensions]) => [stage, chain(extensions)])}`
       : nothing}`;
 }

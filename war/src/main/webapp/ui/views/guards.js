@@ -1,5 +1,8 @@
-import { get, keepFresh } from "../api.js";
-import { badge, duration, empty, heading, table, when } from "../parts.js";
+import { get } from "../api/client.js";
+import { keepFresh } from "../api/polling.js";
+import { duration, when } from "../parts/format.js";
+import { heading, table } from "../parts/layout.js";
+import { badge, empty } from "../parts/notices.js";
 import { html, nothing, svg } from "../vendor.js";
 
 /** @param {Page} page */
@@ -7,10 +10,12 @@ export function guards(page) {
   return keepFresh(page.signal, async () => {
     const { guards } = await get("guards", page.signal);
     guards.sort((/** @type {Json} */ a, /** @type {Json} */ b) => Math.sign(b.recent.calls.length) - Math.sign(a.recent.calls.length));
-    page.show(html`${heading("Models and tools", "Each has its own timeout, retry and breaker. The figures are of its last 100 calls on this server.")}
+    page.show(() => html`<div class="page">
+      ${heading("Models and tools", "Each has its own timeout, retry and breaker. The figures are of its last 100 calls on this server.")}
       ${guards.length
-        ? table(["Name", "Breaker", "Queue", "Policy", "Latency", "Failures"], guards.map(cells))
-        : empty("No models or tools", "They come with modules, and with the configuration.")}`);
+        ? table(["Name", "Breaker", "Queue", "Policy", "Latency", "Failures"], guards, (guard) => `${guard.kind} ${guard.name}`, cells)
+        : empty("No models or tools", "They come with modules, and with the configuration.")}
+    </div>`);
   });
 }
 

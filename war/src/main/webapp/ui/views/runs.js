@@ -1,54 +1,95 @@
-import { get, keepFresh, url } from "../api.js";
-import { badge, empty, heading, spent, table, took, when } from "../parts.js";
-import { html, nothing } from "../vendor.js";
+import { url } from "../api/client.js";
+import { asText } from "../api/json.js";
+import { collect } from "../api/paging.js";
+import { keepFresh, patiently } from "../api/polling.js";
+import { options } from "../parts/controls.js";
+import { duration, spent, when } from "../parts/format.js";
+import { heading, table } from "../parts/layout.js";
+import { badge, empty, trouble } from "../parts/notices.js";
+import { drafts } from "../state/drafts.js";
+import { html, live, nothing } from "../vendor.js";
 
 const STATUSES = ["queued", "running", "waiting", "completed", "failed", "cancelled", "limit_reached"];
+const AT_ONCE = 50;
+
+/** @param {Iterable<string[]>} query */
+const link = (query) => `#/runs?${new URLSearchParams([...query].filter(([, value]) => value))}`;
 
 /** @param {Page} page */
-export function runs(page) {
+export async function runs(page) {
   const filters = [...page.query].filter(([name]) => name !== "cursor");
-  const link = (/** @type {string[][]} */ query) => `#/runs?${new URLSearchParams(query)}`;
-  const filter = page.act((event) => {
-    const given = [...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value).trim()]);
-    location.assign(link(given.filter(([, value]) => value)));
-  });
-  const field = (/** @type {string} */ name, /** @type {string} */ label) =>
-    html`<label>${label} <input name=${name} .value=${page.query.get(name) ?? ""} /></label>`;
+  /** @type {{items: Json[], next?: string | null, searching?: boolean, refusal?: string}} */
+  let found = { items: [], searching: true };
+  const show = (/** @type {typeof found} */ now) => {
+    found = now;
+    page.show(draw);
+  };
+  const load = () => collect("runs", asked(page.query), AT_ONCE, page.signal, (some) => found.searching && show({ items: some.items, searching: true })).then(show);
+  const draw = () => html`<div class="page runs">
+    ${heading("Runs", "Each is one input to an agent, with all that followed. Newest first.")} ${filterForm(page, filters)}
+    ${found.items.length ? table(["Input and outcome", "Status", "Agent", "User", "Started", "Took", "Tokens"], found.items, (run) => run.id, cells) : nothing}
+    ${found.refusal ? trouble(found.refusal) : found.searching ? html`<p class="loading" role="status">Searching older runs…</p>` : nothing}
+    ${found.items.length || found.searching || found.refusal ? nothing : empty("No runs", filters.length ? "None fits these filters." : html`<a href="#/chat">Chat with an agent</a> to start one.`)}
+    <p class="actions">
+      ${page.query.has("cursor") ? html`<a class="button" href=${link(filters)}>Newest</a>` : nothing}
+      ${found.next ? html`<a class="button" href=${link([...filters, ["cursor", found.next]])}>Older</a>` : nothing}
+    </p>
+  </div>`;
+  // A search may be long, so it is not made again by itself.
+  await (page.query.has("text") ? patiently(page.signal, load) : keepFresh(page.signal, load)).catch((error) => show({ items: [], refusal: error.message }));
+}
 
-  return keepFresh(page.signal, async () => {
-    const { runs, next } = await get(`runs?limit=50&${page.query}`, page.signal);
-    page.show(html`${heading("Runs", "Each is one input to an agent, with all that followed. Newest first.")}
-      <form class="fields" @submit=${filter}>
-        <label>Status
-          <select name="status" @change=${(/** @type {Json} */ event) => event.target.form.requestSubmit()}>
-            <option value="">any</option>
-            ${STATUSES.map((status) => html`<option .selected=${status === page.query.get("status")}>${status}</option>`)}
-          </select>
-        </label>
-        ${field("agent", "Agent")} ${page.me.admin ? field("user", "User") : nothing} ${field("module", "Module")}
-        ${field("sessionId", "Session")}
-        <button>Filter</button>
-      </form>
-      ${runs.length
-        ? table(["Agent", "Status", "Outcome", "User", "Started", "Took", "Tokens"], runs.map(cells))
-        : empty("No runs", filters.length ? "None fits these filters." : html`<a href="#/chat">Chat with an agent</a> to start one.`)}
-      <p class="actions">
-        ${page.query.has("cursor") ? html`<a class="button" href=${link(filters)}>Newest</a>` : nothing}
-        ${next ? html`<a class="button" href=${link([...filters, ["cursor", next]])}>Older</a>` : nothing}
-      </p>`);
-  });
+/** The address has days in the visitor's time zone, both of them included. The server takes times. @param {URLSearchParams} query */
+function asked(query) {
+  const given = new URLSearchParams(query);
+  for (const [day, time, later] of /** @type {const} */ ([["from", "since", 0], ["to", "until", 1]])) {
+    const midnight = new Date(`${given.get(day)}T00:00`);
+    midnight.setDate(midnight.getDate() + later);
+    if (given.has(day)) {
+      given.set(time, midnight.toJSON() ?? String(given.get(day)));
+      given.delete(day);
+    }
+  }
+  return given;
+}
+
+/** @param {Page} page @param {string[][]} filters */
+function filterForm(page, filters) {
+  const name = `filters ${link(filters)}`;
+  const typed = () => drafts.get(name) ?? Object.fromEntries(filters);
+  const keep = (/** @type {Json} */ event) => drafts.set(name, { ...typed(), [event.target.name]: event.target.value });
+  const apply = (/** @type {Json} */ event) => {
+    event.preventDefault();
+    const target = link(Object.entries(typed()).map(([filter, value]) => [filter, value.trim()]));
+    drafts.set(name, undefined);
+    if (target === location.hash) {
+      dispatchEvent(new Event("hashchange"));
+    }
+    location.assign(target);
+  };
+  const field = (/** @type {string} */ filter, /** @type {string} */ label, type = "text") =>
+    html`<label class=${filter}>${label} <input name=${filter} type=${type} .value=${live(typed()[filter] ?? "")} /></label>`;
+  const ifGiven = (/** @type {string} */ filter, /** @type {string} */ label) => (page.query.has(filter) ? field(filter, label) : nothing);
+  return html`<form class="filters" role="search" @input=${keep} @submit=${apply}>
+    ${field("text", "Words", "search")}
+    <label>Status <select name="status">${options([["", "any"], ...STATUSES.map((status) => /** @type {[string, string]} */ ([status, status.replace("_", " ")]))], typed().status ?? "")}</select></label>
+    ${field("agent", "Agent")} ${page.me.admin ? field("user", "User") : nothing} ${field("from", "From", "date")} ${field("to", "To", "date")}
+    ${ifGiven("module", "Module")} ${ifGiven("sessionId", "Session")} ${ifGiven("subject", "Subject")}
+    <button>Filter</button>
+  </form>`;
 }
 
 /** @param {Json} run */
 function cells(run) {
-  const outcome = run.error?.message ?? run.output ?? run.waits[0]?.prompt ?? "";
+  const outcome = run.waits[0]?.prompt ?? (run.output === null ? "" : asText(run.output).slice(0, 300));
   return [
-    html`<a href=${url`#/runs/${run.id}`}>${run.agent}</a>`,
+    html`<a class="clipped" dir="auto" href=${url`#/runs/${run.id}`}>${run.input || "No input has been taken up"}</a>
+      ${run.error ? html`<small class=${run.status === "cancelled" ? "" : "error"} dir="auto">${run.error.message}</small>` : html`<small class="clipped" dir="auto">${outcome}</small>`}`,
     badge(run.status),
-    html`<span class="clipped">${(typeof outcome === "string" ? outcome : JSON.stringify(outcome)).slice(0, 200)}</span>`,
+    run.agent,
     run.user,
     when(run.createdAt),
-    took(run),
-    spent([run.usage]),
+    run.endedAt ? duration(Date.parse(run.endedAt) - Date.parse(run.createdAt)) : "",
+    spent(run.usage),
   ];
 }

@@ -33,7 +33,8 @@ final class ModulesCommand implements Runnable {
         if (!Files.isRegularFile(jar) || !Files.isReadable(jar)) {
             throw new CommandFailed(jar + " is not a file that can be read.");
         }
-        JsonObject module = server.open().upload("modules", BodyPublishers.ofFile(jar));
+        JsonObject module = server.open()
+                .upload("modules?file=" + ApiClient.escape(jar.getFileName().toString()), BodyPublishers.ofFile(jar));
         output.print(
                 module,
                 ResponseFields.text(module, "name") + " " + ResponseFields.text(module, "version") + " is "

@@ -33,10 +33,13 @@ import picocli.CommandLine.Option;
         footer = "%nMORTISE_HOME, MORTISE_HOST, MORTISE_PORT, MORTISE_TOKEN, JVM_ARGS and OTEL_* configure it.")
 final class RunCommand implements Callable<Integer> {
     private static final String ENABLED_MODULES = "mortise.modules.enable";
+    private static final String TOKEN_ROLES = "mortise.token-roles";
     /** Liberty takes no higher limit. */
     private static final long MOST_CONNECTIONS = 1_280_000;
 
-    @Option(names = "--examples", description = "Also enable the examples that work offline.")
+    @Option(
+            names = "--examples",
+            description = "Also enable the examples that work offline, and give the admin token their roles.")
     boolean examples;
 
     @Override
@@ -57,6 +60,10 @@ final class RunCommand implements Callable<Integer> {
                 System.setProperty(
                         ENABLED_MODULES,
                         home.setting(ENABLED_MODULES).map(names -> names + ",").orElse("") + "examples");
+                // Without these, nobody could try the support desk's refunds before setting up an identity provider.
+                if (home.setting(TOKEN_ROLES).isEmpty()) {
+                    System.setProperty(TOKEN_ROLES, "support,supervisor");
+                }
             }
             // Liberty asks for its own log manager too late, once anything has logged.
             System.setProperty("java.util.logging.manager", "com.ibm.ws.kernel.boot.logging.WsLogManager");

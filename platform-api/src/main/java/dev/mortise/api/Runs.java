@@ -73,6 +73,16 @@ public interface Runs {
     /** Lets a failed run go on from its failed step, with the same idempotency keys. It needs the roles that a start needs. */
     Run retry(String runId);
 
+    /** Retries a run once, however often this user asks for that under the idempotency key. */
+    default Run retry(String runId, String idempotencyKey) {
+        throw new UnsupportedOperationException("These runs take no idempotency key for a retry");
+    }
+
     /** Starts a copy of a run as it was after an event, in a new session and on today's modules. */
     Run fork(String runId, long afterSeq);
+
+    /** Forks a run once, however often this user asks for that under the idempotency key, and gives that one copy. */
+    default Run fork(String runId, long afterSeq, String idempotencyKey) {
+        throw new UnsupportedOperationException("These runs take no idempotency key for a fork");
+    }
 }

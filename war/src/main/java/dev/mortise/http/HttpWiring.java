@@ -7,6 +7,7 @@ import dev.mortise.http.body.BodyLimits;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.security.AllowedOrigins;
 import dev.mortise.http.security.BearerAuthenticator;
+import dev.mortise.http.security.ConsoleSignIn;
 import dev.mortise.http.stream.WaitingRequests;
 import dev.mortise.http.telemetry.TraceUrlTemplate;
 import jakarta.annotation.Priority;
@@ -64,6 +65,12 @@ class HttpWiring {
         return new AllowedOrigins(settings);
     }
 
+    @Produces
+    @Singleton
+    ConsoleSignIn consoleSignIn(Settings settings) {
+        return new ConsoleSignIn(settings);
+    }
+
     /** A wrong setting stops the start before any run is resumed. */
     void check(
             @Observes @Priority(BEFORE_THE_ENGINE) @Initialized(ApplicationScoped.class) Object started,
@@ -72,7 +79,8 @@ class HttpWiring {
             Provider<BodyLimits> bodyLimits,
             Provider<WaitingRequests> waitingRequests,
             Provider<TraceUrlTemplate> traceUrl,
-            Provider<AllowedOrigins> origins) {
+            Provider<AllowedOrigins> origins,
+            Provider<ConsoleSignIn> consoleSignIn) {
         try {
             authenticator.get();
             bodyParser.get();
@@ -80,6 +88,7 @@ class HttpWiring {
             waitingRequests.get();
             traceUrl.get();
             origins.get();
+            consoleSignIn.get();
         } catch (IllegalArgumentException e) {
             LOG.severe("Mortise cannot start: " + e.getMessage());
             throw e;

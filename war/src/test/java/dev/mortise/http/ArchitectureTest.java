@@ -1,4 +1,5 @@
 package dev.mortise.http;
+import dev.mortise.http.security.ConsoleSignInServlet;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
@@ -72,7 +73,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage(STREAM)
                 .and()
-                .doNotBelongToAnyOf(ErrorPageServlet.class, RequestBodyFilter.class)
+                .doNotBelongToAnyOf(ErrorPageServlet.class, ConsoleSignInServlet.class, RequestBodyFilter.class)
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(AsyncContext.class, WriteListener.class)

@@ -22,14 +22,15 @@ import org.junit.jupiter.api.Test;
 class StoreBenchmarkIT {
     /** Copies the first run's rows under new ids, which sort before all real ones. */
     private static final List<String> COPIES = List.of("""
-            INSERT INTO mortise_runs (id, owner, session_id, agent, status, lineup, created_at, ended_at, summary)
-            SELECT copy, owner, copy, agent, status, lineup, created_at, ended_at, summary FROM copies, mortise_runs
+            INSERT INTO mortise_runs (id, owner, session_id, agent, status, lineup, created_at, ended_at, summary, input, words)
+            SELECT copy, owner, copy, agent, status, lineup, created_at, ended_at, summary, input, words FROM copies, mortise_runs
             WHERE ordinal = 1""", """
             INSERT INTO mortise_sessions (owner, id, created_at)
             SELECT owner, copy, created_at FROM copies, mortise_sessions WHERE ordinal = 1""", """
             INSERT INTO mortise_journal SELECT copy, seq, format, written_at, facts FROM copies CROSS JOIN mortise_journal
             WHERE run_id = (SELECT id FROM mortise_runs WHERE ordinal = 1)""", """
-            INSERT INTO mortise_transcripts SELECT owner, copy, position, copy, state, messages
+            INSERT INTO mortise_transcripts (owner, session_id, position, run_id, state, messages)
+            SELECT owner, copy, position, copy, state, messages
             FROM copies CROSS JOIN mortise_transcripts
             WHERE owner = 'admin' AND session_id = (SELECT id FROM mortise_runs WHERE ordinal = 1)""");
 
@@ -90,6 +91,7 @@ class StoreBenchmarkIT {
         return List.of(
                 Client.path(run),
                 Client.path(run) + "/events",
+                Client.path(run) + "/steps",
                 "/api/runs",
                 "/api/runs?status=failed",
                 "/api/runs?agent=talker",
@@ -98,7 +100,12 @@ class StoreBenchmarkIT {
                 "/api/runs?since=2100-01-01T00:00:00Z",
                 "/api/runs?sessionId=" + run.getString("sessionId"),
                 "/api/sessions",
-                "/api/sessions?user=admin");
+                "/api/sessions?user=admin",
+                "/api/sessions?user=admin&order=updated&limit=30",
+                "/api/sessions?user=admin&order=updated&text=absent",
+                "/api/runs?until=" + run.getString("endedAt"),
+                "/api/runs?text=absent",
+                "/api/statistics?per=day&periods=30");
     }
 
     private static void copy(Path store, int from, int to) throws SQLException {

@@ -1,38 +1,25 @@
 package dev.mortise.it.console;
 
-import static dev.mortise.scripted.Reply.call;
-import static dev.mortise.scripted.Reply.say;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Answer;
-import dev.mortise.it.harness.Distribution;
+import dev.mortise.it.harness.Issuer;
 import dev.mortise.it.harness.ModuleJar;
 import dev.mortise.it.harness.Npm;
-import dev.mortise.it.harness.Patience;
+import dev.mortise.it.harness.Server;
 import dev.mortise.it.harness.Shared;
-import dev.mortise.scripted.Reply;
-import dev.mortise.scripted.Script;
-import dev.mortise.scripted.ScriptedServer;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsoleIT {
-    private static final String HOSTILE = """
-            **Bold** and a [link](javascript:alert(1)), ![pixel](http://localhost/pixel.png)
-
-            <img src=x onerror="alert(1)"><script>alert(1)</script>""";
 
     @ParameterizedTest
-    @ValueSource(strings = {"/", "/index.html", "/ui/main.js", "/ui/vendor/purify.es.mjs"})
+    @ValueSource(strings = {"/", "/index.html", "/ui/main.js", "/ui/sign-in.json", "/ui/vendor/purify.es.mjs"})
     void itsFilesNeedNoTokenAndComeWithAStrictPolicy(String path) {
         Answer answer = Shared.admin().without("Authorization").get(path);
 
@@ -48,57 +35,60 @@ class ConsoleIT {
         Npm.succeed(Map.of(), "npm", "run", "check");
     }
 
-    /** The tests are in {@code console.test.js}. They leave a screenshot of each view in {@code target/screenshots}. */
+    @Test
+    @Tag("services")
+    void itsModelOfARunAndItsFormsPassTheirOwnTests() {
+        Npm.succeed(
+                Map.of(), "node", "--test", "src/test/js/console/model.test.js", "src/test/js/console/forms.test.js");
+    }
+
+    /** The tests leave a screenshot of each view in {@code target/screenshots}. They kill the server, so it is their own. */
     @Test
     @Tag("services")
     void itWorksInChromium() throws IOException {
-        ScriptedServer model = Shared.model();
-        Reply hundredCalls = call(Collections.nCopies(100, List.of("get_weather", "{\"city\":\"Oslo\"}")).stream()
-                .flatMap(List::stream)
-                .toArray(String[]::new));
-        Reply route = call("route_to_agent", "{\"agent\":\"technical-support\"}");
-        Map<String, Script> scripts = Map.of(
-                "HOSTILE", model.script(say(HOSTILE)),
-                "HANG", model.script(Reply.hangAfter("So far *so* good")),
-                "REFUND", model.script(call("refund", "{\"order\":\"A-1001\",\"amount\":120}"), say("Refunded.")),
-                "FAIL",
-                        model.script(
-                                Reply.error(503),
-                                call("get_weather", "{\"city\":\"Oslo\"}"),
-                                Reply.error(400, "model_overheated"),
-                                say("Mended.")),
-                "NETWORK",
-                        model.script(
-                                route,
-                                call("ask_developer", "{\"question\":\"Why 502?\"}"),
-                                say("A proxy was down."),
-                                call("done", "{}")),
-                "LONG",
-                        model.script(Reply.choosing(
-                                request -> request.results().size() < 1000 ? hundredCalls : say("Done."))));
-        Map<String, String> environment = new HashMap<>(Map.of(
-                "URL", "http://127.0.0.1:" + Shared.server().port(),
-                "TOKEN", Shared.issuer().token("operator", "mortise-admin", "mortise-user", "support", "supervisor"),
-                "USER_TOKEN", Shared.issuer().token("visitor", "mortise-user"),
-                "JAR",
-                        Files.write(
-                                        Distribution.newFolder("console").resolve("dropped.jar"),
-                                        ModuleJar.named("dropped")
-                                                .sources("class Nothing {}")
-                                                .bytes())
-                                .toString()));
-        scripts.forEach((name, script) -> environment.put(name, script.input()));
-        Shared.server()
-                .drop(
-                        "agents/forecaster.yaml",
-                        "description: Reports the weather\nmodel: demo\ntools: [get_weather]".getBytes(UTF_8));
-        Patience.eventually().until(() -> Shared.admin().agents().contains("forecaster"));
-        Shared.user("a_name_that_is_much_wider_than_the_screen_of_a_phone@example.org")
-                .run("forecaster", "Oslo?");
+        var issuer = new Issuer();
+        try (Server server = new Server("console")
+                        .argument("--examples")
+                        .settings(issuer.settings())
+                        .settings(Map.of(
+                                "mortise.model.demo.provider", "demo",
+                                "mortise.default-model", "demo",
+                                "mortise.model.clerk.price.input", "3",
+                                "mortise.model.clerk.price.output", "15",
+                                "mortise.model.clerk.circuit-breaker.enabled", "false",
+                                "mortise.tool.hold.bulkhead.max-concurrent", "1",
+                                "mortise.trace-url", "http://127.0.0.1/traces/{traceId}"))
+                        .module(ModuleJar.named("shop").classes(Shop.class, Clerk.class));
+                var control = new RemoteControl(
+                        server,
+                        issuer,
+                        Map.of(
+                                "first",
+                                greeting("Hello", "look"),
+                                "second",
+                                greeting("Hi", "look"),
+                                "broken",
+                                greeting("Hi", "nowhere")))) {
+            server.start();
+            Map<String, String> environment =
+                    Map.of("URL", "http://127.0.0.1:" + server.port(), "TOKEN", Server.TOKEN, "CONTROL", control.url());
+            Stream<String> files = Stream.of("chat", "waits", "runs", "operator", "restart")
+                    .map(name -> "src/test/js/console/" + name + ".test.js");
+            System.out.println(Npm.succeed(
+                    environment,
+                    Stream.concat(Stream.of("node", "--test", "--test-concurrency=1", "--test-reporter=spec"), files)
+                            .toArray(String[]::new)));
+            assertThat(server.log()).doesNotContain(Server.TOKEN);
+        }
+    }
 
-        System.out.println(
-                Npm.succeed(environment, "node", "--test", "--test-reporter=spec", "src/test/js/console.test.js"));
-
-        assertThat(Shared.server().log()).doesNotContain(environment.get("TOKEN"));
+    /** A JAR that does not name itself, whose agent uses the tool that is named. */
+    private static ModuleJar greeting(String words, String tool) {
+        return ModuleJar.plain("greeter").sources("""
+        import dev.mortise.api.*;
+        public class Greeter {
+            @jakarta.enterprise.inject.Produces
+            Agent agent() { return Agent.named("greeter").description("%s").tools("%s").build(); }
+        }""".formatted(words, tool));
     }
 }

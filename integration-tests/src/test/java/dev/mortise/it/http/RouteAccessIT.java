@@ -33,6 +33,7 @@ class RouteAccessIT {
             entry("GET /api/runs/{id}", 404),
             entry("DELETE /api/runs/{id}", 404),
             entry("GET /api/runs/{id}/events", 404),
+            entry("GET /api/runs/{id}/steps", 404),
             entry("POST /api/runs/{id}/cancel", 404),
             entry("POST /api/runs/{id}/retry", 404),
             entry("POST /api/runs/{id}/fork", 404),
@@ -41,6 +42,7 @@ class RouteAccessIT {
             entry("POST /api/signals/{key}", 200),
             entry("DELETE /api/signals/{key}", 200),
             entry("GET /api/sessions", 200),
+            entry("PATCH /api/sessions/{id}", 404),
             entry("DELETE /api/sessions/{id}", 404),
             entry("GET /api/sessions/{id}/messages", 404),
             entry("GET /api/users/{user}/storage", 403),
@@ -48,6 +50,8 @@ class RouteAccessIT {
             entry("GET /api/modules", 403),
             entry("POST /api/modules", 403),
             entry("DELETE /api/modules/{name}", 403),
+            entry("DELETE /api/modules/{name}/inactive", 403),
+            entry("GET /api/statistics", 403),
             entry("GET /api/module-changes", 403),
             entry("GET /api/guards", 403),
             entry("GET /api/me", 200),
@@ -87,6 +91,7 @@ class RouteAccessIT {
                 answer,
                 send(Shared.user(unique()), route, "?user=" + OWNER.name),
                 send(Shared.user(unique()), route, "?sessionId=" + OWNER.sessionId),
+                send(Shared.user(unique()), route, "?text=" + OWNER.secret),
                 send(Shared.user(unique()).with("Accept", "text/event-stream"), route, ""));
 
         answer.expect(FOR_ANOTHER_USER.get(route));
@@ -122,6 +127,9 @@ class RouteAccessIT {
             case "POST /api/runs/{id}/fork" -> client.post(path, Map.of("afterSeq", 1));
             case "POST /api/runs/{id}/waits/{waitId}" -> client.post(path, Map.of("answer", true));
             case "POST /api/signals/{key}" -> client.post(path, Map.of("answer", "forged"));
+            case "PATCH /api/sessions/{id}" ->
+                client.with("Content-Type", "application/json")
+                        .send("PATCH", path, BodyPublishers.ofString("{\"title\": \"forged\"}"));
             case "POST /api/modules" -> client.upload(Desk.JAR);
             default -> client.send(words[0], path, BodyPublishers.noBody());
         };

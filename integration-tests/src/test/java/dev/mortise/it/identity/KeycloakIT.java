@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mortise.it.harness.Client;
 import dev.mortise.it.harness.Collector;
 import dev.mortise.it.harness.ModuleJar;
+import dev.mortise.it.harness.Npm;
 import dev.mortise.it.harness.Server;
 import dev.mortise.it.harness.Span;
 import dev.mortise.scripted.ScriptedServer;
@@ -50,8 +51,13 @@ class KeycloakIT {
         server.start(); // before its issuer has a realm
         keycloak.awaitStart();
         Client admin = keycloak.admin();
-        admin.post("/admin/realms", Map.of("realm", "shop", "enabled", true)).expect(201);
-        admin.post(REALM + "/partialImport", recipe("json")).expect(200);
+        admin.post("/admin/realms", Map.of("realm", "shop", "enabled", true, "revokeRefreshToken", true))
+                .expect(201);
+        admin.post(
+                        REALM + "/partialImport",
+                        recipe("json")
+                                .replace("https://agents.example.org/", "http://127.0.0.1:" + server.port() + "/"))
+                .expect(200);
         admin.post(REALM + "/partialImport", """
                 {"clients": [{"clientId": "payroll", "publicClient": true, "redirectUris": ["https://payroll.example.org/*"]}],
                  "roles": {"client": {"chat": [{"name": "member"}]}}}""").expect(200);
@@ -126,6 +132,26 @@ class KeycloakIT {
         keycloak.admin().delete(account).expect(204);
         addUser("lee", "mortise-user");
         signedIn("lee").get(path(run)).problem(404);
+    }
+
+    /** The tests are in {@code sign-in.test.js}. */
+    @Test
+    void peopleSignInToTheConsoleAndStaySignedIn() {
+        addUser("pat", "mortise-user");
+        addUser("outsider", "offline_access");
+
+        System.out.println(Npm.succeed(
+                Map.of(
+                        "URL",
+                        "http://127.0.0.1:" + server.port(),
+                        "PROVIDER",
+                        keycloak.url(),
+                        "PASSWORD",
+                        Keycloak.PASSWORD),
+                "node",
+                "--test",
+                "--test-reporter=spec",
+                "src/test/js/console/sign-in.test.js"));
     }
 
     private static String recipe(String language) throws IOException {

@@ -7,6 +7,7 @@ import dev.mortise.modules.Modules;
 import jakarta.json.JsonObject;
 import java.io.InputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the core's service for admins the module host, which the core does not know. */
 record AdministeredModules(Modules modules) implements ModuleAdmin.Host {
@@ -16,12 +17,17 @@ record AdministeredModules(Modules modules) implements ModuleAdmin.Host {
     }
 
     @Override
-    public JsonObject install(InputStream jar, User by) {
-        return modules.install(jar, by).toJson();
+    public JsonObject install(InputStream jar, @Nullable String file, User by) {
+        return modules.install(jar, file, by).toJson();
     }
 
     @Override
     public void remove(String name, User by) {
         modules.remove(name, by);
+    }
+
+    @Override
+    public void discard(String name, @Nullable String file, User by) {
+        modules.discard(name, file, by);
     }
 }

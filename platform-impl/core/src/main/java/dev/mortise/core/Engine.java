@@ -162,6 +162,7 @@ public final class Engine {
                 remoteRuns,
                 new Retention(store.eraser(), settings, clock),
                 new ReceiptErasure(store.dueWork(), receipts, clock),
+                store.olderRuns(),
                 threads,
                 clock);
         List.<Consumer<Commit>>of(
@@ -189,7 +190,7 @@ public final class Engine {
                         store,
                         clock,
                         settings.bytes("mortise.limits.unclaimed-signals").orElse(16L << 20)));
-        services = new Services(runs, store, coordinator, children, catalog, steps, settings);
+        services = new Services(runs, store, coordinator, children, catalog, steps, settings, clock);
 
         committer.onClaim(new AttemptRunner(coordinator, steps, admission, children, starter, threads)::start);
         observer.watch(new EngineGauges(

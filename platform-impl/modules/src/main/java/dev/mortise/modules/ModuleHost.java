@@ -50,6 +50,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The changes that can be made to the set of modules. One thread at a time makes them. */
 final class ModuleHost implements AutoCloseable {
@@ -140,11 +141,12 @@ final class ModuleHost implements AutoCloseable {
     }
 
     /** @return empty while its start goes on; then ask again, or {@link #cancelInstall} */
-    Optional<ModuleStatus> install(ArchiveCache.Received jar, User by) throws IOException {
+    Optional<ModuleStatus> install(ArchiveCache.Received jar, @Nullable String file, User by) throws IOException {
         Candidate upload = pendingUploads.remove(jar);
         if (upload == null) {
             try {
-                upload = Candidate.of(archives.verifyAndKeep(jar, null), ModuleSource.UPLOAD, null);
+                upload = Candidate.of(
+                        archives.verifyUpload(jar, file, snapshot().candidates()::hasName), ModuleSource.UPLOAD, null);
             } catch (UnusableModule e) {
                 throw new ModuleRefused(e.reasons(), false);
             }
@@ -204,6 +206,26 @@ final class ModuleHost implements AutoCloseable {
                 reader.forget(file);
             }
         }
+        activator.commit(outcome, by);
+    }
+
+    void discard(String name, @Nullable String file, User by) {
+        List<ModuleStatus> lines = list().stream()
+                .filter(line -> line.name().equals(name) && (file == null || file.equals(line.file())))
+                .filter(ModuleStatus::canBeDiscarded)
+                .toList();
+        if (lines.isEmpty()) {
+            throw Failure.permanent(
+                    Failure.NOT_FOUND,
+                    "The module '" + name + "' has no upload or file" + (file == null ? "" : " named " + file)
+                            + " that has failed or stands by.");
+        }
+        List<String> files =
+                lines.stream().flatMap(line -> Stream.ofNullable(line.file())).toList();
+        Candidates rest = snapshot().candidates().withoutInactive(name, files, file == null);
+        Candidates outcome = select(rest, true);
+        files.forEach(folders::renameAsRemoved);
+        files.forEach(reader::forget);
         activator.commit(outcome, by);
     }
 

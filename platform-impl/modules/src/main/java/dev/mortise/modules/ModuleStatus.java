@@ -67,6 +67,10 @@ public record ModuleStatus(
         }
     }
 
+    boolean canBeDiscarded() {
+        return (state == State.FAILED || state == State.INSTALLED) && source != null && !source.isBuiltIn();
+    }
+
     public JsonObject toJson() {
         JsonObjectBuilder json = JSON.createObjectBuilder().add("name", name);
         add(json, "version", version);

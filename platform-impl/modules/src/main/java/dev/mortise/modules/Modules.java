@@ -100,10 +100,10 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
      *
      * @throws ModuleRefused having changed nothing
      */
-    public ModuleStatus install(InputStream jar, User user) {
+    public ModuleStatus install(InputStream jar, @Nullable String file, User user) {
 
         try (ArchiveCache.Received received = host().receive(jar)) {
-            ModuleStatus status = awaitInstall(received, user);
+            ModuleStatus status = awaitInstall(received, file, user);
             LOG.info(() -> user + " installed the module " + status.name() + " " + status.version() + ".");
             return status;
         } catch (IOException e) {
@@ -123,6 +123,19 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
             return name;
         });
         LOG.info(() -> user + " removed the module " + name + ".");
+    }
+
+    /**
+     * Removes a module's versions that have failed or stand by, or only the one in this file. The active one goes on serving.
+     *
+     * @throws Failure if it has no such version
+     */
+    public void discard(String name, @Nullable String file, User user) {
+        change(running -> {
+            running.discard(name, file, user);
+            return name;
+        });
+        LOG.info(() -> user + " removed an inactive version of the module " + name + ".");
     }
 
     /**
@@ -192,10 +205,10 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
     }
 
     /** The lock is free between the tries, so a slow start holds up no other change. */
-    private ModuleStatus awaitInstall(ArchiveCache.Received jar, User by) {
+    private ModuleStatus awaitInstall(ArchiveCache.Received jar, @Nullable String file, User by) {
         try {
             while (true) {
-                Optional<ModuleStatus> status = change(running -> running.install(jar, by));
+                Optional<ModuleStatus> status = change(running -> running.install(jar, file, by));
                 if (status.isPresent()) {
                     return status.get();
                 }

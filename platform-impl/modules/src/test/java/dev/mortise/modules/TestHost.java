@@ -108,7 +108,11 @@ final class TestHost implements AfterEachCallback {
     }
 
     ModuleStatus install(byte[] jar) {
-        return modules.install(new ByteArrayInputStream(jar), ADMIN);
+        return modules.install(new ByteArrayInputStream(jar), null, ADMIN);
+    }
+
+    ModuleStatus install(String file, Jar jar) {
+        return modules.install(new ByteArrayInputStream(jar.bytes()), file, ADMIN);
     }
 
     List<String> refusal(Jar jar) {

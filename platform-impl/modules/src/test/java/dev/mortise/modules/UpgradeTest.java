@@ -232,4 +232,24 @@ class UpgradeTest {
 
         TestHost.awaitCollected((WeakReference<?>) System.getProperties().remove("witness"));
     }
+
+    @Test
+    void anUploadWithItsFilesNameUpgradesAPlainJarOfTheFolder() throws Exception {
+        host.drop("plain-1.0.jar", Jar.reporting("plain", "1").withoutManifest());
+
+        host.start().install("plain-2.0.jar", Jar.reporting("plain", "2").withoutManifest());
+
+        assertThat(host.states()).contains("plain 2.0 active");
+        assertThat(host.call("plain")).isEqualTo("2");
+    }
+
+    @Test
+    void itAlsoUpgradesAnUploadThatCameWithoutOne() throws Exception {
+        host.start().install(Jar.reporting("plain", "1").withoutManifest());
+
+        assertThat(host.install("plain.jar", Jar.reporting("plain", "2").withoutManifest())
+                        .name())
+                .isEqualTo("acme.Main");
+        assertThat(host.call("plain")).isEqualTo("2");
+    }
 }

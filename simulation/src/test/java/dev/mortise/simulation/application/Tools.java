@@ -11,6 +11,7 @@ import dev.mortise.core.rig.Definitions;
 import dev.mortise.simulation.world.KnownRun;
 import dev.mortise.simulation.world.People;
 import dev.mortise.simulation.world.World;
+import jakarta.ws.rs.POST;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ public record Tools(World world) {
     /** It fails after it has taken effect. */
     public static final String BOUNCE = "bounce";
 
+    /** It is idempotent, and runs in a transaction. */
+    public static final String POST = "post";
+
     public static final Set<String> UNSAFE = Set.of(PAY, REFUND, WIRE, BOUNCE);
     public static final String SIGNAL_KEY = "delivered";
     public static final String PHONE = "415-555-0134";
@@ -43,6 +47,9 @@ public record Tools(World world) {
     static final String AWAIT = "await_delivery";
     static final String NAP = "nap";
 
+    /** Breakers and timeouts are off, since they go by the real clock. */
+    private static final Map<String, String> UNTIMED = Map.of("timeout", "PT0S", "circuit-breaker.enabled", "false");
+
     private static final Question<String> DELIVERY =
             Question.of("delivery", String.class).correlatedBy(SIGNAL_KEY);
 
@@ -50,6 +57,15 @@ public record Tools(World world) {
         add(module, ToolSpec.named(PAY), Tools::book);
         add(module, ToolSpec.named(REFUND).approvers(Set.of(People.SUPERVISOR)), Tools::book);
         add(module, ToolSpec.named(WIRE), Tools::book);
+        module.transactional(
+                ToolSpec.named(POST).idempotent(true),
+                UNTIMED,
+                world.rig.bank,
+                observed(POST, (label, context) -> "Posted " + label));
+        world.rig.bank.committed = (runId, label) -> {
+            world.check(rule -> rule.committed(world.runs.get(runId), label));
+            world.scheduler().pause(runId);
+        };
         add(module, ToolSpec.named(BOUNCE), (label, context) -> {
             throw Failure.permanent("The bank hung up.");
         });
@@ -69,16 +85,18 @@ public record Tools(World world) {
         add(module, ToolSpec.named(NAP).sequential(true), (label, context) -> ToolResult.sleep(Duration.ofMinutes(50)));
     }
 
-    /** Breakers and timeouts are off, since they go by the real clock. */
     void add(Definitions module, ToolSpec.Builder spec, Definitions.Code code) {
-        String tool = spec.build().name();
-        module.tool(spec, Map.of("timeout", "PT0S", "circuit-breaker.enabled", "false"), (label, context) -> {
+        module.tool(spec, UNTIMED, observed(spec.build().name(), code));
+    }
+
+    private Definitions.Code observed(String tool, Definitions.Code code) {
+        return (label, context) -> {
             KnownRun run = world.runs.get(context.runId());
             world.trail.add("    " + run + ": " + context.agent() + " runs " + tool + " " + label);
             world.check(rule -> rule.toolRuns(run, tool, label, context));
             world.scheduler().pause(run.id());
             return code.run(label, context);
-        });
+        };
     }
 
     private static Object book(String label, StepContext context) {

@@ -11,6 +11,8 @@ public final class Rules {
     public static List<Rule> all(World world) {
         return List.of(
                 new UnsafeCallsHappenOnce(),
+                new TransactionsCommitOnce(world),
+                new StepsSayWhatHappened(),
                 new CallsHaveTheirApproval(world),
                 new OnlyTheEntitledAct(),
                 new UsersSeeOnlyTheirOwn(world),

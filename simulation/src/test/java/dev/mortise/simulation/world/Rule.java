@@ -5,6 +5,8 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.Wait;
+import jakarta.json.JsonObject;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -16,6 +18,9 @@ public interface Rule {
     /** A tool's code has been entered. */
     default void toolRuns(KnownRun run, String tool, String label, StepContext context) {}
 
+    /** A tool's transaction has committed. */
+    default void committed(KnownRun run, String label) {}
+
     default void modelAsked(KnownRun run, ModelRequest request, StepContext context) {}
 
     /** A caller has been given this text about a run: live, or as its summary, events and session's transcript. */
@@ -23,6 +28,9 @@ public interface Rule {
 
     /** All of a run's events have been read. That happens whenever it ends, among other times. */
     default void read(KnownRun run, List<RunEvent> events) {}
+
+    /** A run's steps have been read, one change after another as the console does. */
+    default void stepsRead(KnownRun run, Collection<JsonObject> steps) {}
 
     /** An observer has been told of an event. */
     default void observed(RunEvent event) {}

@@ -3,9 +3,11 @@ package dev.mortise.http.input;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.http.problem.HttpProblem;
 import jakarta.ws.rs.core.UriInfo;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +80,16 @@ public final class QueryParameters {
             throw HttpProblem.invalid(
                     "The query parameter '" + name + "' must be a time such as 2030-01-31T12:00:00Z, not '"
                             + AllowedValues.shortened(e.getParsedString()) + "'.");
+        }
+    }
+
+    public Optional<ZoneId> zone(String name) {
+        try {
+            return text(name).map(value -> ZoneId.of(value.replace(' ', '+')));
+        } catch (DateTimeException e) {
+            throw HttpProblem.invalid(
+                    "The query parameter '" + name + "' must be a time zone such as Europe/Oslo or +01:00, not '"
+                            + AllowedValues.shortened(text(name).orElseThrow()) + "'.");
         }
     }
 

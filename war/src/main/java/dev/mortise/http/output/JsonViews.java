@@ -26,10 +26,20 @@ public final class JsonViews {
 
     public static JsonObject session(SessionSummary session) {
         return object(
-                "id", session.id(),
-                "user", session.user(),
-                "createdAt", session.createdAt().toString(),
-                "updatedAt", session.updatedAt().toString());
+                "id",
+                session.id(),
+                "user",
+                session.user(),
+                "title",
+                session.title(),
+                "agent",
+                session.agent(),
+                "status",
+                session.status().name().toLowerCase(Locale.ROOT),
+                "createdAt",
+                session.createdAt().toString(),
+                "updatedAt",
+                session.updatedAt().toString());
     }
 
     public static JsonObject moduleChange(ModuleChange change) {

@@ -2,6 +2,7 @@ package dev.mortise.http.routes;
 
 import dev.mortise.core.service.ModuleAdmin;
 import dev.mortise.core.service.data.ModuleRefused;
+import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponses;
 import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.security.CurrentUser;
@@ -38,12 +39,13 @@ public class ModuleRoutes {
     }
 
     @POST
-    public Response install(InputStream jar, @Context HttpHeaders headers) {
+    public Response install(InputStream jar, @Context HttpHeaders headers, @Context UriInfo uri) {
+        String file = QueryParameters.of(uri, "file").text("file").orElse(null);
 
         try {
             return JsonResponses.with(
                             Status.CREATED,
-                            modules.install(caller.user(), () -> unlessForm(jar, headers.getMediaType())))
+                            modules.install(caller.user(), file, () -> unlessForm(jar, headers.getMediaType())))
                     .build();
         } catch (ModuleRefused refusal) {
             String detail = String.join("\n", refusal.reasons());
@@ -59,6 +61,15 @@ public class ModuleRoutes {
     public Response remove(@PathParam("name") String name) {
         modules.remove(caller.user(), name);
         return Response.accepted().build();
+    }
+
+    @DELETE
+    @Path("/{name}/inactive")
+    public void discard(@PathParam("name") String name, @Context UriInfo uri) {
+        modules.discard(
+                caller.user(),
+                name,
+                QueryParameters.of(uri, "file").text("file").orElse(null));
     }
 
     private static InputStream unlessForm(InputStream body, @Nullable MediaType type) {

@@ -19,6 +19,7 @@ import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -34,12 +35,14 @@ import jakarta.ws.rs.core.UriInfo;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, lists, reads, steers and erases runs. */
 @Path("/runs")
 @ApplicationScoped
 public class RunRoutes {
     private static final int DEFAULT_WAIT_SECONDS = 60;
+    private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
     @Inject
     CurrentUser caller;
@@ -117,25 +120,28 @@ public class RunRoutes {
     @Path("/{id}/retry")
     public void retry(
             @PathParam("id") String id,
+            @HeaderParam(IDEMPOTENCY_KEY) @Nullable String key,
             @Context UriInfo uri,
             @Context HttpServletRequest request,
             @Suspended AsyncResponse response) {
-        answer(suspended(request, response), uri, () -> runs().retry(id));
+        answer(suspended(request, response), uri, () -> key == null ? runs().retry(id) : runs().retry(id, key));
     }
 
     @POST
     @Path("/{id}/fork")
     public void fork(
             @PathParam("id") String id,
+            @HeaderParam(IDEMPOTENCY_KEY) @Nullable String key,
             JsonFields body,
             @Context UriInfo uri,
             @Context HttpServletRequest request,
             @Suspended AsyncResponse response) {
         Duration wait = QueryParameters.of(uri, "wait").waitOr(0);
+        long afterSeq = body.only("afterSeq").wholeNumber("afterSeq");
         longPoll.answer(
                 suspended(request, response),
                 runs(),
-                runs().fork(id, body.only("afterSeq").wholeNumber("afterSeq")),
+                key == null ? runs().fork(id, afterSeq) : runs().fork(id, afterSeq, key),
                 wait,
                 accepted(uri));
     }
@@ -143,7 +149,18 @@ public class RunRoutes {
     @GET
     public void list(@Context UriInfo uri, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
         QueryParameters query = QueryParameters.of(
-                uri, "status", "agent", "sessionId", "user", "subject", "module", "since", "cursor", "limit");
+                uri,
+                "status",
+                "agent",
+                "sessionId",
+                "user",
+                "subject",
+                "module",
+                "since",
+                "until",
+                "text",
+                "cursor",
+                "limit");
         var filter = new RunFilter(
                 query.choice("status", Run.Status.class).orElse(null),
                 query.text("agent").orElse(null),
@@ -151,7 +168,10 @@ public class RunRoutes {
                 query.text("user").orElse(null),
                 query.text("subject").orElse(null),
                 query.text("module").orElse(null),
-                query.time("since").orElse(null));
+                new RunFilter.Search(
+                        query.time("since").orElse(null),
+                        query.time("until").orElse(null),
+                        query.text("text").orElse(null)));
         User user = caller.user();
         responder.read(
                 responder.suspended(user, request, response),

@@ -3,7 +3,9 @@ package dev.mortise.http.routes;
 import dev.mortise.api.User;
 import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.UserName;
+import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
@@ -14,6 +16,7 @@ import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.container.AsyncResponse;
@@ -37,13 +40,17 @@ public class SessionRoutes {
 
     @GET
     public void list(@Context UriInfo uri, @Context HttpServletRequest request, @Suspended AsyncResponse response) {
-        QueryParameters query = QueryParameters.of(uri, "user", "subject", "cursor", "limit");
+        QueryParameters query = QueryParameters.of(uri, "user", "subject", "order", "text", "cursor", "limit");
+        var filter = new SessionFilter(
+                query.choice("order", SessionFilter.Order.class).orElse(SessionFilter.Order.CREATED),
+                query.text("text").orElse(null));
         User user = caller.user();
         responder.read(
                 responder.suspended(user, request, response),
                 () -> JsonResponses.page(
                         "sessions",
-                        services.sessions(user).list(owner(query), query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
+                        services.sessions(user)
+                                .list(owner(query), filter, query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
                         JsonViews::session));
     }
 
@@ -62,6 +69,16 @@ public class SessionRoutes {
                         "messages",
                         services.sessions(user).messages(owner(query), id, query.page(QueryParameters.MAX_PAGE_SIZE)),
                         ServedJson::message));
+    }
+
+    @PATCH
+    @Path("/{id: .+}")
+    public void rename(@PathParam("id") String id, JsonFields body, @Context UriInfo uri) {
+        services.sessions(caller.user())
+                .rename(
+                        owner(QueryParameters.of(uri, "user", "subject")),
+                        id,
+                        body.only("title").text("title"));
     }
 
     @DELETE

@@ -100,7 +100,7 @@ public final class AttemptRunner {
                 + ", twice with no other suspect running, so the step was given up.";
         LOG.severe(() ->
                 "Run " + claim.id().runId() + " of agent '" + claim.state.run().agent() + "' has failed. " + why);
-        return List.of(new Fact.RunEnded(Ending.failed("crashed", why)));
+        return List.of(new Fact.RunEnded(Ending.failed("crashed", why), claim.step.id()));
     }
 
     private List<Fact> outcomeOf(Claim claim, List<Fact> first) {
@@ -123,7 +123,10 @@ public final class AttemptRunner {
             commit(claim, facts, latest -> {});
         } catch (Failure unstorable) {
             String why = "The outcome of step " + claim.step.id() + " was refused. " + unstorable.getMessage();
-            commit(claim, List.of(new Fact.RunEnded(Ending.failed(Failure.INVALID, why))), latest -> {});
+            commit(
+                    claim,
+                    List.of(new Fact.RunEnded(Ending.failed(Failure.INVALID, why), claim.step.id())),
+                    latest -> {});
         }
     }
 

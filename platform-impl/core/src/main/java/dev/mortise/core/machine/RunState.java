@@ -18,6 +18,7 @@ import dev.mortise.core.machine.frame.ImmutableCopies;
 import dev.mortise.core.machine.frame.InputFrame;
 import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.machine.state.StateValues;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,9 @@ public final class RunState {
     private List<FrameUsage> justClosed = List.of();
     private Usage usage = Usage.NONE;
     private Map<String, Ending> stopped = Map.of();
+    private @Nullable Message input;
+    private List<String> retryKeys = List.of();
+    private WorkTime workTime;
     private @Nullable Ending ending;
     private @Nullable Instant endedAt;
 
@@ -52,6 +56,7 @@ public final class RunState {
         this.resumedAt = createdAt;
         this.seq = seq;
         this.root = root;
+        this.workTime = new WorkTime(Duration.ZERO, createdAt);
     }
 
     /** A field that is missing here would be reset by every fact. */
@@ -66,6 +71,9 @@ public final class RunState {
         openFrames = before.openFrames;
         usage = before.usage;
         stopped = before.stopped;
+        input = before.input;
+        retryKeys = before.retryKeys;
+        workTime = before.workTime;
         ending = before.ending;
         endedAt = before.endedAt;
     }
@@ -173,6 +181,20 @@ public final class RunState {
         return historyBytes;
     }
 
+    /** The input as its hooks have left it, once they have. */
+    public Optional<Message> input() {
+        return Optional.ofNullable(input);
+    }
+
+    public boolean wasRetriedUnder(String idempotencyKey) {
+        return retryKeys.contains(idempotencyKey);
+    }
+
+    /** How long it has gone on up to its last fact, without the time in which it only waited, or had ended. */
+    public Duration workTime() {
+        return workTime.total();
+    }
+
     public CallerOverrides overrides() {
         return overrides;
     }
@@ -229,6 +251,7 @@ public final class RunState {
             throw new IllegalStateException("Fact " + seq + " is missing");
         }
         justClosed = List.of();
+        workTime = workTime.until(entry.time(), ending == null && position != QUEUED && !stepStates.onlyWaits());
         Fact fact = entry.fact();
         bytes += Sizes.of(fact);
         if (fact instanceof Fact.SessionJoined joined) {
@@ -256,8 +279,8 @@ public final class RunState {
             stepStates = stepStates.update(began.step(), progress -> progress.calling(1));
         } else if (fact instanceof Fact.ModelCallFailed failed) {
             stepStates = stepStates.update(failed.step(), progress -> progress.calling(-1));
-        } else if (fact instanceof Fact.TokensWasted wasted) {
-            charge(wasted.step(), wasted.usage());
+        } else if (fact instanceof Fact.ModelGaveUp failed) {
+            charge(failed.step(), failed.usage());
         } else if (fact instanceof Fact.Remembered remembered) {
             stepStates = stepStates.update(
                     remembered.step(), progress -> progress.remembered(remembered.name(), remembered.value()));
@@ -290,6 +313,9 @@ public final class RunState {
         } else if (fact instanceof Fact.RunRetried retried) {
             run = run.retried(requireNonNullElse(retried.owner(), run.user()));
             resumedAt = entry.time();
+            retryKeys = retried.idempotencyKey() == null
+                    ? retryKeys
+                    : ImmutableCopies.plus(retryKeys, List.of(retried.idempotencyKey()));
             ending = null;
             endedAt = null;
             stepStates = stepStates.updateAll(StepProgress::retried);
@@ -303,6 +329,8 @@ public final class RunState {
         String step = finished.step();
         if (finished.outcome() instanceof Outcome.Replied replied) {
             charge(step, replied.response());
+        } else if (finished.outcome() instanceof Outcome.InputAccepted accepted) {
+            input = accepted.input();
         } else if (finished.outcome() instanceof Outcome.TurnBegan began) {
             openFrames = openFrames.opened(step, began.agent(), false, began.module(), time);
         } else if (finished.outcome() instanceof Outcome.NetworkBegan began) {

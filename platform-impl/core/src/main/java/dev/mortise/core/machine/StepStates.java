@@ -29,6 +29,10 @@ public record StepStates(Map<String, StepProgress> steps, Map<String, OpenWait> 
                 .sum();
     }
 
+    boolean onlyWaits() {
+        return !waits.isEmpty() && steps.values().stream().noneMatch(StepProgress::open);
+    }
+
     boolean isWaiting(String step) {
         return waits.values().stream().anyMatch(wait -> wait.step().equals(step));
     }

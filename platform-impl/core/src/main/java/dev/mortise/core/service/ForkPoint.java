@@ -47,7 +47,7 @@ record ForkPoint(Fact.RunStarted start, Fact.SessionJoined joined, List<Fact> co
         }
         // A retry records its owner's roles anew. The fork has a user of its own.
         copied.replaceAll(
-                fact -> fact instanceof Fact.RunRetried retried ? new Fact.RunRetried(retried.by(), null) : fact);
+                fact -> fact instanceof Fact.RunRetried retried ? new Fact.RunRetried(retried.by(), null, null) : fact);
         return new ForkPoint(start, joined, copied, afterSeq);
     }
 

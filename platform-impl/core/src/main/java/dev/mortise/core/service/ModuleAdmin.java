@@ -1,6 +1,7 @@
 package dev.mortise.core.service;
 
 import dev.mortise.api.User;
+import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.ModuleChange;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.store.ModuleStore;
@@ -8,6 +9,7 @@ import jakarta.json.JsonObject;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Lists, installs and removes modules. Installing one runs its code, so all of it is for admins. */
 public final class ModuleAdmin {
@@ -19,10 +21,13 @@ public final class ModuleAdmin {
         List<JsonObject> list();
 
         /** @throws ModuleRefused having changed nothing */
-        JsonObject install(InputStream jar, User by);
+        JsonObject install(InputStream jar, @Nullable String file, User by);
 
         /** @throws Failure if there is no such module, or it cannot go */
         void remove(String name, User by);
+
+        /** @throws Failure if it has no such version */
+        void discard(String name, @Nullable String file, User by);
     }
 
     public ModuleAdmin(Host host, ModuleStore store) {
@@ -39,17 +44,24 @@ public final class ModuleAdmin {
     /**
      * Installs, upgrades or rolls back a module, which is stored and active when this returns.
      *
+     * @param file names a JAR that does not name itself, as it would in the folder
      * @param jar is asked for only once the user is known to have the right
      * @throws ModuleRefused having changed nothing
      */
-    public JsonObject install(User user, Supplier<InputStream> jar) {
+    public JsonObject install(User user, @Nullable String file, Supplier<InputStream> jar) {
         Access.requireAdmin(user);
-        return host.install(jar.get(), user);
+        return host.install(jar.get(), file == null ? null : Identifiers.check("A file's name", file), user);
     }
 
     public void remove(User user, String name) {
         Access.requireAdmin(user);
         host.remove(name, user);
+    }
+
+    /** Removes a module's versions that have failed or stand by, or only the one in this file. The active one goes on serving. */
+    public void discard(User user, String name, @Nullable String file) {
+        Access.requireAdmin(user);
+        host.discard(name, file, user);
     }
 
     /** Who installed and removed what, newest first. */

@@ -16,9 +16,12 @@ import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.store.CommitCondition;
+import dev.mortise.core.store.IdempotentRequest;
 import dev.mortise.core.store.RunSummary;
 import dev.mortise.core.store.SessionId;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Cancels, retries and forks a run that its caller is known to see. */
 public record RunControl(
@@ -35,24 +38,30 @@ public record RunControl(
                 : RunSummary.of(coordinator.change(run.id(), commit -> commit.end(Ending.cancelled(user.name()))));
     }
 
-    Run retry(User user, Run run) {
+    /** @param key stands for the user and their idempotency key */
+    Run retry(User user, Run run, @Nullable String key) {
         admission.requireOpen();
-        return RunSummary.of(pins.whilePinning(() -> coordinator.change(run.id(), commit -> reopen(user, commit))));
+        return RunSummary.of(
+                pins.whilePinning(() -> coordinator.change(run.id(), commit -> reopen(user, key, commit))));
     }
 
     /** The copy belongs to whoever forks, and has new idempotency keys, since they are made from its id. */
-    Run fork(User user, Run source, long afterSeq) {
+    Run fork(User user, Run source, long afterSeq, Optional<IdempotentRequest> request) {
         ForkPoint point = ForkPoint.of(repository.entries(source.id(), 0, Integer.MAX_VALUE), afterSeq);
         backlog.requireRoom(user);
-        return newRuns.begin(
-                NewRuns.Header.alone(user, source.agent()), (run, commit) -> point.open(run, commit, catalog.get()));
+        return newRuns.begin(NewRuns.Header.alone(user, source.agent()), (run, commit) -> {
+            point.open(run, commit, catalog.get());
+            request.ifPresent(commit::requestedAs);
+        });
     }
 
-    private void reopen(User user, CommitBuilder commit) {
+    private void reopen(User user, @Nullable String key, CommitBuilder commit) {
         RunState state = commit.state();
         RunHeader run = state.run();
         Catalog now = catalog.get();
-        if (state.status() != Run.Status.FAILED) {
+        if (key != null && state.wasRetriedUnder(key)) {
+            return;
+        } else if (state.status() != Run.Status.FAILED) {
             throw Failure.permanent(
                     Failure.CONFLICT,
                     "Only a failed run can be retried, and this one is " + RunJson.word(state.status()) + ".");
@@ -67,7 +76,7 @@ public record RunControl(
         }
         Access.requireAllowed(user, state, name -> now.agent(name, run.originIds()));
         Access.requireAllowed(user, state, now::agent);
-        commit.add(new Fact.RunRetried(user.name(), user.id().equals(run.user().id()) ? user : null))
+        commit.add(new Fact.RunRetried(user.name(), user.id().equals(run.user().id()) ? user : null, key))
                 .onlyIf(new CommitCondition.RunIsLatest(SessionId.of(run), run.id()));
     }
 }

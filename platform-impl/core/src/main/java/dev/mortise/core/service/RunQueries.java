@@ -63,7 +63,12 @@ public final class RunQueries {
 
     /** The filter as the store takes it; empty if it asks for runs that the user may not see. */
     private Optional<RunFilter> narrowed(RunFilter filter) {
-        Stream.of(filter.agent(), filter.sessionId(), filter.user(), filter.module())
+        Stream.of(
+                        filter.agent(),
+                        filter.sessionId(),
+                        filter.user(),
+                        filter.module(),
+                        filter.search().text())
                 .filter(Objects::nonNull)
                 .forEach(value -> Identifiers.check("A filter", value));
         if (filter.user() == null && Access.isAdmin(user)) {

@@ -59,7 +59,7 @@ public record RunStarter(
     }
 
     /** Of two equal requests at once, the second is refused for its key or for its busy session, and then finds the first. */
-    private Run once(User user, Optional<IdempotentRequest> keyed, Supplier<Run> start) {
+    Run once(User user, Optional<IdempotentRequest> keyed, Supplier<Run> start) {
         Supplier<Optional<Run>> earlier = () -> keyed.flatMap(asked -> earlier(user, asked));
         return earlier.get().orElseGet(() -> {
             try {

@@ -9,6 +9,7 @@ import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.service.data.AgentSummary;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Store;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -22,6 +23,7 @@ public final class Services {
     private final StepRunner steps;
     private final Settings settings;
     private final UserDirectory users;
+    private final InstantSource clock;
 
     public Services(
             UserRuns runs,
@@ -30,8 +32,10 @@ public final class Services {
             ChildRuns children,
             Supplier<Catalog> catalog,
             StepRunner steps,
-            Settings settings) {
+            Settings settings,
+            InstantSource clock) {
         this.settings = settings;
+        this.clock = clock;
         this.runs = runs;
         this.store = store;
         this.coordinator = coordinator;
@@ -51,6 +55,14 @@ public final class Services {
 
     public RunQueries queries(User user) {
         return new RunQueries(user, store, coordinator, users);
+    }
+
+    public RunSteps steps(User user) {
+        return new RunSteps(user, runs.reader(), clock);
+    }
+
+    public Statistics statistics(User user) {
+        return new Statistics(user, store.statistics(), clock);
     }
 
     public Sessions sessions(User user) {

@@ -6,6 +6,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.engine.followup.ChildRuns;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.SessionId;
@@ -27,18 +28,23 @@ public final class Sessions {
         this.users = users;
     }
 
-    /** Newest first. An admin who names no owner gets everybody's. */
-    public Page<SessionSummary> list(@Nullable UserName owner, Page.Request page) {
+    /** An admin who names no owner gets everybody's. */
+    public Page<SessionSummary> list(@Nullable UserName owner, SessionFilter filter, Page.Request page) {
+        Optional.ofNullable(filter.text()).ifPresent(text -> Identifiers.check("A filter", text));
         return owner == null && Access.isAdmin(user)
-                ? store.sessions().list(null, page)
+                ? store.sessions().list(null, filter, page)
                 : users.idOf(owner, user)
-                        .map(id -> store.sessions().list(id, page))
+                        .map(id -> store.sessions().list(id, filter, page))
                         .orElseGet(Page::empty);
     }
 
     /** What the session's ended runs said, oldest first. The page's limit counts runs. */
     public Page<Message> messages(@Nullable UserName owner, String id, Page.Request page) {
         return store.sessions().messages(require(owner, id), page);
+    }
+
+    public void rename(@Nullable UserName owner, String id, String title) {
+        store.sessions().rename(require(owner, id), Identifiers.check("A session's title", title.strip()));
     }
 
     public void delete(@Nullable UserName owner, String id) {

@@ -5,6 +5,9 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
+import dev.mortise.core.json.Digests;
+import dev.mortise.core.machine.Identifiers;
+import dev.mortise.core.store.IdempotentRequest;
 import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.util.List;
@@ -103,11 +106,27 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
 
     @Override
     public Run retry(String runId) {
-        return control.retry(user, reader.require(user, runId));
+        return control.retry(user, reader.require(user, runId), null);
+    }
+
+    @Override
+    public Run retry(String runId, String idempotencyKey) {
+        return control.retry(user, reader.require(user, runId), Digests.of(user.id() + "\n" + checked(idempotencyKey)));
     }
 
     @Override
     public Run fork(String runId, long afterSeq) {
-        return control.fork(user, reader.require(user, runId), afterSeq);
+        return control.fork(user, reader.require(user, runId), afterSeq, Optional.empty());
+    }
+
+    @Override
+    public Run fork(String runId, long afterSeq, String idempotencyKey) {
+        var request = Optional.of(
+                new IdempotentRequest(checked(idempotencyKey), Digests.of("fork " + runId + " " + afterSeq)));
+        return starter.once(user, request, () -> control.fork(user, reader.require(user, runId), afterSeq, request));
+    }
+
+    private static String checked(String idempotencyKey) {
+        return Identifiers.check("An idempotency key", idempotencyKey);
     }
 }

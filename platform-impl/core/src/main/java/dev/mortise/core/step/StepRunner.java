@@ -136,7 +136,8 @@ public final class StepRunner {
                     : List.of(
                             e instanceof StepFailed failed
                                     ? failed.toFact(attempt.step().id())
-                                    : new Fact.RunEnded(endingOf(attempt, e)));
+                                    : new Fact.RunEnded(
+                                            endingOf(attempt, e), attempt.step().id()));
         } finally {
             underWay.remove(seen);
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.mortise.api.Run;
 import dev.mortise.api.Usage;
 import dev.mortise.api.Wait;
+import dev.mortise.core.json.MessageText;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.Sizes;
 import dev.mortise.core.machine.fact.Ending;
@@ -14,8 +15,12 @@ import jakarta.json.JsonValue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A run as callers see it. One is stored whenever its status or its waits change, so that reading folds nothing. The names of its components are stored. */
+/** A run as callers see it. One is stored whenever its status or its waits change, so that reading folds nothing. The names of its components are stored.
+ *
+ * @param input the beginning of its input on one line, once the hooks have passed that
+ */
 public record RunSummary(
         String id,
         String agent,
@@ -31,9 +36,11 @@ public record RunSummary(
         Optional<String> traceId,
         Instant createdAt,
         Optional<Instant> endedAt,
-        boolean abridged)
+        boolean abridged,
+        @Nullable String input)
         implements Run {
     private static final long LARGE = 256 << 10;
+    private static final int INPUT_LENGTH = 1_000;
 
     /**
      * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
@@ -59,7 +66,10 @@ public record RunSummary(
                 Optional.ofNullable(run.trace()).map(RunHeader.Trace::id),
                 state.createdAt(),
                 state.endedAt(),
-                false);
+                false,
+                state.input()
+                        .map(input -> MessageText.excerpt(MessageText.of(input), INPUT_LENGTH))
+                        .orElse(null));
     }
 
     /** For someone who may know where the run stands, but not what is in it. */
@@ -79,7 +89,14 @@ public record RunSummary(
                 Optional.empty(),
                 createdAt,
                 endedAt,
-                false);
+                false,
+                null);
+    }
+
+    public RunSummary withInput(@Nullable String other) {
+        return new RunSummary(
+                id, agent, sessionId, user, userId, status, output, state, waits, usage, error, traceId, createdAt,
+                endedAt, abridged, other);
     }
 
     /** The run without its state or its output, if that is too large for a list. */
@@ -112,6 +129,7 @@ public record RunSummary(
                 traceId,
                 createdAt,
                 endedAt,
-                true);
+                true,
+                input);
     }
 }

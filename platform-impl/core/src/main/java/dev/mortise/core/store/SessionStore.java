@@ -3,6 +3,7 @@ package dev.mortise.core.store;
 import dev.mortise.api.Message;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import jakarta.json.JsonValue;
 import java.util.List;
@@ -20,8 +21,10 @@ public interface SessionStore {
      */
     record HistoryRange(List<Message> messages, Map<String, JsonValue> unclaimed, long end) {}
 
-    /** One user's sessions or, with none named, everybody's; newest first. */
-    Page<SessionSummary> list(@Nullable String owner, Page.Request page);
+    /** One user's sessions or, with none named, everybody's. */
+    Page<SessionSummary> list(@Nullable String owner, SessionFilter filter, Page.Request page);
+
+    void rename(SessionId session, String title);
 
     /** Changes if any of the session's runs is erased, or if the session begins anew. Empty if there is no such session. */
     Optional<String> version(SessionId session);

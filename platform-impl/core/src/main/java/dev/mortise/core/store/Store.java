@@ -27,6 +27,10 @@ public interface Store extends AutoCloseable {
 
     ModuleData moduleData();
 
+    StatisticsStore statistics();
+
+    OlderRuns olderRuns();
+
     Eraser eraser();
 
     ChangeFeed changes();

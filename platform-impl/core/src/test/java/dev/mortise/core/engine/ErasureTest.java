@@ -16,6 +16,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -123,7 +124,10 @@ class ErasureTest extends OnRig {
 
         assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .isEmpty();
-        assertThat(rig.sessions().list(null, Page.Request.first(9)).items()).isEmpty();
+        assertThat(rig.sessions()
+                        .list(null, SessionFilter.ALL, Page.Request.first(9))
+                        .items())
+                .isEmpty();
         assertThat(storage.list("")).isEmpty();
     }
 

@@ -76,7 +76,7 @@ class FindingAgainTest extends OnRig {
         rig.run("Go.");
 
         assertThat(rig.queries().count(RunFilter.ALL)).isEqualTo(2);
-        assertThat(rig.queries().count(new RunFilter(null, null, "s", null, null, null, null)))
+        assertThat(rig.queries().count(new RunFilter(null, null, "s", null, null, null, RunFilter.Search.NONE)))
                 .isEqualTo(1);
         assertThat(rig.services().queries(User.of("other")).count(RunFilter.ALL))
                 .isZero();

@@ -17,6 +17,7 @@ import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.service.data.UserName;
 import jakarta.json.JsonValue;
@@ -77,7 +78,10 @@ class OwnershipTest extends OnRig {
         Run own = run(hired, "Hello.");
         assertThat(own.id()).isNotEqualTo(said.id());
         assertThat(List.of(own.user(), own.text())).containsExactly("kim", "1 said");
-        assertThat(rig.services().sessions(hired).list(null, FIRST).items())
+        assertThat(rig.services()
+                        .sessions(hired)
+                        .list(null, SessionFilter.ALL, FIRST)
+                        .items())
                 .extracting(SessionSummary::user)
                 .containsExactly("kim");
     }

@@ -26,6 +26,7 @@ import dev.mortise.core.rig.Script;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.threads.SystemThreads;
@@ -253,7 +254,7 @@ class SessionTest extends OnRig {
                 .isEmpty();
         assertThat(rig.services()
                         .sessions(eve)
-                        .list(null, Page.Request.first(9))
+                        .list(null, SessionFilter.ALL, Page.Request.first(9))
                         .items())
                 .extracting(SessionSummary::user)
                 .containsExactly("eve");
@@ -279,7 +280,14 @@ class SessionTest extends OnRig {
                 .mapToObj(n -> rig.settled(say("m" + n)).id())
                 .toList();
         rig.run("Elsewhere.");
-        var filter = new RunFilter(Run.Status.COMPLETED, Rig.AGENT, "s", "system", null, "test", Instant.EPOCH);
+        var filter = new RunFilter(
+                Run.Status.COMPLETED,
+                Rig.AGENT,
+                "s",
+                "system",
+                null,
+                "test",
+                new RunFilter.Search(Instant.EPOCH, null, null));
 
         Page<Run> first = rig.queries().runs(filter, Page.Request.first(3));
         Page<Run> second =
@@ -289,7 +297,9 @@ class SessionTest extends OnRig {
         assertThat(second.items()).extracting(Run::id).containsExactly(ids.get(1), ids.get(0));
         assertThat(second.next()).isEmpty();
         assertThat(rig.queries()
-                        .runs(new RunFilter(null, null, null, null, null, "tes", null), Page.Request.first(3))
+                        .runs(
+                                new RunFilter(null, null, null, null, null, "tes", RunFilter.Search.NONE),
+                                Page.Request.first(3))
                         .items())
                 .isEmpty();
         assertRefused(() -> rig.queries().runs(filter, new Page.Request("x", 3)), Failure.INVALID);

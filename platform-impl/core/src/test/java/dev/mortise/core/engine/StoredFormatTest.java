@@ -16,14 +16,22 @@ import dev.mortise.api.Run;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.core.rig.OnRig;
+import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
+import dev.mortise.core.store.StatisticsStore;
+import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
@@ -80,5 +88,47 @@ class StoredFormatTest extends OnRig {
         assertCompleted(rig.answer(runs.get(2), JsonValue.TRUE), "refund [refund [refunded]]");
         assertThat(rig.settled(runs.get(1)).text()).contains("outcome is unknown");
         assertThat(rig.settled(runs.get(0)).state()).isEqualTo(json("{'refunded':'订单'}"));
+    }
+
+    @Test
+    void itsRunsGetTitlesAndStepsAndAreCountedOnce() throws IOException {
+        Files.copy(FIXTURE, folder.resolve("mortise.db"), StandardCopyOption.REPLACE_EXISTING);
+        List<Run> runs =
+                rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items();
+        rig.answer(runs.get(2), JsonValue.TRUE);
+        List<Run> ended = runs.stream().map(rig::settled).toList();
+        rig.crash();
+
+        assertThat(rig.sessions()
+                        .list(null, new SessionFilter(SessionFilter.Order.UPDATED, "REFUND"), Page.Request.first(9))
+                        .items())
+                .isNotEmpty()
+                .allMatch(session -> session.title().equals("refund"));
+        assertThat(rig.services()
+                        .steps(Rig.ADMIN)
+                        .changedAfter(runs.get(3).id(), 0)
+                        .getJsonArray("steps")
+                        .getValuesAs((JsonObject step) -> step.getString("status")))
+                .hasSizeGreaterThan(10)
+                .containsOnly("completed");
+        List<StatisticsStore.Count> counts = new ArrayList<>();
+        for (Instant day : List.of(ended.get(3).createdAt(), Instant.now()).stream()
+                .map(time -> time.truncatedTo(ChronoUnit.DAYS))
+                .distinct()
+                .toList()) {
+            rig.opened().statistics().read(day, day.plus(Duration.ofDays(1)), counts::add);
+        }
+        assertThat(counts.stream()
+                        .filter(count -> count.model() == null)
+                        .mapToLong(StatisticsStore.Count::count)
+                        .sum())
+                .isEqualTo(4);
+        assertThat(counts.stream()
+                        .filter(count -> count.model() != null)
+                        .mapToLong(StatisticsStore.Count::count)
+                        .sum())
+                .isEqualTo(ended.stream()
+                        .mapToLong(run -> run.usage().modelCalls())
+                        .sum());
     }
 }

@@ -62,8 +62,9 @@ public final class Definitions {
     }
 
     /** A tool whose label is booked in the database when its transaction commits. */
-    public Definitions transactional(ToolSpec.Builder spec, FakeTransactions database, Code code) {
-        return tool(spec, Map.of(), database.around(bodyOf(code)));
+    public Definitions transactional(
+            ToolSpec.Builder spec, Map<String, String> annotations, FakeTransactions database, Code code) {
+        return tool(spec, annotations, database.around(bodyOf(code)));
     }
 
     private static ToolDefinition.Body bodyOf(Code code) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 
 /** A tool's own database, in memory. A call that commits books its label. Checked exceptions commit, and others roll back. */
 public final class FakeTransactions implements Receipts {
@@ -21,6 +22,9 @@ public final class FakeTransactions implements Receipts {
     public volatile Runnable beforeCommit = () -> {};
 
     public volatile Runnable afterCommit = () -> {};
+    /** Is told the run and the label of each commit. */
+    public volatile BiConsumer<String, String> committed = (runId, label) -> {};
+
     public volatile boolean away;
     public final AtomicInteger underWay = new AtomicInteger();
     private final Map<Id, Settlement> rows = new HashMap<>();
@@ -84,6 +88,7 @@ public final class FakeTransactions implements Receipts {
             rows.put(attempt.id(), new Committed(receipt));
             booked.add(arguments.getString("label", ""));
         }
+        committed.accept(attempt.id().runId(), arguments.getString("label", ""));
         afterCommit.run();
     }
 

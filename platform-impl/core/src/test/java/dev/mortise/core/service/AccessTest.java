@@ -32,7 +32,9 @@ class AccessTest extends OnRig {
 
         assertThat(List.<Runnable>of(
                         () -> modules.list(ANN),
-                        () -> modules.install(ANN, null),
+                        () -> modules.install(ANN, null, null),
+                        () -> modules.discard(ANN, "shop", null),
+                        () -> rig.services().statistics(ANN).of(null),
                         () -> modules.remove(ANN, "shop"),
                         () -> modules.changes(ANN, Page.Request.first(1)),
                         () -> rig.services().agents(ANN).guards(),

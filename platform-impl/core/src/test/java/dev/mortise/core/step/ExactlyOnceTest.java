@@ -21,6 +21,7 @@ import dev.mortise.core.store.ErasedReceipts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -38,12 +39,7 @@ class ExactlyOnceTest extends OnRig {
     private final AtomicBoolean held = new AtomicBoolean();
 
     /** Holds the first caller, whatever interrupts it. */
-    private final Runnable holdOnce = () -> {
-        if (!held.getAndSet(true)) {
-            reached.release();
-            released.acquireUninterruptibly();
-        }
-    };
+    private void holdOnce() { if (!held.getAndSet(true)) { reached.release(); released.acquireUninterruptibly(); } }
 
     @AfterEach
     void release() {
@@ -52,7 +48,7 @@ class ExactlyOnceTest extends OnRig {
 
     private void define(boolean idempotent, Definitions.Code code) {
         rig.settings.put("mortise.tool.book.retry.delay", "PT0S");
-        rig.module.transactional(ToolSpec.named("book").idempotent(idempotent), bank, code);
+        rig.module.transactional(ToolSpec.named("book").idempotent(idempotent), Map.of(), bank, code);
         rig.agent().model.then(call("book", "rent"), "Done.");
     }
 
@@ -79,7 +75,7 @@ class ExactlyOnceTest extends OnRig {
     @ValueSource(booleans = {true, false})
     void aCallThatCommittedBeforeACrashGivesItsResultItsStateAndItsNotes(boolean idempotent) throws Exception {
         define(idempotent, this::book);
-        bank.afterCommit = holdOnce;
+        bank.afterCommit = this::holdOnce;
 
         Run run = rig.settled(crashedWhenHeld());
 
@@ -95,7 +91,7 @@ class ExactlyOnceTest extends OnRig {
     @Test
     void aCommitThatComesAfterTheRestartDoesNotDoubleTheCall() throws Exception {
         define(true, this::book);
-        bank.beforeCommit = holdOnce;
+        bank.beforeCommit = this::holdOnce;
 
         assertCompleted(rig.settled(crashedWhenHeld()), "Done.");
         released.release();
@@ -107,7 +103,7 @@ class ExactlyOnceTest extends OnRig {
     @Test
     void anUnsafeCallThatDidNotCommitIsNotRepeatedAndCannotCommitLate() throws Exception {
         define(false, this::book);
-        bank.beforeCommit = holdOnce;
+        bank.beforeCommit = this::holdOnce;
 
         assertCompleted(rig.settled(crashedWhenHeld()), "Done.");
         released.release();
@@ -122,7 +118,7 @@ class ExactlyOnceTest extends OnRig {
     void aCallThatTimesOutAfterItsCommitGivesItsResult(boolean idempotent) {
         rig.settings.put("mortise.tool.book.timeout", "PT1S");
         define(idempotent, this::book);
-        bank.afterCommit = holdOnce;
+        bank.afterCommit = this::holdOnce;
 
         Run run = rig.run("Book it");
 
@@ -135,10 +131,10 @@ class ExactlyOnceTest extends OnRig {
     @ValueSource(booleans = {true, false})
     void aTryThatTimedOutCannotCommitBesideTheNext(boolean hasItsReceipt) {
         rig.settings.put("mortise.tool.book.timeout", "PT1S");
-        bank.beforeCommit = hasItsReceipt ? holdOnce : () -> {};
+        bank.beforeCommit = hasItsReceipt ? this::holdOnce : () -> {};
         define(true, (label, context) -> {
             if (!hasItsReceipt) {
-                holdOnce.run();
+                holdOnce();
             }
             return book(label, context);
         });
@@ -209,7 +205,7 @@ class ExactlyOnceTest extends OnRig {
         define(true, this::book);
         bank.afterCommit = () -> {
             bank.away = true;
-            holdOnce.run();
+            holdOnce();
         };
         Run run = rig.settled(crashedWhenHeld());
 
@@ -226,7 +222,7 @@ class ExactlyOnceTest extends OnRig {
                 false,
                 (label, context) ->
                         context.answer(COLOUR).map(ToolResult::ok).orElseGet(() -> ToolResult.ask(COLOUR, "Which?")));
-        bank.afterCommit = holdOnce;
+        bank.afterCommit = this::holdOnce;
 
         Run waiting = rig.settled(crashedWhenHeld());
         assertThat(waiting.waits().get(0).prompt()).isEqualTo("Which?");

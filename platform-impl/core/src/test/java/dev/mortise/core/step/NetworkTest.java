@@ -24,6 +24,7 @@ import dev.mortise.core.rig.OnRig;
 import dev.mortise.core.rig.Script;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.time.Duration;
@@ -288,7 +289,10 @@ class NetworkTest extends OnRig {
 
         assertThat(rig.queries().runs(RunFilter.ALL, Page.Request.first(9)).items())
                 .hasSize(3);
-        assertThat(rig.sessions().list(null, Page.Request.first(9)).items()).hasSize(3);
+        assertThat(rig.sessions()
+                        .list(null, SessionFilter.ALL, Page.Request.first(9))
+                        .items())
+                .hasSize(3);
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.rig.TestStore;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.store.jdbc.erasure.Table;
 import jakarta.json.JsonValue;
 import java.sql.Connection;
@@ -66,7 +67,7 @@ class JournalContractTest extends StoreContract {
                 .containsOnlyOnce("done");
 
         assertThat(store.runs().count(RunFilter.ALL)).isEqualTo(2);
-        assertThat(store.sessions().list(null, ALL).items()).hasSize(2);
+        assertThat(store.sessions().list(null, SessionFilter.ALL, ALL).items()).hasSize(2);
         assertThat(TestStore.databaseOf(store).<Long>read(sql -> sql.number("SELECT count(*) FROM mortise_journal")))
                 .isEqualTo(2);
         assertThat(store.health().problem()).isEmpty();

@@ -6,6 +6,7 @@ import dev.mortise.api.Run;
 import dev.mortise.api.User;
 import dev.mortise.api.Wait;
 import dev.mortise.core.service.data.RunFilter;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import jakarta.json.Json;
 import java.util.List;
@@ -36,7 +37,7 @@ class NamesContractTest extends StoreContract {
                     .containsExactly(name);
             assertThat(store.sessions().unended(new SessionId("ann", name)))
                     .containsExactly("ann" + ALIKE.indexOf(name));
-            assertThat(store.sessions().list(name, ALL).items())
+            assertThat(store.sessions().list(name, SessionFilter.ALL, ALL).items())
                     .extracting(SessionSummary::user)
                     .containsExactly(name);
             assertThat(store.moduleData().ofUser(name).getJsonObject("shop"))

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -64,20 +65,24 @@ public final class ArchiveCache {
         return new Received(path, HexFormat.of().formatHex(digest.digest()));
     }
 
-    /** @throws UnusableModule if it is no valid JAR */
-    public ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName) throws IOException {
-        return verifyAndKeep(jar, fileName, settings.unpackedLimit());
+    /**
+     * @param known whether the server has a module of a name
+     * @throws UnusableModule if it is no valid JAR
+     */
+    public ModuleArchive verifyUpload(Received jar, @Nullable String fileName, Predicate<String> known)
+            throws IOException {
+        return verifyAndKeep(jar, fileName, settings.unpackedLimit(), known);
     }
 
-    private ModuleArchive verifyAndKeep(Received jar, @Nullable String fileName, long unpackedLimit)
-            throws IOException {
+    private ModuleArchive verifyAndKeep(
+            Received jar, @Nullable String fileName, long unpackedLimit, Predicate<String> known) throws IOException {
         ModuleArchive archive;
         boolean hasManifest;
         try (var zip = new ZipFile(jar.path().toFile())) {
             var manifest = JarManifest.of(zip);
             var verifier = new JarVerifier(zip, manifest, unpackedLimit);
             var coordinates = new JarCoordinates(zip, manifest, fileName, verifier.firstClasses());
-            archive = new ModuleArchive(jar.hash(), coordinates.name(), coordinates.version(), manifest.exports());
+            archive = new ModuleArchive(jar.hash(), coordinates.name(known), coordinates.version(), manifest.exports());
             if (archive.name().equals(Origin.APPLICATION)) {
                 throw new UnusableModule("The name '" + archive.name()
                         + "' stands for the server's own beans. Give the JAR another name or Bundle-SymbolicName.");
@@ -99,7 +104,7 @@ public final class ArchiveCache {
         }
         try (jar;
                 Received received = receive(jar)) {
-            return verifyAndKeep(received, fileName);
+            return verifyAndKeep(received, fileName, settings.unpackedLimit(), name -> false);
         }
     }
 
@@ -107,7 +112,7 @@ public final class ArchiveCache {
     public ModuleArchive readBuiltIn(InputStream jar, String fileName) throws IOException {
         try (jar;
                 Received received = receive(jar, "JAR", Long.MAX_VALUE, HostSettings.PACKED_LIMIT)) {
-            return verifyAndKeep(received, fileName, Long.MAX_VALUE);
+            return verifyAndKeep(received, fileName, Long.MAX_VALUE, name -> false);
         }
     }
 

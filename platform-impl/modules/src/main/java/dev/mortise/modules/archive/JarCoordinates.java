@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,16 +41,20 @@ final class JarCoordinates {
         this.firstClasses = firstClasses;
     }
 
-    String name() {
-        return firstOf(Stream.concat(
-                        Stream.of(
-                                manifest.names("Bundle-SymbolicName").stream().findFirst(),
-                                manifest.value("Automatic-Module-Name"),
-                                Optional.ofNullable(maven.getProperty("artifactId")),
-                                file.map(name -> name.group(1)
-                                        .replaceAll("[^\\p{L}\\p{M}\\p{N}._]+", "-")
-                                        .replaceAll("^-|-$", ""))),
-                        MARKER_TYPES.stream().map(type -> Optional.ofNullable(firstClasses.get(type)))))
+    /** @param known says which names are in use, so that a JAR upgrades an earlier upload that came without its file's name */
+    String name(Predicate<String> known) {
+        Optional<String> ofFile = firstOf(Stream.of(file.map(name ->
+                name.group(1).replaceAll("[^\\p{L}\\p{M}\\p{N}._]+", "-").replaceAll("^-|-$", ""))));
+        Optional<String> ofClass =
+                firstOf(MARKER_TYPES.stream().map(type -> Optional.ofNullable(firstClasses.get(type))));
+        return firstOf(Stream.of(
+                        manifest.names("Bundle-SymbolicName").stream().findFirst(),
+                        manifest.value("Automatic-Module-Name"),
+                        Optional.ofNullable(maven.getProperty("artifactId")),
+                        ofFile.filter(known),
+                        ofClass.filter(known),
+                        ofFile,
+                        ofClass))
                 .orElseThrow(() -> new UnusableModule("The JAR has no name. Give it a Bundle-SymbolicName."));
     }
 

@@ -49,6 +49,10 @@ public record Candidate(
         return new Candidate(archive, source, name, superseded, activeId, failure);
     }
 
+    Candidate asUpload() {
+        return new Candidate(archive, ModuleSource.UPLOAD, null, superseded, activeId, failure);
+    }
+
     Candidate asSuperseded() {
         return new Candidate(archive, source, file, true, null, null);
     }

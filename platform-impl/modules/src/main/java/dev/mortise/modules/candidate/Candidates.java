@@ -29,6 +29,25 @@ public record Candidates(List<Candidate> all) {
         return reversed;
     }
 
+    public boolean hasName(String name) {
+        return all.stream().anyMatch(candidate -> candidate.name().equals(name));
+    }
+
+    /**
+     * Without what is in these files, and without the module's failed uploads if those are meant too. An active version that a failed
+     * one has overwritten in its file is kept as an upload is, by the store alone.
+     */
+    public Candidates withoutInactive(String name, List<String> files, boolean uploads) {
+        Predicate<Candidate> inFile = candidate -> files.stream().anyMatch(candidate::isFile);
+        Predicate<Candidate> failedUpload = candidate -> uploads
+                && candidate.source() == ModuleSource.UPLOAD
+                && candidate.name().equals(name)
+                && candidate.failure() != null;
+        return new Candidates(without(inFile.or(failedUpload).and(candidate -> !candidate.isActive())).all().stream()
+                .map(candidate -> inFile.test(candidate) ? candidate.asUpload() : candidate)
+                .toList());
+    }
+
     public Candidates plus(Candidate candidate) {
         return new Candidates(Stream.concat(all.stream(), Stream.of(candidate)).toList());
     }

@@ -112,7 +112,7 @@ record TaskMethods(JsonRpcCall call, AgentAccess access, AgentSummary agent, Sto
                 access.user().name(),
                 null,
                 null,
-                null);
+                RunFilter.Search.NONE);
         int size = params.optionalNumber("pageSize", 1, 100).orElse(50.0).intValue();
         boolean withArtifacts = params.optionalFlag("includeArtifacts").orElse(false);
         Page<Run> page = access.queries()

@@ -38,8 +38,8 @@ record FrontEndToolCalls(AgentAccess access, String agent, String threadId) {
 
     /** A run that waits for the front end would hold up the thread. The one under this key is the same request, sent again. */
     void cancelWaitingRunUnless(String idempotencyKey) {
-        var waiting =
-                new RunFilter(Run.Status.WAITING, null, threadId, access.user().name(), null, null, null);
+        var waiting = new RunFilter(
+                Run.Status.WAITING, null, threadId, access.user().name(), null, null, RunFilter.Search.NONE);
         for (Run run : access.queries().runs(waiting, Page.Request.first(1)).items()) {
             if (access.queries().latestByKeyPrefix(idempotencyKey).isEmpty()) {
                 ClientToolCalls.cancelIfAwaitingResults(run, access);

@@ -80,10 +80,14 @@ public final class RunEventMapper {
             return new View(
                     "model.generated",
                     at(generated.step()).add("model", response.model()).add("usage", usageOf(response)));
-        } else if (fact instanceof Fact.TokensWasted wasted) {
+        } else if (fact instanceof Fact.ModelGaveUp failed) {
             return new View(
                     "model.failed",
-                    at(wasted.step()).add("model", wasted.model()).add("usage", MessageJson.of(wasted.usage())));
+                    at(failed.step())
+                            .add("model", failed.call().model())
+                            .add("code", failed.code())
+                            .add("message", failed.message())
+                            .add("usage", MessageJson.of(failed.usage())));
         } else if (fact instanceof Fact.ToolStarted started) {
             ToolCall call = started.call();
             return new View(

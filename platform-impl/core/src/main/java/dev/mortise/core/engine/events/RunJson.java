@@ -22,6 +22,7 @@ public final class RunJson {
                 .add("id", run.id())
                 .add("agent", run.agent())
                 .add("sessionId", run.sessionId())
+                .add("input", textOrNull(Optional.ofNullable(run instanceof RunSummary listed ? listed.input() : null)))
                 .addAll(outcome(run.status(), run.output(), run.error()))
                 .add("state", run.state())
                 .add("waits", Jsons.array(run.waits().stream().map(RunJson::of)))
@@ -50,7 +51,7 @@ public final class RunJson {
     }
 
     /** To callers, a list that is merged or a value that is kept has been set. */
-    static JsonObject of(StateWrite write) {
+    public static JsonObject of(StateWrite write) {
         StateWrite.Operation operation = write.operation();
         boolean merges = operation == StateWrite.Operation.MERGE;
         return Jsons.object()

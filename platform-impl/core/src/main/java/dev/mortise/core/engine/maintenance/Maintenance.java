@@ -5,6 +5,7 @@ import dev.mortise.core.engine.followup.RemoteRunWatcher;
 import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.engine.followup.WaitResolver;
 import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.OlderRuns;
 import dev.mortise.core.threads.EngineThreads;
 import dev.mortise.core.threads.PeriodicTask;
 import java.time.Duration;
@@ -21,6 +22,8 @@ public final class Maintenance {
 
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(5);
 
+    private static final Duration BETWEEN_BATCHES = Duration.ofMillis(50);
+
     private final Recovery recovery;
     private final InstantSource clock;
     private final PeriodicTask expiry;
@@ -34,6 +37,7 @@ public final class Maintenance {
             RemoteRunWatcher remoteRuns,
             Retention retention,
             ReceiptErasure receipts,
+            OlderRuns olderRuns,
             EngineThreads threads,
             InstantSource clock) {
         this.recovery = recovery;
@@ -50,7 +54,11 @@ public final class Maintenance {
                 PeriodicTask.every(SECOND, "count queued runs", threads, sessions::recount),
                 PeriodicTask.every(SECOND, "watch other nodes", threads, remoteRuns::poll),
                 new PeriodicTask("erase old runs", threads, retention::eraseSome),
-                new PeriodicTask("erase receipts", threads, receipts::eraseSome)));
+                new PeriodicTask("erase receipts", threads, receipts::eraseSome),
+                new PeriodicTask(
+                        "index older runs",
+                        threads,
+                        () -> olderRuns.indexSome() ? BETWEEN_BATCHES : Duration.ofDays(1))));
     }
 
     /** Goes on with what an earlier server left, and returns when that is under way. */

@@ -52,14 +52,18 @@ public sealed interface Fact {
     /** Such a call has failed, and gives its place back. */
     record ModelCallFailed(String step) implements Fact {}
 
-    /** A model gave no answer in any of its tries, and they used these tokens. */
-    record TokensWasted(String step, String model, Usage usage) implements Fact {}
+    /** A model gave no answer in any of its tries, and they used these tokens. The words may be served. */
+    record ModelGaveUp(String step, ModelTime call, Usage usage, String code, String message) implements Fact {}
 
     /** Work that was to be done once gave this value. */
     record Remembered(String step, String name, JsonValue value) implements Fact {}
 
     /** A model answered a call that extension code made. The response is not reviewed, and is never served. */
-    record Generated(String step, String name, ModelResponse response) implements Fact {}
+    record Generated(
+            String step,
+            String name,
+            ModelResponse response,
+            @Nullable ModelTime call) implements Fact {}
 
     /** A guard tries a call of this step again. The words are those of its {@code FailedTry}, and may be served. */
     record CallRetried(String step, String subject, String code, String message) implements Fact {}
@@ -85,10 +89,16 @@ public sealed interface Fact {
     /** The step has met a limit. No other begins, and the run ends once those under way have finished. */
     record LimitReached(String step, Ending ending) implements Fact {}
 
-    record RunEnded(Ending ending) implements Fact {}
+    /** A run that has failed names the step that it failed in, if there is one. */
+    record RunEnded(Ending ending, @Nullable String step) implements Fact {
+        public RunEnded(Ending ending) {
+            this(ending, null);
+        }
+    }
 
     /** A failed run goes on from where it was. If its owner asked for that, it has the rights that they have now. */
-    record RunRetried(String by, @Nullable User owner) implements Fact {}
+    record RunRetried(
+            String by, @Nullable User owner, @Nullable String idempotencyKey) implements Fact {}
 
     /** The facts so far were copied from another run. The calls that it had in flight are not this one's. */
     record RunForked(String source, long afterSeq) implements Fact {}

@@ -25,7 +25,8 @@ public sealed interface Outcome {
             implements Outcome {}
 
     /** A reply that nothing has reviewed yet. It is never served. {@code held} is set if a hook is yet to review any answer. */
-    record Replied(ModelResponse response, boolean held) implements Outcome {}
+    record Replied(
+            ModelResponse response, boolean held, @Nullable ModelTime call) implements Outcome {}
 
     /**
      * The reply as it enters the conversation, and which of the tools that it calls must run alone. The text of a
@@ -35,7 +36,7 @@ public sealed interface Outcome {
             implements Outcome {}
 
     /** A result that nothing has reviewed yet, with the call as it was made. It is never served. */
-    record Returned(ToolCall call, ToolResult result) implements Outcome {}
+    record Returned(ToolCall call, ToolResult result, boolean outcomeUnknown) implements Outcome {}
 
     record ResultReviewed(String agent, String callId, String tool, ToolResult result) implements Outcome {}
 

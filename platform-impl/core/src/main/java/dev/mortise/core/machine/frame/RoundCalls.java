@@ -17,7 +17,7 @@ record RoundCalls(List<CallFrame> frames) {
     static RoundCalls of(String round, List<ToolCall> calls, Set<String> sequential, StateScope scope) {
         return new RoundCalls(IntStream.range(0, calls.size())
                 .mapToObj(i -> CallFrame.open(
-                        StepIds.child(round, "call" + i),
+                        StepIds.call(round, i),
                         calls.get(i),
                         sequential.contains(calls.get(i).name()),
                         scope.branch()))

@@ -24,6 +24,16 @@ public final class StepIds {
         return step.startsWith(ROUND, name) || step.startsWith(ROUTE, name);
     }
 
+    /** The tool call at this place in a round's reply. */
+    public static String call(String round, int index) {
+        return child(round, "call" + index);
+    }
+
+    /** The last part of the path without its number, such as {@code round}. */
+    public static String nameOf(String step) {
+        return step.substring(step.lastIndexOf('/') + 1).replaceFirst("\\d+$", "");
+    }
+
     static String child(String parent, String name) {
         return parent.isEmpty() ? name : parent + "/" + name;
     }

@@ -17,14 +17,25 @@ public record RunFilter(
         @Nullable String user,
         @Nullable String subject,
         @Nullable String module,
-        @Nullable Instant since) {
-    public static final RunFilter ALL = new RunFilter(null, null, null, null, null, null, null);
+        Search search) {
+    public static final RunFilter ALL = new RunFilter(null, null, null, null, null, null, Search.NONE);
+
+    /**
+     * @param until the first time that is too late
+     * @param text words that must all occur in the run's id, or in the beginning of its input and of its output or error
+     */
+    public record Search(
+            @Nullable Instant since,
+            @Nullable Instant until,
+            @Nullable String text) {
+        public static final Search NONE = new Search(null, null, null);
+    }
 
     public static RunFilter of(Run.Status status) {
-        return new RunFilter(status, null, null, null, null, null, null);
+        return new RunFilter(status, null, null, null, null, null, Search.NONE);
     }
 
     public RunFilter ofUser(String id) {
-        return new RunFilter(status, agent, sessionId, id, null, module, since);
+        return new RunFilter(status, agent, sessionId, id, null, module, search);
     }
 }

@@ -2,6 +2,7 @@ package dev.mortise.core.step.execution;
 
 import dev.mortise.api.ModelResponse;
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.ModelTime;
 import dev.mortise.core.step.AbortSignal;
 import dev.mortise.core.step.StepAttempt;
 import jakarta.json.JsonValue;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a step does only once: as earlier attempts left it, and as this one adds to it. */
 public final class RecordedResults {
@@ -31,13 +33,14 @@ public final class RecordedResults {
                 value -> new Fact.Remembered(attempt.step().id(), name, value));
     }
 
-    public ModelResponse response(String name, AbortSignal abort, Supplier<ModelResponse> call) {
+    public ModelResponse response(
+            String name, AbortSignal abort, Supplier<ModelResponse> call, Supplier<@Nullable ModelTime> answered) {
         return once(
                 responses,
                 name,
                 abort,
                 call,
-                response -> new Fact.Generated(attempt.step().id(), name, response));
+                response -> new Fact.Generated(attempt.step().id(), name, response, answered.get()));
     }
 
     private <T> T once(Map<String, T> known, String name, AbortSignal abort, Supplier<T> work, Function<T, Fact> fact) {

@@ -38,6 +38,6 @@ public final class StepFailed extends RuntimeException {
         return atLimit
                 ? new Fact.LimitReached(
                         step, Ending.limitReached(failure().code(), failure().getMessage()))
-                : new Fact.RunEnded(Ending.failed(failure().code(), failure().getMessage()));
+                : new Fact.RunEnded(Ending.failed(failure().code(), failure().getMessage()), step);
     }
 }

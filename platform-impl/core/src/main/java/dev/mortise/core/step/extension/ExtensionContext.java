@@ -170,17 +170,24 @@ public class ExtensionContext implements StepContext {
         String digest = RequestDigest.of(model, request);
         String name = called.name() + " " + digest + " " + generations.merge(digest, 1, Integer::sum);
         HookChain hooks = new HookChain(execution, hooksOnModelCalls()).in(name);
-        ModelResponse raw = execution.recordedResults().response(name, abort, () -> {
-            var models = new ModelCall(execution, model, pendingWrites, abort, TextSink.NONE);
-            var decision = hooks.beforeModel(request);
-            return decision.answer().orElseGet(() -> {
-                try {
-                    return models.call(decision.call());
-                } catch (Failure failure) {
-                    return hooks.onModelError(decision.call(), failure).orElseThrow(() -> failure);
-                }
-            });
-        });
+        var models = new ModelCall(execution, model, pendingWrites, abort, TextSink.NONE);
+        ModelResponse raw = execution
+                .recordedResults()
+                .response(
+                        name,
+                        abort,
+                        () -> {
+                            var decision = hooks.beforeModel(request);
+                            return decision.answer().orElseGet(() -> {
+                                try {
+                                    return models.call(decision.call());
+                                } catch (Failure failure) {
+                                    return hooks.onModelError(decision.call(), failure)
+                                            .orElseThrow(() -> failure);
+                                }
+                            });
+                        },
+                        models::answered);
         return hooks.afterModel(raw);
     }
 

@@ -10,6 +10,7 @@ import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Usage;
 import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.ModelTime;
 import dev.mortise.core.policy.CallGuard;
 import dev.mortise.core.policy.GuardTarget;
 import dev.mortise.core.step.AbortSignal;
@@ -18,12 +19,15 @@ import dev.mortise.core.step.execution.PendingWrites;
 import dev.mortise.core.step.execution.StepExecution;
 import dev.mortise.core.step.extension.CalledExtension;
 import dev.mortise.core.step.extension.GuardedInvoker;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a model under its guard and, if that gives up, its fallbacks under theirs. */
 public final class ModelCall {
@@ -33,6 +37,7 @@ public final class ModelCall {
     private final AbortSignal abort;
     private final TextSink text;
     private final ModelSettings settings;
+    private @Nullable ModelTime answered;
 
     /** @param model a name, or empty for the agent's own */
     public ModelCall(
@@ -75,6 +80,11 @@ public final class ModelCall {
         throw combined(failures);
     }
 
+    /** The model that has answered, if one has. */
+    public @Nullable ModelTime answered() {
+        return answered;
+    }
+
     String name() {
         return name;
     }
@@ -96,21 +106,32 @@ public final class ModelCall {
                 model.info().name().isEmpty() ? ModelInfo.of(model.info().provider(), model.name()) : model.info();
         UnaryOperator<Usage> priced =
                 usage -> price.map(prices -> usage.withCost(prices.of(usage))).orElse(usage);
+        Instant began = execution.services().clock().instant();
         try {
             ModelResponse response = execution
                     .services()
                     .observer()
                     .modelCall(execution.callSite(model.origin()), info, request, () -> guarded(model, request));
+            answered = timed(info, began);
             return response.toBuilder().usage(priced.apply(response.usage())).build();
         } catch (Failure failure) {
-            if (!failure.usage().equals(Usage.NONE)) {
-                execution
-                        .attempt()
-                        .journal()
-                        .record(new Fact.TokensWasted(execution.id(), info.name(), priced.apply(failure.usage())));
-            }
+            execution
+                    .attempt()
+                    .journal()
+                    .record(new Fact.ModelGaveUp(
+                            execution.id(),
+                            timed(info, began),
+                            priced.apply(failure.usage()),
+                            failure.code(),
+                            failure.getMessage()));
             throw failure;
         }
+    }
+
+    private ModelTime timed(ModelInfo model, Instant began) {
+        return new ModelTime(
+                model.name(),
+                Math.max(0, began.until(execution.services().clock().instant(), ChronoUnit.MILLIS)));
     }
 
     /** The reply or the failure has the usage of all tries. */

@@ -30,9 +30,10 @@ public record ModelStep(StepExecution execution) implements StepHandler {
         HookChain hooks = execution.hooks();
         var decision = hooks.beforeModel(built);
         boolean held = hooks.anySteersAt(HookPoint.AFTER_AGENT);
-        Function<ModelResponse, List<Fact>> replied = response -> execution.finish(new Outcome.Replied(response, held));
+        Function<ModelResponse, List<Fact>> standIn =
+                response -> execution.finish(new Outcome.Replied(response, held, null));
         if (decision.answer().isPresent()) {
-            return replied.apply(decision.answer().get());
+            return standIn.apply(decision.answer().get());
         }
         var text = new TextBroadcaster(execution, held || ReplyReviewStep.mayChangeText(execution));
         var model = new ModelCall(
@@ -47,7 +48,8 @@ public record ModelStep(StepExecution execution) implements StepHandler {
         while (true) {
             ModelRequest request = history.request();
             try {
-                return replied.apply(model.call(request));
+                ModelResponse response = model.call(request);
+                return execution.finish(new Outcome.Replied(response, held, model.answered()));
             } catch (Failure failure) {
                 // The hooks hear of each kind of failure once, and before any turn is left out: they may know better.
                 Optional<List<Fact>> handled = model.guard()
@@ -56,7 +58,7 @@ public record ModelStep(StepExecution execution) implements StepHandler {
                                 ? execution
                                         .hooks()
                                         .onModelError(request, failure)
-                                        .map(replied)
+                                        .map(standIn)
                                 : Optional.empty());
                 if (handled.isPresent()) {
                     return handled.get();

@@ -24,14 +24,18 @@ record CallEnding(StepExecution execution, ToolCall call) {
     }
 
     List<Fact> returned(ToolResult result, PendingWrites writes) {
+        return ending(result, writes, false);
+    }
+
+    private List<Fact> ending(ToolResult result, PendingWrites writes, boolean outcomeUnknown) {
         if (result.question().isPresent()) {
             return execution.pause(WaitRequests.question(
                     execution, Optional.of(call), result.question().get(), result.text()));
         } else if (result.delegate().isPresent()) {
             return delegated(result.delegate().get(), result, writes);
         }
-        List<Fact> facts =
-                writes.finish(execution.id(), new Outcome.Returned(call, ResultNormalizer.withoutSleep(result)));
+        List<Fact> facts = writes.finish(
+                execution.id(), new Outcome.Returned(call, ResultNormalizer.withoutSleep(result), outcomeUnknown));
         result.sleep()
                 .ifPresent(time -> facts.add(new Fact.WaitOpened(
                         StepIds.reviewOf(execution.id()),
@@ -67,7 +71,8 @@ record CallEnding(StepExecution execution, ToolCall call) {
         ToolResult result = Optional.ofNullable(execution.agent().tools().get(call.name()))
                 .flatMap(tool -> new ToolInvocation(execution, call).fallback(tool, failure))
                 .orElseGet(() -> standIn(failure));
-        List<Fact> facts = new ArrayList<>(returned(result));
+        List<Fact> facts = new ArrayList<>(
+                ending(result, execution.pendingWrites(), failure.code().equals(Failure.OUTCOME_UNKNOWN)));
         if (result.question().isPresent() && !mayRunAgain.getAsBoolean()) {
             facts.add(0, new Fact.ToolFailed(execution.id(), call, failure.code(), failure.getMessage()));
         }

@@ -7,10 +7,12 @@ import dev.mortise.core.store.Journal;
 import dev.mortise.core.store.Leases;
 import dev.mortise.core.store.ModuleData;
 import dev.mortise.core.store.ModuleStore;
+import dev.mortise.core.store.OlderRuns;
 import dev.mortise.core.store.RunIndex;
 import dev.mortise.core.store.ServerState;
 import dev.mortise.core.store.SessionStore;
 import dev.mortise.core.store.SignalStore;
+import dev.mortise.core.store.StatisticsStore;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.StoreHealth;
 import dev.mortise.core.store.UserStore;
@@ -25,12 +27,14 @@ import dev.mortise.core.store.jdbc.table.DueWorkTable;
 import dev.mortise.core.store.jdbc.table.JournalTable;
 import dev.mortise.core.store.jdbc.table.LeaseTable;
 import dev.mortise.core.store.jdbc.table.ModuleTable;
+import dev.mortise.core.store.jdbc.table.OlderRunIndexer;
 import dev.mortise.core.store.jdbc.table.Projection;
 import dev.mortise.core.store.jdbc.table.ReceiptSourceTable;
 import dev.mortise.core.store.jdbc.table.RunTable;
 import dev.mortise.core.store.jdbc.table.ServerTable;
 import dev.mortise.core.store.jdbc.table.SessionTable;
 import dev.mortise.core.store.jdbc.table.SignalTable;
+import dev.mortise.core.store.jdbc.table.StatisticsTable;
 import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.core.store.jdbc.table.TranscriptProjection;
 import dev.mortise.core.store.jdbc.table.UserTable;
@@ -55,6 +59,8 @@ public record JdbcStore(
         Leases leases,
         ModuleStore modules,
         ModuleData moduleData,
+        StatisticsStore statistics,
+        OlderRuns olderRuns,
         Eraser eraser,
         ChangeFeed changes,
         ServerState server,
@@ -83,11 +89,12 @@ public record JdbcStore(
         var waits = new WaitTable(database);
         var signals = new SignalTable(database);
         var dueWork = new DueWorkTable(database);
+        var statistics = new StatisticsTable(database);
         var leases = new LeaseTable(database);
         var receiptSources = new ReceiptSourceTable(database, dueWork);
         // The session comes first, since its lock orders the rest.
         List<Projection> projections =
-                List.of(sessions, runs, waits, new TranscriptProjection(database), receiptSources);
+                List.of(sessions, runs, waits, new TranscriptProjection(database), receiptSources, statistics);
         return new JdbcStore(
                 new JournalTable(database, new CommitClauses(runs, sessions, signals, dueWork, leases), projections),
                 runs,
@@ -99,6 +106,8 @@ public record JdbcStore(
                 leases,
                 new ModuleTable(database),
                 new StorageTable(database),
+                statistics,
+                new OlderRunIndexer(database, statistics),
                 new TableEraser(database, sessions, receiptSources),
                 changes,
                 new ServerTable(database),

@@ -12,6 +12,7 @@ import dev.mortise.api.ToolResult;
 import dev.mortise.api.Usage;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.ModelTime;
 import dev.mortise.core.machine.fact.Outcome;
 import dev.mortise.core.machine.state.StateWrite;
 import jakarta.json.JsonValue;
@@ -49,11 +50,12 @@ class CodecTest {
                                 ModelResponse.builder(message)
                                         .usage(Usage.of(9007199254740993L, 2, 1, 1))
                                         .build(),
-                                true),
+                                true,
+                                new ModelTime("main", 12)),
                         List.of(new StateWrite(StateWrite.Operation.SET, text, value, true))),
                 new Fact.StepFinished(
                         "round0/call0",
-                        new Outcome.Returned(call, ToolResult.error(text).endingTurn()),
+                        new Outcome.Returned(call, ToolResult.error(text).endingTurn(), false),
                         List.of()),
                 new Fact.Remembered("round0", text, value),
                 new Fact.WaitClosed("w1", value, null, true));

@@ -136,7 +136,8 @@ final class SummaryErasure {
                     "",
                     generated.response().toBuilder()
                             .message(Message.assistant(""))
-                            .build());
+                            .build(),
+                    generated.call());
         }
         return fact;
     }

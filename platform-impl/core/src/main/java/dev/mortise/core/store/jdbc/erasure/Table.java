@@ -24,6 +24,7 @@ public sealed interface Table {
             new Unerased("mortise_users"),
             new Unerased("mortise_user_names"),
             // They are about the server and its modules.
+            new Unerased("mortise_statistics"),
             new Unerased("mortise_lineups"),
             new Unerased("mortise_modules"),
             new Unerased("mortise_module_changes"),

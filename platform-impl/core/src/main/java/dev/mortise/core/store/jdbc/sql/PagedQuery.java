@@ -14,11 +14,16 @@ public final class PagedQuery {
     /** A page ends early once it holds this much, though never before its first row. */
     private static final long PAGE_BYTES = 8 << 20;
 
+    /** How many rows a page tests against conditions that no index serves. */
+    private static final int ROWS_PER_SEARCH = 25_000;
+
     private final String columns;
     private final String table;
     private final String order;
     private final List<String> conditions = new ArrayList<>(List.of("1 = 1"));
     private final List<Object> values = new ArrayList<>();
+    private final List<String> searches = new ArrayList<>(0);
+    private final List<Object> searchValues = new ArrayList<>(0);
     private @Nullable String size;
 
     public PagedQuery(String columns, String table, String order) {
@@ -48,8 +53,28 @@ public final class PagedQuery {
         return this;
     }
 
+    /** Adds a condition that no index serves. A page then ends after a stretch of rows, however few of them fit. */
+    public PagedQuery search(String condition, List<?> bound) {
+        searches.add(condition);
+        searchValues.addAll(bound);
+        return this;
+    }
+
     public <T> Page<T> newestFirst(Database database, Page.Request page, Sql.Row<T> row) {
-        return where(order + " < ?", position(page)).fetch(database, " DESC", page.limit(), row);
+        where(order + " < ?", position(page));
+        Optional<Long> lastSearched = searches.isEmpty()
+                ? Optional.empty()
+                : select(
+                                database,
+                                "SELECT " + order + from() + " ORDER BY " + order + " DESC LIMIT 1 OFFSET ?",
+                                ROWS_PER_SEARCH,
+                                found -> found.getLong(1))
+                        .stream()
+                        .findFirst();
+        Page<T> found = where(order + " >= ?", lastSearched.orElse(null))
+                .searching()
+                .fetch(database, " DESC", page.limit(), row);
+        return new Page<>(found.items(), found.next().or(() -> lastSearched.map(String::valueOf)));
     }
 
     public <T> Page<T> oldestFirst(Database database, Page.Request page, Sql.Row<T> row) {
@@ -57,7 +82,12 @@ public final class PagedQuery {
     }
 
     public long count(Database database) {
-        return database.read(sql -> sql.number("SELECT count(*)" + from(), values.toArray()));
+        String query = "SELECT count(*)" + searching().from();
+        return database.read(sql -> sql.number(query, values.toArray()));
+    }
+
+    private PagedQuery searching() {
+        return searches.isEmpty() ? this : whereAll(String.join(" AND ", searches), searchValues);
     }
 
     private String from() {

@@ -9,6 +9,7 @@ import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.codec.FactText;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +33,15 @@ public final class JournalTable implements Journal {
     private final List<Projection> projections;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Row(long seq, int format, Instant time, byte[] facts) {}
+    record Row(long seq, int format, Instant time, byte[] facts) {
+        List<JournalEntry> entries() {
+            List<JournalEntry> entries = new ArrayList<>();
+            for (Fact fact : Codec.facts(format, facts)) {
+                entries.add(new JournalEntry(seq + entries.size(), time, fact));
+            }
+            return entries;
+        }
+    }
 
     /** @param projections in the order that they are written */
     public JournalTable(Database database, CommitClauses clauses, List<Projection> projections) {
@@ -64,12 +73,12 @@ public final class JournalTable implements Journal {
         }
     }
 
-    /** It asks the writer, whose answer comes after that commit. */
     @Override
     public FactFormat format() {
         return new FactText();
     }
 
+    /** It asks the writer, whose answer comes after that commit. */
     @Override
     public boolean contains(Commit commit) {
         Row first = rowsOf(commit).get(0);
@@ -84,18 +93,13 @@ public final class JournalTable implements Journal {
                 : Math.min(commits, commitsWithinOneRead(runId, afterSeq, commits));
         List<Row> rows = database.read(sql -> sql.list(
                 "SELECT seq, format, written_at, facts" + FROM_COMMIT,
-                row -> new Row(row.getLong(1), row.getInt(2), Sql.instant(row, 3), row.getBytes(4)),
+                JournalTable::read,
                 runId,
                 runId,
                 afterSeq,
                 more + 1));
         List<JournalEntry> entries = new ArrayList<>();
-        for (Row row : rows) {
-            long seq = row.seq();
-            for (Fact fact : Codec.facts(row.format(), row.facts())) {
-                entries.add(new JournalEntry(seq++, row.time(), fact));
-            }
-        }
+        rows.forEach(row -> entries.addAll(row.entries()));
         entries.removeIf(entry -> entry.seq() <= afterSeq);
         return entries;
     }
@@ -114,6 +118,10 @@ public final class JournalTable implements Journal {
                     .forEach(run -> versions.put(run.getKey(), run.getValue()));
         }
         return versions;
+    }
+
+    static Row read(ResultSet row) throws SQLException {
+        return new Row(row.getLong(1), row.getInt(2), Sql.instant(row, 3), row.getBytes(4));
     }
 
     private int commitsWithinOneRead(String runId, long afterSeq, int commits) {

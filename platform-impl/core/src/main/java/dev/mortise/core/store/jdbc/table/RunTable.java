@@ -37,16 +37,19 @@ public final class RunTable implements RunIndex, Projection {
     /** The index on status may leave completed runs out, and is then used only by a query that says so. */
     static final String INCOMPLETE = "status <> 'COMPLETED'";
 
-    private static final String COLUMNS = ", id, agent, session_id, owner, created_at";
+    private static final String COLUMNS = ", id, agent, session_id, owner, created_at, input";
     private static final String LISTED = "coalesce(abridged, summary)" + COLUMNS;
     private static final String SELECT = "SELECT summary" + COLUMNS + " FROM mortise_runs";
     private static final String SELECT_LISTED = "SELECT " + LISTED + " FROM mortise_runs";
-    private static final int FEW = 10_000;
 
     private final Database database;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Stored(byte[] whole, byte @Nullable [] abridged) {}
+    private record Stored(
+            byte[] whole,
+            byte @Nullable [] abridged,
+            @Nullable String input,
+            String words) {}
 
     public RunTable(Database database) {
         this.database = database;
@@ -59,11 +62,12 @@ public final class RunTable implements RunIndex, Projection {
         if (before == null) {
             return insert(after, commit.request());
         } else if (before.status() == after.status()
+                && before.input().isPresent() == after.input().isPresent()
                 && commit.openedWaits().isEmpty()
                 && commit.closedWaits().isEmpty()) {
             return Sql.Change.NONE;
         }
-        Stored summary = summaryOf(after);
+        Stored summary = stored(RunSummary.of(after));
         return sql ->
                 update(sql, commit.runId(), after.status(), after.endedAt().orElse(null), summary);
     }
@@ -156,10 +160,10 @@ public final class RunTable implements RunIndex, Projection {
     @Override
     public boolean markUnreadable(String runId, String why, Instant now) {
         return database.write(sql -> {
-            Optional<Run> failed =
+            Optional<RunSummary> failed =
                     sql.first(SELECT + " WHERE id = ? AND ended_at IS NULL", row -> unreadable(row, why, now), runId);
             if (failed.isPresent()) {
-                update(sql, runId, Run.Status.FAILED, now, new Stored(Codec.encode(failed.get()), null));
+                update(sql, runId, Run.Status.FAILED, now, stored(failed.get()));
                 sql.update("DELETE FROM mortise_waits WHERE run_id = ?", runId);
             }
             return failed.isPresent();
@@ -182,7 +186,7 @@ public final class RunTable implements RunIndex, Projection {
         RunHeader run = state.run();
         String pins = NameLists.join(run.originIds());
         String pinSet = UUID.nameUUIDFromBytes(pins.getBytes(UTF_8)).toString();
-        Stored summary = summaryOf(state);
+        Stored summary = stored(RunSummary.of(state));
         return sql -> {
             if (!sql.exists("SELECT 1 FROM mortise_lineups WHERE id = ?", pinSet)) {
                 String modules = NameLists.join(
@@ -200,8 +204,8 @@ public final class RunTable implements RunIndex, Projection {
                             sql,
                             """
                     INSERT INTO mortise_runs
-                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, parent_id)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, input, words, parent_id)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                             run.id(),
                             run.user().id(),
                             run.sessionId(),
@@ -214,6 +218,8 @@ public final class RunTable implements RunIndex, Projection {
                             state.endedAt().orElse(null),
                             summary.whole(),
                             summary.abridged(),
+                            summary.input(),
+                            summary.words(),
                             run.parent())) {
                 throw IdempotentRequest.keyReused();
             }
@@ -223,74 +229,43 @@ public final class RunTable implements RunIndex, Projection {
     private static void update(Sql sql, String runId, Run.Status status, @Nullable Instant endedAt, Stored summary)
             throws SQLException {
         sql.update(
-                "UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ?, abridged = ? WHERE id = ?",
+                "UPDATE mortise_runs SET status = ?, ended_at = ?, summary = ?, abridged = ?, input = ?, words = ? WHERE id = ?",
                 status.name(),
                 endedAt,
                 summary.whole(),
                 summary.abridged(),
+                summary.input(),
+                summary.words(),
                 runId);
     }
 
     /** A run whose state has outgrown the database must still be able to fail. Its journal keeps the state. */
-    private Stored summaryOf(RunState state) {
-        RunSummary summary = RunSummary.of(state);
+    private Stored stored(RunSummary run) {
+        RunSummary summary = run.withInput(null);
         byte[] whole = Codec.encode(summary);
         if (whole.length > database.largestStatement() && summary.error().isPresent()) {
-            return new Stored(Codec.encode(summary.withoutValues()), null);
+            return new Stored(Codec.encode(summary.withoutValues()), null, run.input(), SearchText.of(run));
         }
         RunSummary listed = summary.forList();
-        return new Stored(whole, listed.abridged() ? Codec.encode(listed) : null);
+        return new Stored(whole, listed.abridged() ? Codec.encode(listed) : null, run.input(), SearchText.of(run));
     }
 
     private PagedQuery matching(RunFilter filter) {
-        PagedQuery runs = new PagedQuery(LISTED, "mortise_runs", "ordinal")
-                .sizedBy("coalesce(length(abridged), length(summary))")
-                .where("agent = ?", filter.agent())
-                .where("session_id = ?", filter.sessionId())
-                .where("owner = ?", filter.user());
-        if (filter.status() != null) {
-            runs.where(
-                    filter.status() == Run.Status.COMPLETED ? "status = ?" : "status = ? AND " + INCOMPLETE,
-                    filter.status().name());
-        }
-        if (filter.module() != null) {
-            String module = NameLists.join(List.of(filter.module()));
-            runs.whereIn(
-                    "lineup",
-                    database.read(sql ->
-                            sql.texts("SELECT id FROM mortise_lineups WHERE " + NameLists.holds("modules"), module)));
-        }
-        if (filter.since() != null) {
-            // The sum keeps the planner from the index on time, by which it would have to sort every match.
-            runs.where("created_at + 0 >= ?", filter.since()).where("ordinal >= ?", firstSince(filter.since()));
-        }
-        return runs;
-    }
-
-    /** Where a search for the runs since a time can stop. If they are many, a page fills without that. */
-    private long firstSince(Instant time) {
-        return database.read(sql -> sql.list(
-                        "SELECT count(*), min(ordinal) FROM (SELECT ordinal FROM mortise_runs WHERE created_at >= ? LIMIT ?) recent",
-                        row -> switch (row.getInt(1)) {
-                            case 0 -> Long.MAX_VALUE;
-                            case FEW -> 0L;
-                            default -> row.getLong(2);
-                        },
-                        time,
-                        FEW))
-                .get(0);
+        return new RunSearch(database, filter)
+                .narrow(new PagedQuery(LISTED, "mortise_runs", "ordinal")
+                        .sizedBy("coalesce(length(abridged), length(summary))"));
     }
 
     /** Damage to one row must not hide the others in a list, so it shows as a failure. */
     private static Run read(ResultSet row) throws SQLException {
         try {
-            return Codec.decode(row.getBytes(1), RunSummary.class);
+            return Codec.decode(row.getBytes(1), RunSummary.class).withInput(row.getString(7));
         } catch (IllegalArgumentException e) {
             return unreadable(row, String.valueOf(e.getMessage()), Sql.instant(row, 6));
         }
     }
 
-    private static Run unreadable(ResultSet row, String why, Instant endedAt) throws SQLException {
+    private static RunSummary unreadable(ResultSet row, String why, Instant endedAt) throws SQLException {
         var reason = new Ending.Reason("unreadable", "The run cannot be read: " + why + ".");
         return new RunSummary(
                 row.getString(2),
@@ -307,6 +282,7 @@ public final class RunTable implements RunIndex, Projection {
                 Optional.empty(),
                 Sql.instant(row, 6),
                 Optional.of(endedAt),
-                false);
+                false,
+                row.getString(7));
     }
 }

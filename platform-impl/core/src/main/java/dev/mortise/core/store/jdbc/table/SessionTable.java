@@ -5,6 +5,7 @@ import dev.mortise.api.Message;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.SessionId;
@@ -53,18 +54,18 @@ public final class SessionTable implements SessionStore, Projection {
     }
 
     @Override
-    public Page<SessionSummary> list(@Nullable String owner, Page.Request page) {
-        String name = "coalesce((SELECT u.name FROM mortise_users u WHERE u.id = s.owner), owner)";
-        String updated = """
-                coalesce((SELECT r.created_at FROM mortise_runs r WHERE r.session_id = s.id AND r.owner = s.owner
-                          ORDER BY r.ordinal DESC LIMIT 1), created_at)""";
-        return new PagedQuery("id, " + name + ", created_at, " + updated, "mortise_sessions s", "ordinal")
-                .where("owner = ?", owner)
-                .newestFirst(
-                        database,
-                        page,
-                        row -> new SessionSummary(
-                                row.getString(1), row.getString(2), Sql.instant(row, 3), Sql.instant(row, 4)));
+    public Page<SessionSummary> list(@Nullable String owner, SessionFilter filter, Page.Request page) {
+        return new SessionListing(database).list(owner, filter, page);
+    }
+
+    @Override
+    public void rename(SessionId session, String title) {
+        database.change(sql -> sql.update(
+                "UPDATE mortise_sessions SET title = ?, words = ? WHERE id = ? AND owner = ?",
+                title,
+                SearchText.folded(title),
+                session.id(),
+                session.owner()));
     }
 
     @Override

@@ -26,6 +26,8 @@ CREATE TABLE IF NOT EXISTS mortise_runs (
     summary LONGBLOB NOT NULL,
     parent_id VARCHAR(64),
     abridged LONGBLOB,
+    input TEXT,
+    words MEDIUMTEXT,
     KEY by_owner (owner, ordinal),
     KEY by_agent (agent, ordinal),
     KEY by_lineup (lineup, ordinal),
@@ -49,6 +51,8 @@ CREATE TABLE IF NOT EXISTS mortise_sessions (
     id VARCHAR(255) NOT NULL,
     created_at BIGINT NOT NULL,
     erasures BIGINT NOT NULL DEFAULT 0,
+    title VARCHAR(255),
+    words TEXT,
     UNIQUE KEY by_id (owner, id),
     KEY by_owner (owner, ordinal)
 ) ${options};
@@ -132,6 +136,21 @@ CREATE TABLE IF NOT EXISTS mortise_receipt_sources (
     PRIMARY KEY (run_id, data_source)
 ) ${options};
 
+CREATE TABLE IF NOT EXISTS mortise_statistics (
+    hour BIGINT NOT NULL,
+    writer BIGINT NOT NULL,
+    agent VARCHAR(255) NOT NULL,
+    model VARCHAR(255) NOT NULL,
+    band INTEGER NOT NULL,
+    total BIGINT NOT NULL,
+    failed BIGINT NOT NULL,
+    millis BIGINT NOT NULL,
+    input_tokens BIGINT NOT NULL,
+    output_tokens BIGINT NOT NULL,
+    cost BIGINT NOT NULL,
+    PRIMARY KEY (hour, writer, agent, model, band)
+) ${options};
+
 CREATE TABLE IF NOT EXISTS mortise_leases (
     id VARCHAR(64) NOT NULL PRIMARY KEY,
     held_until BIGINT NOT NULL
@@ -177,6 +196,7 @@ CREATE TABLE IF NOT EXISTS mortise_server (
     id TINYINT NOT NULL DEFAULT 1 PRIMARY KEY,
     in_use INTEGER NOT NULL,
     scheduler VARCHAR(255) NOT NULL,
-    filler LONGBLOB
+    filler LONGBLOB,
+    unindexed BIGINT NOT NULL DEFAULT 0
 ) ${options};
 INSERT IGNORE INTO mortise_server (in_use, scheduler) VALUES (0, 'embedded');

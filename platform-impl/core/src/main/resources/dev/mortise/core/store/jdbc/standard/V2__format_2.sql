@@ -72,3 +72,29 @@ CREATE INDEX mortise_signals_by_owner ON mortise_signals (owner, size);
 
 -- The data sources in which a run's transactional tools have left receipts, which are erased with the run.
 CREATE TABLE mortise_receipt_sources (run_id TEXT NOT NULL, data_source TEXT NOT NULL, PRIMARY KEY (run_id, data_source));
+
+-- The beginning of a run's input, the title that a session was given, and the words by which each is searched.
+ALTER TABLE mortise_runs ADD COLUMN input TEXT;
+ALTER TABLE mortise_runs ADD COLUMN words TEXT;
+ALTER TABLE mortise_sessions ADD COLUMN title TEXT;
+ALTER TABLE mortise_sessions ADD COLUMN words TEXT;
+
+-- Counts by the hour: of model calls or, where the model is empty, of runs. A band holds like times, and cost is in billionths.
+CREATE TABLE mortise_statistics (
+    hour BIGINT NOT NULL,
+    writer BIGINT NOT NULL,
+    agent TEXT NOT NULL,
+    model TEXT NOT NULL,
+    band INTEGER NOT NULL,
+    total BIGINT NOT NULL,
+    failed BIGINT NOT NULL,
+    millis BIGINT NOT NULL,
+    input_tokens BIGINT NOT NULL,
+    output_tokens BIGINT NOT NULL,
+    cost BIGINT NOT NULL,
+    PRIMARY KEY (hour, writer, agent, model, band)
+);
+
+-- The runs up to this ordinal have yet to be given those words and counted, which the server does in the background.
+ALTER TABLE mortise_server ADD COLUMN unindexed BIGINT NOT NULL DEFAULT 0;
+UPDATE mortise_server SET unindexed = (SELECT coalesce(max(ordinal), 0) FROM mortise_runs);

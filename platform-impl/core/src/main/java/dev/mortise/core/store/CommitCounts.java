@@ -1,0 +1,101 @@
+package dev.mortise.core.store;
+
+import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Run;
+import dev.mortise.api.Usage;
+import dev.mortise.core.json.MessageText;
+import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.fact.Fact;
+import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.machine.fact.ModelTime;
+import dev.mortise.core.machine.fact.Outcome;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a commit adds to the statistics. */
+public final class CommitCounts {
+    private static final int UNTIMED = -1;
+
+    private CommitCounts() {}
+
+    /** A run that is retried has not ended after all, so its count is taken back. */
+    public static List<StatisticsStore.Count> of(Commit commit) {
+        List<StatisticsStore.Count> counts = new ArrayList<>(0);
+        RunState before = commit.before();
+        if (before != null && commit.hadEnded()) {
+            counts.add(ofRun(before, -1));
+        }
+        String agent = commit.after().run().agent();
+        for (JournalEntry entry : commit.newEntries()) {
+            Fact fact = entry.fact();
+            if (fact instanceof Fact.StepFinished finished && finished.outcome() instanceof Outcome.Replied replied) {
+                ofReply(entry, agent, replied.response(), replied.call()).ifPresent(counts::add);
+            } else if (fact instanceof Fact.Generated generated) {
+                ofReply(entry, agent, generated.response(), generated.call()).ifPresent(counts::add);
+            } else if (fact instanceof Fact.ModelGaveUp failed) {
+                counts.add(ofCall(entry, agent, failed.call(), UNTIMED, 1, failed.usage()));
+            }
+        }
+        if (commit.after().ending().isPresent()) {
+            counts.add(ofRun(commit.after(), 1));
+        }
+        return counts;
+    }
+
+    private static StatisticsStore.Count ofRun(RunState ended, int sign) {
+        Run.Status status = ended.status();
+        long millis = ended.workTime().toMillis();
+        return new StatisticsStore.Count(
+                hourOf(ended.endedAt().orElseThrow()),
+                ended.run().agent(),
+                null,
+                status == Run.Status.COMPLETED ? bandOf(millis) : UNTIMED,
+                sign,
+                status == Run.Status.FAILED || status == Run.Status.LIMIT_REACHED ? sign : 0,
+                sign * millis,
+                0,
+                0,
+                BigDecimal.ZERO);
+    }
+
+    /** Format 1 did not say how long a call took. */
+    private static Optional<StatisticsStore.Count> ofReply(
+            JournalEntry entry, String agent, ModelResponse reply, @Nullable ModelTime call) {
+        if (reply.isStandIn()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                call == null
+                        ? ofCall(entry, agent, new ModelTime(reply.model(), 0), UNTIMED, 0, reply.usage())
+                        : ofCall(entry, agent, call, bandOf(call.millis()), 0, reply.usage()));
+    }
+
+    private static StatisticsStore.Count ofCall(
+            JournalEntry entry, String agent, ModelTime call, int band, int failed, Usage usage) {
+        return new StatisticsStore.Count(
+                hourOf(entry.time()),
+                agent,
+                call.model().isBlank() ? "unnamed" : MessageText.excerpt(call.model(), 200),
+                band,
+                1,
+                failed,
+                call.millis(),
+                usage.inputTokens(),
+                usage.outputTokens(),
+                usage.cost());
+    }
+
+    /** Two bands for each doubling of the time. */
+    private static int bandOf(long millis) {
+        return (int) (2 * Math.log((double) Math.max(1, millis)) / Math.log(2));
+    }
+
+    private static Instant hourOf(Instant time) {
+        return time.truncatedTo(ChronoUnit.HOURS);
+    }
+}

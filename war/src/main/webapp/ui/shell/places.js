@@ -1,0 +1,35 @@
+import { empty } from "../parts/notices.js";
+import { agents } from "../views/agents.js";
+import { chat } from "../views/chat/chat.js";
+import { guards } from "../views/guards.js";
+import { inbox } from "../views/inbox.js";
+import { modules } from "../views/modules.js";
+import { overview } from "../views/overview/overview.js";
+import { run } from "../views/run/run.js";
+import { runs } from "../views/runs.js";
+
+/** The menu. A new view is a line here. @type {Map<string, {label: string, view: (page: Page) => unknown, admin?: boolean}>} */
+export const PLACES = new Map([
+  ["chat", { label: "Chat", view: chat }],
+  ["inbox", { label: "Inbox", view: inbox }],
+  ["runs", { label: "Runs", view: (page) => (page.path[0] ? run(page) : runs(page)) }],
+  ["agents", { label: "Agents", view: agents }],
+  ["overview", { label: "Overview", view: overview, admin: true }],
+  ["modules", { label: "Modules", view: modules, admin: true }],
+  ["guards", { label: "Models and tools", view: guards, admin: true }],
+]);
+
+/** @param {Page} page */
+const nowhere = (page) => page.show(() => empty("No such page", "Choose one from the menu.", 1));
+
+/** @param {string} hash such as #/chat/weather?session=7 */
+export function placeOf(hash) {
+  const [place = "", search] = hash.slice(2).split(/\?(.*)/s);
+  const [name, ...path] = (place || "chat").split("/");
+  const query = new URLSearchParams(search);
+  try {
+    return { name, view: PLACES.get(name)?.view ?? nowhere, path: path.map(decodeURIComponent), query };
+  } catch {
+    return { name, view: nowhere, path: [], query }; // a percent escape is broken
+  }
+}

@@ -1,0 +1,87 @@
+import { url } from "../../api/client.js";
+import { endingOf } from "../../parts/ending.js";
+import { counted, spent, timer } from "../../parts/format.js";
+import { historyList } from "../../parts/history.js";
+import { markdown } from "../../parts/markdown.js";
+import { badge, trouble } from "../../parts/notices.js";
+import { code, plainValue } from "../../parts/values.js";
+import { waitCard } from "../../parts/wait.js";
+import { conversationOf } from "../../run/conversation.js";
+import { refresh } from "../../run/follow.js";
+import { MEANINGS, retriesOf, titleOf } from "../../run/words.js";
+import { outbox } from "../../state/outbox.js";
+import { html, nothing, repeat } from "../../vendor.js";
+import { cancelButton } from "./composer.js";
+
+/** @typedef {import("../../run/model.js").RunModel} RunModel */
+/** @typedef {import("../../parts/layout.js").Disclosures} Disclosures */
+
+/** @param {string} text */
+const asked = (text) => html`<p class="asked" dir="auto">${text}</p>`;
+
+/** A message that the server is not known to have. @param {Outgoing} message @param {import("./session.js").Session} session */
+export function outgoing(message, session) {
+  const edit = () => {
+    session.draft = [message.input, session.draft].filter(Boolean).join("\n");
+    outbox.drop(message);
+  };
+  return html`<article>
+    ${asked(message.input)}
+    ${message.refusal ? html`${trouble(message.refusal, "Not sent.")}<button @click=${edit}>Edit the message</button>` : html`<p class="muted sending">Sending…</p>`}
+  </article>`;
+}
+
+/**
+ * One run of the conversation: what was asked, and all that followed.
+ * @param {RunModel} model @param {import("./session.js").Session} session @param {Page} page @param {Disclosures} disclosures
+ */
+export function exchange(model, session, page, disclosures) {
+  const { run, root } = model;
+  const input = model.step("input")?.text ?? outbox.inputOf(run.id);
+  const retried = model === session.runs.at(-1) ? () => refresh(model, page.signal) : undefined;
+  return html`<article>
+    ${root.forkedFrom ? html`<p class="muted">This is a fork of <a href=${url`#/runs/${root.forkedFrom.runId}`}>another run</a>.</p>` : nothing}
+    ${input === undefined ? html`<p class="asked muted">${model.ended ? "A message that was not taken up" : "A message that has not been taken up yet"}</p>` : asked(input)}
+    ${repeat(conversationOf(model), (entry) => entry.key, (entry) => line(entry, model, page, disclosures))}
+    ${endingOf(run, page, retried)}
+    <div class="run-line muted">
+      ${badge(run.status)}
+      ${run.status === "queued" ? html`It starts when the run before it has ended. ${cancelButton(model, page, "Withdraw")}` : timer(model.workOf(root))}
+      <span>${spent(run.usage)}</span>
+      <a href=${url`#/runs/${run.id}`}>Steps</a>
+    </div>
+  </article>`;
+}
+
+/** @param {Entry} entry @param {RunModel} model @param {Page} page @param {Disclosures} disclosures @returns {unknown} */
+function line(entry, model, page, disclosures) {
+  const by = (/** @type {string} */ agent) => (agent === model.run.agent ? nothing : html`<small>${agent}</small>`);
+  switch (entry.type) {
+    case "said":
+      return html`<div class="said">${by(entry.agent)}${markdown(entry.text)}</div>`;
+    case "value":
+      return html`<div class="said">${plainValue(entry.value)}</div>`;
+    case "sentBack":
+      return html`<p class="muted">An answer of ${entry.step.agent} was sent back: ${entry.step.feedback}</p>`;
+    case "wait":
+      return waitCard(entry.wait, page, () => refresh(model, page.signal));
+    case "calls":
+      return disclosures.draw(`${model.id} ${entry.key}`, "call", html`${counted(entry.steps.length, "tool call")} ${badge("completed")}`,
+        () => entry.steps.map((step) => line({ type: "call", key: step.id, step }, model, page, disclosures)));
+    default:
+      return work(entry.step, model, disclosures, by(entry.step.agent));
+  }
+}
+
+/** A tool's call, or another step that is under way or has had trouble. @param {Step} step @param {RunModel} model @param {Disclosures} disclosures @param {unknown} by */
+function work(step, model, disclosures, by) {
+  const unfinished = ["running", "waiting", "pending"].includes(step.status);
+  const summary = html`${step.kind === "tool" ? html`<code>${step.name}</code>` : titleOf(step)} ${by} ${badge(step.status)}
+    ${retriesOf(step) ? badge("retried", `retried ${retriesOf(step)}×`) : nothing}
+    <small>${step.status === "running" ? timer(model.workOf(step)) : nothing} ${model.progressOf(step)}</small>`;
+  const content = () => html`${MEANINGS[step.status] ? html`<p class="muted">${MEANINGS[step.status]}</p>` : nothing}
+    ${unfinished ? nothing : historyList(step.history)} ${[step.arguments, step.result].map((value) => (value === undefined ? nothing : code(value)))}`;
+  const hasContent = step.kind === "tool" || (!unfinished && step.history);
+  return html`${hasContent ? disclosures.draw(`${model.id} ${step.id}`, "call", summary, content) : html`<p class="activity">${summary}</p>`}
+    ${unfinished ? historyList(step.history?.slice(-5)) : nothing}`;
+}

@@ -1,0 +1,73 @@
+import { get, url } from "../../api/client.js";
+import { patiently, pauseUntilSeen } from "../../api/polling.js";
+import { endingOf } from "../../parts/ending.js";
+import { duration, spent, timer, when } from "../../parts/format.js";
+import { graph } from "../../parts/graph.js";
+import { Disclosures, facts, heading } from "../../parts/layout.js";
+import { badge } from "../../parts/notices.js";
+import { code } from "../../parts/values.js";
+import { waitCard } from "../../parts/wait.js";
+import { follow, loadRun, refresh } from "../../run/follow.js";
+import { html, keyed, nothing, repeat } from "../../vendor.js";
+import { cancelButton } from "../chat/composer.js";
+import { timeline } from "./timeline.js";
+
+/** @typedef {import("../../run/model.js").RunModel} RunModel */
+
+/** The others have theirs in their own steps. */
+const MOST_GRAPHS = 4;
+
+/** @param {Page} page */
+export async function run(page) {
+  const { signal } = page;
+  const [model, server] = await Promise.all([loadRun(page.path[0], signal), patiently(signal, () => get("server", signal))]);
+  const disclosures = new Disclosures(page.redraw);
+  page.show(() => keyed(model, html`<div class="page">${summary(model, page, server.traceUrl)} ${content(model, page, disclosures)}</div>`));
+  // A run that has failed may be retried, here or elsewhere.
+  while (!model.ended || model.run.status === "failed") {
+    await follow(model, page);
+    for (let i = 0; i < 30 && model.ended; i++) {
+      await pauseUntilSeen(100, signal);
+    }
+    await patiently(signal, () => refresh(model, signal));
+    page.redraw();
+  }
+}
+
+/** @param {RunModel} model @param {Page} page @param {string | null} traceUrl */
+function summary(model, page, traceUrl) {
+  const { run, root } = model;
+  const chat = url`#/chat/${run.agent}?session=${run.sessionId}` + (model.own ? "" : url`&user=${run.user}`);
+  const actions = html`${model.ended ? nothing : cancelButton(model, page, "Cancel")}
+    <a class="button" href=${chat}>Open the chat</a>
+    ${traceUrl && run.traceId ? html`<a class="button" href=${traceUrl.replace("{traceId}", run.traceId)} target="_blank" rel="noreferrer">Trace</a>` : nothing}`;
+  const whole = (model.ended ? Date.parse(run.endedAt) : model.now()) - Date.parse(run.createdAt);
+  return html`${heading(html`${run.agent} ${badge(run.status)}`, run.id, actions)}
+    ${endingOf(run, page, () => refresh(model, page.signal))}
+    ${facts({
+      User: run.user,
+      Started: when(run.createdAt),
+      Worked: timer(model.workOf(root)),
+      "In all": whole - model.workOf(root) > 1000 && duration(whole),
+      Calls: `${run.usage.modelCalls.toLocaleString()} model, ${run.usage.toolCalls.toLocaleString()} tool`,
+      Tokens: spent(run.usage),
+      Session: html`<a href=${url`#/runs?sessionId=${run.sessionId}`}>Its runs</a>`,
+      "Fork of": root.forkedFrom && html`<a href=${url`#/runs/${root.forkedFrom.runId}`}>${root.forkedFrom.runId}</a>`,
+      Trace: !traceUrl && run.traceId,
+    })}`;
+}
+
+/** @param {RunModel} model @param {Page} page @param {Disclosures} disclosures */
+function content(model, page, disclosures) {
+  const steps = [model.root, ...model.rows.map(({ step }) => step)];
+  const open = steps.flatMap((step) => step.waits?.filter((wait) => wait.status === "open") ?? []);
+  const networks = steps.filter((step) => step.kind === "network" && model.turnsOf(step).length).slice(0, MOST_GRAPHS);
+  const [input, { output, state }] = [model.step("input")?.text, model.run];
+  return html`${input === undefined ? nothing : html`<h2>Input</h2>${code(input)}`}
+    ${repeat(open, (wait) => wait.id, (wait) => waitCard(wait, page, () => refresh(model, page.signal)))}
+    ${output === null ? nothing : html`<h2>Output</h2>${code(output)}`}
+    ${networks.length ? html`<h2>Route</h2><div class="graphs">${networks.map((step) => graph(step.agent, [], model.turnsOf(step)))}</div>` : nothing}
+    <h2>Steps</h2>
+    ${timeline(model, page, disclosures)}
+    ${Object.keys(state).length ? html`<h2>State</h2>${code(state)}` : nothing}`;
+}
