@@ -538,7 +538,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mortise</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.mortise -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.persistence.PersistenceContext</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -11,8 +11,9 @@
   <applicationMonitor updateTrigger="mbean"/>
   <applicationManager startTimeout="4m" autoExpand="true"/>
 
-  <dataSource jndiName="jdbc/tickets" type="javax.sql.XADataSource">
-    <jdbcDriver javax.sql.XADataSource="org.h2.jdbcx.JdbcDataSource">
+  <!-- Not XA, so a tool's receipt commits only if it gets the same connection as the entities. -->
+  <dataSource jndiName="jdbc/tickets" type="javax.sql.DataSource">
+    <jdbcDriver javax.sql.DataSource="org.h2.jdbcx.JdbcDataSource">
       <library>
         <file name="${server.config.dir}/h2.jar"/>
       </library>

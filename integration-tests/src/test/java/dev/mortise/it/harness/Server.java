@@ -97,9 +97,11 @@ public final class Server implements AutoCloseable {
             return this;
         }
         Path copy = Distribution.unpackInto(Distribution.newFolder("distribution"));
-        Io.run(() -> Files.write(copy.resolve("wlp/usr/servers/mortise/apps/mortise.war/WEB-INF/lib/" + jar.name() + ".jar"), bytes));
+        Io.run(() -> Files.write(
+                copy.resolve("wlp/usr/servers/mortise/apps/mortise.war/WEB-INF/lib/" + jar.name() + ".jar"), bytes));
         return launchedBy(run -> {
-            run.command().set(0, run.command().get(0).replace(Distribution.root().toString(), copy.toString()));
+            run.command()
+                    .set(0, run.command().get(0).replace(Distribution.root().toString(), copy.toString()));
             return run;
         });
     }

@@ -119,13 +119,17 @@ public record Books(String name, Marks marks) {
     public ModuleJar module(String dataSource, String version) {
         String entity = "package NAME; @jakarta.persistence.Entity @jakarta.persistence.Table(name = \"NAME_entry\")"
                 + " public class Entry { @jakarta.persistence.Id String id; String label; }";
-        String unit = """
+        String unit =
+                """
                 <persistence xmlns="https://jakarta.ee/xml/ns/persistence" version="3.0">
                   <persistence-unit name="books">%s</persistence-unit>
                 </persistence>""".formatted(dataSource.isEmpty() ? "" : "<jta-data-source>" + dataSource + "</jta-data-source>");
         return compiled(ModuleJar.named(name).version(version), tools("", BY_JPA), entity.replace("NAME", name))
                 .entry("META-INF/persistence.xml", unit.getBytes(UTF_8))
-                .entry("db/migration/V1__entries.sql", ("CREATE TABLE " + name + "_entry (id VARCHAR(99) PRIMARY KEY, label VARCHAR(99));").getBytes(UTF_8));
+                .entry(
+                        "db/migration/V1__entries.sql",
+                        ("CREATE TABLE " + name + "_entry (id VARCHAR(99) PRIMARY KEY, label VARCHAR(99));")
+                                .getBytes(UTF_8));
     }
 
     /** Adds beans that work by JDBC in a data source which the application server pools. */
@@ -144,7 +148,10 @@ public record Books(String name, Marks marks) {
 
     /** @return the process that holds it */
     public long awaitHeld(String label) {
-        return Long.parseLong(eventually().alias(name + " holds " + label).until(() -> marks.all(label + ".held"), held -> !held.isEmpty()).get(0));
+        return Long.parseLong(eventually()
+                .alias(name + " holds " + label)
+                .until(() -> marks.all(label + ".held"), held -> !held.isEmpty())
+                .get(0));
     }
 
     public void release(String label) {
@@ -152,15 +159,22 @@ public record Books(String name, Marks marks) {
     }
 
     public void awaitEnded(String label, int transactions) {
-        eventually().alias(name + " ends " + label).until(() -> marks.all(label + ".ended").size() >= transactions);
+        eventually()
+                .alias(name + " ends " + label)
+                .until(() -> marks.all(label + ".ended").size() >= transactions);
     }
 
     private String tools(String annotations, String members) {
-        return TOOLS.replace("ANNOTATIONS", annotations).replace("MEMBERS", members).replace("NAME", name).replace("FOLDER", marks.folder().replace('\\', '/'));
+        return TOOLS.replace("ANNOTATIONS", annotations)
+                .replace("MEMBERS", members)
+                .replace("NAME", name)
+                .replace("FOLDER", marks.folder().replace('\\', '/'));
     }
 
     private static ModuleJar compiled(ModuleJar jar, String... sources) {
-        return jar.compiledAgainst(ModuleJar.plain("marks").classes(Marks.class)).sources(sources).classes(Marks.class);
+        return jar.compiledAgainst(ModuleJar.plain("marks").classes(Marks.class))
+                .sources(sources)
+                .classes(Marks.class);
     }
 
     @Override

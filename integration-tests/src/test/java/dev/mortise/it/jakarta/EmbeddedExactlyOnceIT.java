@@ -1,8 +1,8 @@
 package dev.mortise.it.jakarta;
 
-import jakarta.json.JsonObject;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jakarta.json.JsonObject;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedExactlyOnceIT extends ExactlyOnce {
@@ -17,7 +17,8 @@ class EmbeddedExactlyOnceIT extends ExactlyOnce {
         test.inApplication(
                 "ownfile",
                 "org.hsqldb.jdbc.JDBCDataSource",
-                "jdbc:hsqldb:file:" + test.server.home().resolve("own") + ";user=SA;hsqldb.write_delay=false;hsqldb.tx=mvcc;hsqldb.lock_file=false");
+                "jdbc:hsqldb:file:" + test.server.home().resolve("own")
+                        + ";user=SA;hsqldb.write_delay=false;hsqldb.tx=mvcc;hsqldb.lock_file=false");
     }
 
     @Test
@@ -35,6 +36,7 @@ class EmbeddedExactlyOnceIT extends ExactlyOnce {
 
     @Test
     void theLogSaysWhereTheEmbeddedDatabaseIs() {
-        assertThat(server.console()).contains("is an embedded database in " + server.home().resolve("data/databases/default"));
+        assertThat(server.console())
+                .contains("is an embedded database in " + server.home().resolve("data/databases/default"));
     }
 }

@@ -1,7 +1,7 @@
 package dev.mortise.it.jakarta;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.mortise.it.harness.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Client;
@@ -67,8 +67,12 @@ abstract class ExactlyOnce {
                   </library>
                   %s
                 </server>""".formatted(dataSources);
-        server.drop("server.xml", liberty.getBytes(UTF_8)).application(application).start();
-        assertThat(server.client().agents()).as(server.console()).containsAll(all.stream().map(Books::name).toList());
+        server.drop("server.xml", liberty.getBytes(UTF_8))
+                .application(application)
+                .start();
+        assertThat(server.client().agents())
+                .as(server.console())
+                .containsAll(all.stream().map(Books::name).toList());
     }
 
     @Test
@@ -81,9 +85,13 @@ abstract class ExactlyOnce {
 
         for (Books books : all) {
             assertThat(Stream.of("before-1", "after-1", "before-2", "after-2")
-                            .map(label -> server.client().ended(runs.get(books + label)).getString("output").replaceFirst(".*unknown.*", "unknown")
+                            .map(label -> server.client()
+                                            .ended(runs.get(books + label))
+                                            .getString("output")
+                                            .replaceFirst(".*unknown.*", "unknown")
                                     + ", rows " + books.call(server.client(), "count", label)
-                                    + ", calls " + books.marks().all(label + ".held").size()))
+                                    + ", calls "
+                                    + books.marks().all(label + ".held").size()))
                     .as(books.name())
                     .containsExactly(
                             "booked before-1, rows 1, calls 2",
@@ -98,14 +106,19 @@ abstract class ExactlyOnce {
     void aTimeoutFreesWhatAHangingTryHasLockedAndItsLateCommitDoublesNothing() {
         List<String> labels = List.of("before-locking", "before-late", "after-slow");
         Map<String, JsonObject> runs = new HashMap<>();
-        all.forEach(books -> labels.forEach(label -> runs.put(books + label, books.start(server.client(), "hurry", label))));
+        all.forEach(books ->
+                labels.forEach(label -> runs.put(books + label, books.start(server.client(), "hurry", label))));
 
         for (Books books : all) {
             for (String label : labels) {
-                assertThat(server.client().ended(runs.get(books + label)).getString("output")).as(books.name()).isEqualTo("booked " + label);
+                assertThat(server.client().ended(runs.get(books + label)).getString("output"))
+                        .as(books.name())
+                        .isEqualTo("booked " + label);
                 books.release(label);
                 books.awaitEnded(label, label.startsWith("before") ? 2 : 1);
-                assertThat(books.call(server.client(), "count", label)).as("%s %s", books, label).isEqualTo("1");
+                assertThat(books.call(server.client(), "count", label))
+                        .as("%s %s", books, label)
+                        .isEqualTo("1");
             }
         }
     }
@@ -121,7 +134,10 @@ abstract class ExactlyOnce {
             books.awaitEnded("before-cancelled", 1);
 
             assertThat(books.call(server.client(), "book", "failing")).isEqualTo("Refused.");
-            assertThat(Stream.of("before-cancelled", "failing").map(label -> books.call(server.client(), "count", label))).as(books.name()).containsOnly("0");
+            assertThat(Stream.of("before-cancelled", "failing")
+                            .map(label -> books.call(server.client(), "count", label)))
+                    .as(books.name())
+                    .containsOnly("0");
         }
     }
 
@@ -130,13 +146,17 @@ abstract class ExactlyOnce {
         Map<Books, String> ids = new HashMap<>();
         for (Books books : all) {
             JsonObject run = server.client().ended(books.start(server.client(), "book", "erased"));
-            assertThat(books.call(server.client(), "receipts", run.getString("id"))).as(books.name()).isEqualTo("1");
+            assertThat(books.call(server.client(), "receipts", run.getString("id")))
+                    .as(books.name())
+                    .isEqualTo("1");
             server.client().delete(Client.path(run)).expect(204);
             ids.put(books, run.getString("id"));
         }
 
         ids.forEach((books, id) -> {
-            eventually().alias(books.name()).until(() -> books.call(server.client(), "receipts", id).equals("0"));
+            eventually()
+                    .alias(books.name())
+                    .until(() -> books.call(server.client(), "receipts", id).equals("0"));
             assertThat(books.call(server.client(), "count", "erased")).isEqualTo("1");
         });
     }

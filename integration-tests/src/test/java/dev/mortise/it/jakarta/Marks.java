@@ -12,7 +12,11 @@ import java.util.concurrent.locks.LockSupport;
 public record Marks(String folder) {
     public void add(String name) {
         try {
-            Files.writeString(Path.of(folder, name), ProcessHandle.current().pid() + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.writeString(
+                    Path.of(folder, name),
+                    ProcessHandle.current().pid() + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

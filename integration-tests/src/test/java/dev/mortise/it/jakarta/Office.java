@@ -6,11 +6,11 @@ import dev.mortise.api.Tool;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
-import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
-import jakarta.jms.TextMessage;
 import jakarta.jms.Queue;
+import jakarta.jms.TextMessage;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
@@ -65,7 +65,10 @@ public class Office {
     public String take() throws JMSException {
         try (Connection connection = messaging.createConnection()) {
             connection.start();
-            var letter = connection.createSession(false, jakarta.jms.Session.AUTO_ACKNOWLEDGE).createConsumer(letters).receive(2_000);
+            var letter = connection
+                    .createSession(false, jakarta.jms.Session.AUTO_ACKNOWLEDGE)
+                    .createConsumer(letters)
+                    .receive(2_000);
             return letter == null ? "none" : ((TextMessage) letter).getText();
         }
     }

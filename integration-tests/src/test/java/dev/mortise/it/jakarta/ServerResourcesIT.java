@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.application.Puppet;
-import java.util.concurrent.FutureTask;
 import dev.mortise.it.harness.ModuleJar;
 import dev.mortise.it.harness.Server;
 import java.io.BufferedReader;
@@ -17,7 +16,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -47,7 +46,9 @@ class ServerResourcesIT {
             // Without this, ActiveMQ opens a port on every interface to get a unique number.
             .environment("JVM_ARGS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dactivemq.idgenerator.localport=1")
             .module(ModuleJar.named("puppet").classes(Puppet.class))
-            .module(ModuleJar.named("office").header("Import-Package", "jakarta.mail;version=\"[2.1,3)\",jakarta.jms").classes(Office.class));
+            .module(ModuleJar.named("office")
+                    .header("Import-Package", "jakarta.mail;version=\"[2.1,3)\",jakarta.jms")
+                    .classes(Office.class));
 
     @Test
     void aModuleSendsMailAndItsMessagesCommitWithItsTransaction() throws Exception {
@@ -59,7 +60,8 @@ class ServerResourcesIT {
                     .start();
             assertThat(server.client().agents()).as(server.console()).contains("office");
 
-            assertThat(Stream.of("write", "botch", "queue", "take", "take").map(tool -> server.client().run("office", tool).getString("output")))
+            assertThat(Stream.of("write", "botch", "queue", "take", "take")
+                            .map(tool -> server.client().run("office", tool).getString("output")))
                     .containsExactly("Done.", "The letter was refused.", "Done.", "kept", "none");
             assertThat(mail.get()).contains("RCPT TO:<ann@example.org>", "text/html", "Your order has shipped.");
         }

@@ -69,7 +69,10 @@ public class Shelf {
         item.madeBy = version;
         item.pieces = supplier.next().pieces();
         entities.persist(item);
-        return entities.createQuery("select i from Item i where i.id = :id", Item.class).setParameter("id", item.id).getSingleResult().madeBy;
+        return entities.createQuery("select i from Item i where i.id = :id", Item.class)
+                .setParameter("id", item.id)
+                .getSingleResult()
+                .madeBy;
     }
 
     @Tool(value = "Stocks an item once that is approved", approval = true)

@@ -69,7 +69,9 @@ class UpgradeLeaksIT {
             }
         });
         supplier.start();
-        server.setting("supplier/mp-rest/url", "http://127.0.0.1:" + supplier.getAddress().getPort());
+        server.setting(
+                "supplier/mp-rest/url",
+                "http://127.0.0.1:" + supplier.getAddress().getPort());
     }
 
     @AfterEach
@@ -82,10 +84,13 @@ class UpgradeLeaksIT {
         upgrade(6);
 
         JsonObject run = server.client().run("shelf", "stock");
-        Map<String, Span> spans = collector.wholeTrace(run).stream().collect(Collectors.toMap(Span::name, span -> span, (first, second) -> first));
-        assertThat(spans.get("stocking").parentId()).isEqualTo(spans.get("execute_tool stock").id());
+        Map<String, Span> spans = collector.wholeTrace(run).stream()
+                .collect(Collectors.toMap(Span::name, span -> span, (first, second) -> first));
+        assertThat(spans.get("stocking").parentId())
+                .isEqualTo(spans.get("execute_tool stock").id());
         assertThat(spans.get("GET").parentId()).isEqualTo(spans.get("stocking").id());
-        assertThat(traceparent).contains(run.getString("traceId") + "-" + spans.get("GET").id());
+        assertThat(traceparent)
+                .contains(run.getString("traceId") + "-" + spans.get("GET").id());
     }
 
     @Test
@@ -97,9 +102,11 @@ class UpgradeLeaksIT {
             upgrade(200);
 
             try (Connection connection = DriverManager.getConnection(postgres.url());
-                    ResultSet states = connection.createStatement().executeQuery(
-                            "SELECT count(*), count(*) FILTER (WHERE state <> 'idle') FROM pg_stat_activity"
-                                    + " WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()")) {
+                    ResultSet states = connection
+                            .createStatement()
+                            .executeQuery(
+                                    "SELECT count(*), count(*) FILTER (WHERE state <> 'idle') FROM pg_stat_activity"
+                                            + " WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()")) {
                 states.next();
                 System.out.printf("%d connections%n", states.getInt(1));
                 assertThat(states.getInt(1)).as("connections").isLessThanOrEqualTo(10);
@@ -117,9 +124,12 @@ class UpgradeLeaksIT {
         long loaders = server.jvm().moduleLoaders();
         var upgrading = new AtomicBoolean(true);
         ExecutorService threads = Executors.newFixedThreadPool(CALLERS);
-        List<Future<Integer>> callers = Stream.generate(() -> threads.submit(() -> stockWhile(upgrading))).limit(CALLERS).toList();
+        List<Future<Integer>> callers = Stream.generate(() -> threads.submit(() -> stockWhile(upgrading)))
+                .limit(CALLERS)
+                .toList();
 
-        api.upload(shelf(1, UNIT.replace("<properties>", "<mapping-file>absent.xml</mapping-file><properties>"))).problem(422);
+        api.upload(shelf(1, UNIT.replace("<properties>", "<mapping-file>absent.xml</mapping-file><properties>")))
+                .problem(422);
         api.upload(shelf(1, UNIT)).expect(201);
         long threadsAtFirst = server.jvm().threads();
         for (int version = 2; version <= times; version++) {
@@ -133,19 +143,29 @@ class UpgradeLeaksIT {
         threads.shutdown();
 
         api.answer(pinned, true).expect(200);
-        assertThat(api.ended(pinned).getString("output")).as("the version of the pinned run's entity").isEqualTo("0");
+        assertThat(api.ended(pinned).getString("output"))
+                .as("the version of the pinned run's entity")
+                .isEqualTo("0");
         assertThat(api.run("shelf", "items").getString("output")).isEqualTo(String.valueOf(stocked));
-        eventually().pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> assertThat(server.jvm().moduleLoaders()).isEqualTo(loaders));
+        eventually()
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> assertThat(server.jvm().moduleLoaders()).isEqualTo(loaders));
         assertThat(server.jvm().threads()).isLessThan(threadsAtFirst + SPARE_THREADS);
         System.out.printf(
                 "%d upgrades, %d calls: %d loaders as before, %d threads after %d, %.0f MiB%n",
-                times, stocked, loaders, server.jvm().threads(), threadsAtFirst, server.jvm().liveHeapMebibytes());
+                times,
+                stocked,
+                loaders,
+                server.jvm().threads(),
+                threadsAtFirst,
+                server.jvm().liveHeapMebibytes());
     }
 
     private int stockWhile(AtomicBoolean upgrading) {
         int calls = 0;
         for (; upgrading.get(); calls++) {
-            assertThat(server.client().run("shelf", "stock").getString("output")).containsOnlyDigits();
+            assertThat(server.client().run("shelf", "stock").getString("output"))
+                    .containsOnlyDigits();
         }
         return calls;
     }

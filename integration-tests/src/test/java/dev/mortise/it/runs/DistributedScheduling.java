@@ -1,8 +1,5 @@
 package dev.mortise.it.runs;
 
-import dev.mortise.it.jakarta.Books;
-import dev.mortise.it.harness.Distribution;
-import java.nio.file.Path;
 import static dev.mortise.it.harness.Patience.eventually;
 import static dev.mortise.scripted.Reply.call;
 import static dev.mortise.scripted.Reply.say;
@@ -11,9 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.mortise.it.harness.Client;
+import dev.mortise.it.harness.Distribution;
 import dev.mortise.it.harness.Server;
+import dev.mortise.it.jakarta.Books;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,5 @@
 package dev.mortise.cdi;
 
-import dev.mortise.jakarta.data.ServerResources;
-import dev.mortise.jakarta.data.Databases;
-import dev.mortise.jakarta.data.Databases.Embedding;
-import dev.mortise.jakarta.server.JndiNames;
-import dev.mortise.jakarta.server.Transactions;
-import dev.mortise.jakarta.server.TransactionManagers;
-import dev.mortise.jakarta.tools.TransactionalTools;
-import dev.mortise.jakarta.tools.ApplicationDataSources;
-import dev.mortise.discovery.ToolBodies;
-import java.util.Set;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.cdi.config.CriticalKeys;
@@ -17,7 +7,6 @@ import dev.mortise.cdi.config.Home;
 import dev.mortise.cdi.config.KeyCheck;
 import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Origin;
-import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.service.ModuleAdmin;
@@ -28,6 +17,15 @@ import dev.mortise.core.telemetry.Telemetry;
 import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.discovery.Definitions;
 import dev.mortise.discovery.Discovery;
+import dev.mortise.discovery.ToolBodies;
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.data.Databases.Embedding;
+import dev.mortise.jakarta.data.ServerResources;
+import dev.mortise.jakarta.server.JndiNames;
+import dev.mortise.jakarta.server.TransactionManagers;
+import dev.mortise.jakarta.server.Transactions;
+import dev.mortise.jakarta.tools.ApplicationDataSources;
+import dev.mortise.jakarta.tools.TransactionalTools;
 import dev.mortise.modules.HostServices;
 import dev.mortise.modules.Modules;
 import io.opentelemetry.api.OpenTelemetry;
@@ -43,6 +41,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.logging.Level;
@@ -86,7 +85,8 @@ class Platform {
 
         Discovery discovery = container.getExtension(Discovery.class);
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), boundary);
-        ToolBodies bodies = container.getExtension(TransactionalTools.class)
+        ToolBodies bodies = container
+                .getExtension(TransactionalTools.class)
                 .bodies(resources, settings, new ApplicationDataSources(databases), Set.of());
         Definitions application = own(boundary.enter(() -> discovery.read(container, origin, settings, bodies)));
         Modules modules = own(new Modules(application.contribution(), settings, home.path(), standardModules));

@@ -1,12 +1,12 @@
 package dev.mortise.cdi;
 
-import dev.mortise.jakarta.server.Transactions;
-import dev.mortise.jakarta.data.SuspendingConnections;
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
+import dev.mortise.jakarta.data.SuspendingConnections;
+import dev.mortise.jakarta.server.Transactions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,17 +1,17 @@
 package dev.mortise.cdi;
 
-import dev.mortise.jakarta.server.Transactions;
-import dev.mortise.jakarta.server.TransactionManagers;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mortise.api.Settings;
 import dev.mortise.cdi.config.Home;
+import dev.mortise.jakarta.server.TransactionManagers;
+import dev.mortise.jakarta.server.Transactions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +42,8 @@ class StoresTest {
                 "jdbc/absent"
             })
     void aUrlOfAnotherKindIsRefusedWithTheChoicesAndWithoutItsPassword(String url) {
-        assertThatThrownBy(() -> Stores.open(Settings.of(Map.of("mortise.store.url", url)), new Home(home), transactions))
+        assertThatThrownBy(
+                        () -> Stores.open(Settings.of(Map.of("mortise.store.url", url)), new Home(home), transactions))
                 .hasMessageContainingAll("mortise.store.url", "jdbc:postgresql:", "JNDI")
                 .hasMessageNotContaining("swordfish");
     }

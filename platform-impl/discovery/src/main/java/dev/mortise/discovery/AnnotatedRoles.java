@@ -36,7 +36,10 @@ final class AnnotatedRoles {
     }
 
     private static Optional<Set<String>> on(AnnotatedElement element) {
-        if (Stream.of(RolesAllowed.class, PermitAll.class, DenyAll.class).filter(element::isAnnotationPresent).count() > 1) {
+        if (Stream.of(RolesAllowed.class, PermitAll.class, DenyAll.class)
+                        .filter(element::isAnnotationPresent)
+                        .count()
+                > 1) {
             throw new IllegalArgumentException("keep only one of @RolesAllowed, @PermitAll and @DenyAll");
         }
         if (element.isAnnotationPresent(PermitAll.class)) {

@@ -37,7 +37,10 @@ record BeanMethodTool(Origin origin, DefiningBean bean, Object instance, Method 
                 Schema.of(signature.schema()),
                 bean.type(),
                 policy,
-                bodies.wrap(tool, (arguments, context) -> result(unwrapping(() -> signature.invoke(instance, arguments, context)))),
+                bodies.wrap(
+                        tool,
+                        (arguments, context) ->
+                                result(unwrapping(() -> signature.invoke(instance, arguments, context)))),
                 fallback == null ? null : new AnnotatedFallback(this, signature, fallback, instances));
     }
 
@@ -81,7 +84,7 @@ record BeanMethodTool(Origin origin, DefiningBean bean, Object instance, Method 
                 .sequential(tool.sequential())
                 .approval(tool.approval())
                 .approvers(List.of(tool.approvers()))
-.rolesAllowed(AnnotatedRoles.of(bean, method))
+                .rolesAllowed(AnnotatedRoles.of(bean, method))
                 .build();
     }
 }

@@ -67,7 +67,8 @@ public class Discovery implements Extension {
      * @throws InvalidDefinitions with every problem
      */
     public Definitions read(BeanManager container, Origin origin, Settings settings, ToolBodies bodies) {
-        return new BeanDefinitionReader(container, origin, settings, bodies).read(List.copyOf(beans), withoutConstructor);
+        return new BeanDefinitionReader(container, origin, settings, bodies)
+                .read(List.copyOf(beans), withoutConstructor);
     }
 
     /** Whether any bean observes {@link RunEvent}. */

@@ -18,7 +18,8 @@ public record ToolMethod(
     }
 
     public boolean isInvokedBy(Object target, Method invoked) {
-        return beanClass.isInstance(target) && ToolMethodFinder.signature(invoked).equals(ToolMethodFinder.signature(method));
+        return beanClass.isInstance(target)
+                && ToolMethodFinder.signature(invoked).equals(ToolMethodFinder.signature(method));
     }
 
     static ToolResult resultOf(Method method, @Nullable Object value) {

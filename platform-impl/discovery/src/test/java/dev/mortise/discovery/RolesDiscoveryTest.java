@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mortise.api.Tool;
 import dev.mortise.core.catalog.ToolDefinition;
-import dev.mortise.discovery.AnnotatedRoles;
 import jakarta.annotation.security.DenyAll;
 import jakarta.annotation.security.PermitAll;
 import jakarta.annotation.security.RolesAllowed;
@@ -70,21 +69,24 @@ class RolesDiscoveryTest {
     @Test
     void theNearestAnnotationHoldsAndAllowingNoRoleIsNotAllowingAll() {
         Map<String, Set<String>> roles = container.read(Desk.class).tools().stream()
-                .collect(Collectors.toMap(ToolDefinition::name, tool -> tool.spec().rolesAllowed()));
+                .collect(Collectors.toMap(
+                        ToolDefinition::name, tool -> tool.spec().rolesAllowed()));
 
-        assertThat(roles).isEqualTo(Map.of(
-                "ofClass", Set.of("clerk"),
-                "inherited", Set.of("clerk"),
-                "overridden", Set.of("auditor"),
-                "own", Set.of("manager", "owner"),
-                "open", Set.of(),
-                "anyUser", Set.of(),
-                "denied", Set.of(AnnotatedRoles.NOBODY),
-                "noRole", Set.of(AnnotatedRoles.NOBODY)));
+        assertThat(roles)
+                .isEqualTo(Map.of(
+                        "ofClass", Set.of("clerk"),
+                        "inherited", Set.of("clerk"),
+                        "overridden", Set.of("auditor"),
+                        "own", Set.of("manager", "owner"),
+                        "open", Set.of(),
+                        "anyUser", Set.of(),
+                        "denied", Set.of(AnnotatedRoles.NOBODY),
+                        "noRole", Set.of(AnnotatedRoles.NOBODY)));
     }
 
     @Test
     void annotationsThatContradictEachOtherAreRefused() {
-        assertThatThrownBy(() -> container.read(Undecided.class)).hasMessageContainingAll("Undecided.both", "keep only one");
+        assertThatThrownBy(() -> container.read(Undecided.class))
+                .hasMessageContainingAll("Undecided.both", "keep only one");
     }
 }

@@ -16,16 +16,30 @@ class JakartaArchitectureTest {
 
     @Test
     void whatAllModulesShareKnowsNothingOfCdi() {
-        noClasses().that().resideInAnyPackage("..jakarta.server", "..jakarta.data")
-                .should().dependOnClassesThat().resideInAnyPackage("jakarta.enterprise..", "jakarta.interceptor..", "dev.mortise.discovery..", "..jakarta.tools")
+        noClasses()
+                .that()
+                .resideInAnyPackage("..jakarta.server", "..jakarta.data")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "jakarta.enterprise..", "jakarta.interceptor..", "dev.mortise.discovery..", "..jakarta.tools")
                 .check(ALL);
     }
 
     @Test
     void whatTheApplicationLoadsNeedsNoneOfTheNestedLibraries() {
-        noClasses().that().resideOutsideOfPackage("..jakarta.container..")
-                .should().dependOnClassesThat().resideInAnyPackage(
-                        "org.jboss..", "org.hibernate..", "jakarta.persistence..", "jakarta.validation..", "jakarta.ws..", "..jakarta.container..")
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..jakarta.container..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.jboss..",
+                        "org.hibernate..",
+                        "jakarta.persistence..",
+                        "jakarta.validation..",
+                        "jakarta.ws..",
+                        "..jakarta.container..")
                 .check(ALL);
     }
 

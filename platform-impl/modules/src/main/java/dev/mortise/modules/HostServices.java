@@ -1,9 +1,9 @@
 package dev.mortise.modules;
 
-import dev.mortise.jakarta.data.ServerResources;
 import dev.mortise.api.Runs;
 import dev.mortise.core.store.ModuleData;
 import dev.mortise.core.store.ModuleStore;
+import dev.mortise.jakarta.data.ServerResources;
 import io.opentelemetry.api.trace.Tracer;
 import java.util.Set;
 import java.util.concurrent.Executor;

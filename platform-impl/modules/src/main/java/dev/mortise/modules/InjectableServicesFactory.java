@@ -2,12 +2,7 @@ package dev.mortise.modules;
 
 import dev.mortise.api.Settings;
 import dev.mortise.modules.port.InjectableServices;
-import dev.mortise.modules.port.UnusableModule;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.function.Function;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 
 /** Gives each module, by name, what it can inject. */
 record InjectableServicesFactory(Settings settings, HostServices host) implements Function<String, InjectableServices> {

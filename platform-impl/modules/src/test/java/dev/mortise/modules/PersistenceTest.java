@@ -52,7 +52,11 @@ class PersistenceTest {
 
     @Test
     void theUsualTypesAndRelationsComeBackAsTheyWereStored() throws Exception {
-        host.install(module("types", "1.0.0", unit("types", CREATE), ENTITIES + """
+        host.install(module(
+                "types",
+                "1.0.0",
+                unit("types", CREATE),
+                ENTITIES + """
                 @Tool("t") @Transactional public Object store() {
                     var line = new Line();
                     line.invoice = new Invoice();
@@ -64,7 +68,8 @@ class PersistenceTest {
                     Invoice read = entities.createQuery("select l from Line l", Line.class).setMaxResults(1).getResultStream().findFirst().get().invoice;
                     return List.of(read.getClass().getSimpleName(), read.total, read.sent, read.due, read.key, read.text.length(), read.state,
                             read.address.town, read.tags, entities.contains(read)).toString();
-                }""", """
+                }""",
+                """
                 @Entity public class Invoice {
                     enum State { OPEN }
                     @Id @GeneratedValue Long id;
@@ -78,11 +83,14 @@ class PersistenceTest {
                     @Embedded Address address = new Address();
                     @Convert(converter = Tags.class) List<String> tags = List.of("a", "b");
                     @OneToMany(mappedBy = "invoice", cascade = CascadeType.ALL) List<Line> lines = new ArrayList<>();
-                }""", """
+                }""",
+                """
                 @Entity class Line {
                     @Id @GeneratedValue(strategy = GenerationType.IDENTITY) Long id;
                     @ManyToOne(fetch = FetchType.LAZY) Invoice invoice;
-                }""", "@Embeddable class Address { String town = \"Zürich\"; }", """
+                }""",
+                "@Embeddable class Address { String town = \"Zürich\"; }",
+                """
                 @Converter public class Tags implements AttributeConverter<List<String>, String> {
                     @Inject Storage injected;
                     public String convertToDatabaseColumn(List<String> tags) { return injected == null ? "" : String.join(",", tags); }
@@ -90,14 +98,20 @@ class PersistenceTest {
                 }"""));
 
         assertThat(host.call("store")).isEqualTo("1 1");
-        assertThat(host.call("load")).isEqualTo(
-                "[Invoice, 12.34, 2030-01-02T03:04:05.123456Z, 2030-02-03, 00000000-0000-0001-0000-000000000002, 100000, OPEN, Zürich, [a, b], false]");
+        assertThat(host.call("load"))
+                .isEqualTo(
+                        "[Invoice, 12.34, 2030-01-02T03:04:05.123456Z, 2030-02-03, 00000000-0000-0001-0000-000000000002, 100000, OPEN, Zürich, [a, b], false]");
     }
 
     @Test
     void aMappingFileAResourceLocalUnitAndAProducedEntityManagerWork() throws Exception {
-        String local = "<persistence-unit name='local' transaction-type='RESOURCE_LOCAL'>" + CREATE + "</persistence-unit>";
-        host.install(module("files", "1.0.0", local + unit("managed", ""), """
+        String local =
+                "<persistence-unit name='local' transaction-type='RESOURCE_LOCAL'>" + CREATE + "</persistence-unit>";
+        host.install(module(
+                        "files",
+                        "1.0.0",
+                        local + unit("managed", ""),
+                        """
                         @PersistenceUnit(unitName = "local") EntityManagerFactory factory;
                         @Inject EntityManager produced;
                         @Tool("t") public long mapped() {
@@ -107,7 +121,8 @@ class PersistenceTest {
                                 own.getTransaction().commit();
                             }
                             return produced.createQuery("select count(p) from Plain p", Long.class).getSingleResult();
-                        }""", "public class Plain { String id = \"a\"; }",
+                        }""",
+                        "public class Plain { String id = \"a\"; }",
                         "@Dependent class Producers { @Produces @PersistenceContext(unitName = \"managed\") EntityManager entities; }")
                 .entry("META-INF/orm.xml", """
                         <entity-mappings xmlns="https://jakarta.ee/xml/ns/persistence/orm" version="3.1">
@@ -119,13 +134,18 @@ class PersistenceTest {
 
     @Test
     void aPessimisticLockLosesNoUpdateOnTheEmbeddedDatabase() throws Exception {
-        host.install(module("locks", "1.0.0", unit("locks", CREATE), ENTITIES + """
+        host.install(module(
+                "locks",
+                "1.0.0",
+                unit("locks", CREATE),
+                ENTITIES + """
                 @Transactional void up(@Observes Startup start) { entities.persist(new Tally()); }
                 @Tool("t") @Transactional public int increment() throws Exception {
                     Tally tally = entities.find(Tally.class, 1, LockModeType.PESSIMISTIC_WRITE);
                     Thread.sleep(2);
                     return ++tally.total;
-                }""", "@Entity class Tally { @Id int id = 1; int total; }"));
+                }""",
+                "@Entity class Tally { @Id int id = 1; int total; }"));
         ExecutorService threads = Executors.newFixedThreadPool(8);
 
         threads.invokeAll(Collections.<Callable<String>>nCopies(40, () -> host.call("increment")));
@@ -136,19 +156,33 @@ class PersistenceTest {
 
     @Test
     void scriptsRunOnceAFailedOneLeavesTheOldVersionServingAndARollbackStillStarts() throws Exception {
-        Function<String, Jar> version = number -> module("notes", number, unit("notes", ""), ENTITIES + """
+        Function<String, Jar> version = number -> module(
+                        "notes",
+                        number,
+                        unit("notes", ""),
+                        ENTITIES + """
                         @Tool("t") public String notes() { return "%s " + entities.createQuery("select n.text from Note n order by n.id").getResultList(); }
-                        """.formatted(number), "@Entity class Note { @Id int id; String text; }")
-                .entry("db/migration/V1__notes.sql", "\uFEFFCREATE TABLE Note (id INT PRIMARY KEY, text TEXT);\r\nINSERT INTO Note VALUES (1, 'één');\r\n");
+                        """.formatted(number),
+                        "@Entity class Note { @Id int id; String text; }")
+                .entry(
+                        "db/migration/V1__notes.sql",
+                        "\uFEFFCREATE TABLE Note (id INT PRIMARY KEY, text TEXT);\r\nINSERT INTO Note VALUES (1, 'één');\r\n");
         host.install(version.apply("1.0.0"));
 
-        assertThat(host.refusal(version.apply("2.0.0").entry("db/migration/V2__more.sql", "INSERT INTO Nowhere VALUES (2);")))
-                .singleElement().asString().contains("V2__more.sql", "NOWHERE");
+        assertThat(host.refusal(
+                        version.apply("2.0.0").entry("db/migration/V2__more.sql", "INSERT INTO Nowhere VALUES (2);")))
+                .singleElement()
+                .asString()
+                .contains("V2__more.sql", "NOWHERE");
         assertThat(host.call("notes")).isEqualTo("1.0.0 [één]");
         assertThat(host.refusal(version.apply("2.0.1").entry("db/migration/V1__notes.sql", "-- Changed.")))
-                .singleElement().asString().contains("checksum mismatch");
+                .singleElement()
+                .asString()
+                .contains("checksum mismatch");
         assertThat(host.refusal(version.apply("2.0.2").entry("db/migration/V2_more.sql", "-- Misnamed.")))
-                .singleElement().asString().contains("V2_more.sql");
+                .singleElement()
+                .asString()
+                .contains("V2_more.sql");
 
         host.install(version.apply("2.1.0").entry("db/migration/V2__more.sql", "INSERT INTO Note VALUES (2, 'two');"));
         assertThat(host.call("notes")).isEqualTo("2.1.0 [één, two]");
@@ -158,26 +192,42 @@ class PersistenceTest {
 
     @Test
     void aBadMappingIsRefusedBeforeAnyScriptRuns() throws Exception {
-        assertThat(host.refusal(module("early", "1.0.0", unit("early", ""), ENTITIES, "@Entity class Keyless { String text; }")
-                        .entry("db/migration/V1__early.sql", "CREATE TABLE early (id INT);")))
-                .singleElement().asString().contains("'early'", "acme.Keyless", "identifier");
+        assertThat(host.refusal(
+                        module("early", "1.0.0", unit("early", ""), ENTITIES, "@Entity class Keyless { String text; }")
+                                .entry("db/migration/V1__early.sql", "CREATE TABLE early (id INT);")))
+                .singleElement()
+                .asString()
+                .contains("'early'", "acme.Keyless", "identifier");
 
-        try (Connection connection = host.resources.databases().find("default").direct().getConnection()) {
-            assertThat(connection.getMetaData().getTables(null, null, "EARLY", null).next()).isFalse();
+        try (Connection connection =
+                host.resources.databases().find("default").direct().getConnection()) {
+            assertThat(connection
+                            .getMetaData()
+                            .getTables(null, null, "EARLY", null)
+                            .next())
+                    .isFalse();
         }
     }
 
     @Test
     void aNewFieldNeedsAColumnAndUpdateAddsIt() throws Exception {
-        BiFunction<String, String, Jar> version = (field, content) -> module("pets", "1.0.0", unit("pets", content), ENTITIES + """
+        BiFunction<String, String, Jar> version = (field, content) -> module(
+                "pets",
+                "1.0.0",
+                unit("pets", content),
+                ENTITIES + """
                 @Tool("t") @Transactional public long pets() {
                     entities.persist(new Pet());
                     return entities.createQuery("select count(p) from Pet p", Long.class).getSingleResult();
-                }""", "@Entity class Pet { @Id @GeneratedValue Long id; " + field + " }");
+                }""",
+                "@Entity class Pet { @Id @GeneratedValue Long id; " + field + " }");
         host.install(version.apply("", CREATE));
         assertThat(host.call("pets")).isEqualTo("1");
 
-        assertThat(host.refusal(version.apply("String name;", CREATE))).singleElement().asString().contains("the column Pet.name", "db/migration");
+        assertThat(host.refusal(version.apply("String name;", CREATE)))
+                .singleElement()
+                .asString()
+                .contains("the column Pet.name", "db/migration");
         host.install(version.apply("String name;", CREATE.replace("create", "update")));
 
         assertThat(host.call("pets")).isEqualTo("2");
@@ -197,8 +247,16 @@ class PersistenceTest {
             <description/>                                   | the table Unmade
             """)
     void aUnitThatCannotWorkIsRefusedWithTheCause(String content, String reason) {
-        assertThat(host.refusal(module("refused", "1.0.0", unit("refused", content), ENTITIES, "@Entity class Unmade { @Id int id; }")))
-                .singleElement().asString().contains(reason).doesNotContain("swordfish", "Exception: The");
+        assertThat(host.refusal(module(
+                        "refused",
+                        "1.0.0",
+                        unit("refused", content),
+                        ENTITIES,
+                        "@Entity class Unmade { @Id int id; }")))
+                .singleElement()
+                .asString()
+                .contains(reason)
+                .doesNotContain("swordfish", "Exception: The");
     }
 
     @ParameterizedTest
@@ -214,7 +272,10 @@ class PersistenceTest {
             @Resource javax.sql.DataSource a; @Resource(name = "second") javax.sql.DataSource b; @Tool("t") @Transactional void both() {} | mortise.tool.both.data-source
             """)
     void aBeanThatCannotWorkIsRefusedWithWhatToDo(String member, String reason) {
-        assertThat(host.refusal(module("refused", "1.0.0", unit("refused", CREATE), member))).singleElement().asString().contains(reason);
+        assertThat(host.refusal(module("refused", "1.0.0", unit("refused", CREATE), member)))
+                .singleElement()
+                .asString()
+                .contains(reason);
     }
 
     @Test
@@ -237,7 +298,10 @@ class PersistenceTest {
 
         assertThat(host.call("own")).contains("both of the data sources 'default' and 'second'", "REQUIRES_NEW");
         assertThat(Stream.of("own", "chosen", "supported")
-                        .map(tool -> host.modules.get().tools().get(tool).body() instanceof Receipts.TransactionalBody body ? body.dataSource() : "none"))
+                        .map(tool ->
+                                host.modules.get().tools().get(tool).body() instanceof Receipts.TransactionalBody body
+                                        ? body.dataSource()
+                                        : "none"))
                 .containsExactly("embedded:default", "configured:second", "none");
     }
 
@@ -245,15 +309,23 @@ class PersistenceTest {
     void aToolWorksInTheUnitOfAModuleThatItImports() throws Exception {
         Jar library = Jar.bundle("stock", "1.0.0")
                 .header("Export-Package", "stock")
-                .header("Import-Package", "jakarta.persistence;version=\"[3.1,4)\",jakarta.transaction;version=\"[2,3)\"")
-                .sources("stock", JakartaJars.IMPORTS + "@Entity public class Crate { @Id int id; }", JakartaJars.IMPORTS + """
+                .header(
+                        "Import-Package",
+                        "jakarta.persistence;version=\"[3.1,4)\",jakarta.transaction;version=\"[2,3)\"")
+                .sources(
+                        "stock",
+                        JakartaJars.IMPORTS + "@Entity public class Crate { @Id int id; }",
+                        JakartaJars.IMPORTS + """
                         @ApplicationScoped public class Crates {
                             @PersistenceContext EntityManager entities;
                             @Transactional(TxType.MANDATORY) public boolean add() { entities.persist(new Crate()); return true; }
                         }""")
                 .entry("META-INF/persistence.xml", "<persistence>" + unit("stock", CREATE) + "</persistence>");
         host.install(library);
-        host.install(Jar.bundle("packer", "1.0.0").header("Import-Package", "stock").against(library).bean("""
+        host.install(Jar.bundle("packer", "1.0.0")
+                .header("Import-Package", "stock")
+                .against(library)
+                .bean("""
                 @Inject stock.Crates crates;
                 @Tool("t") @jakarta.transaction.Transactional public boolean pack() { return crates.add(); }"""));
 
@@ -267,18 +339,31 @@ class PersistenceTest {
         node.embedding = Databases.Embedding.NO_NAME;
         node.settings.put("mortise.datasource.own.url", "jdbc:acme:orders");
         Path drivers = Files.createDirectories(node.home.resolve("drivers"));
-        Files.copy(Path.of(JDBCDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI()), drivers.resolve("engine.jar"));
-        Files.write(drivers.resolve("acme.JAR"), Jar.plain().sources("acme", """
+        Files.copy(
+                Path.of(JDBCDriver.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI()),
+                drivers.resolve("engine.jar"));
+        Files.write(
+                drivers.resolve("acme.JAR"),
+                Jar.plain()
+                        .sources("acme", """
                 public class Own extends org.hsqldb.jdbc.JDBCDriver {
                     public boolean acceptsURL(String url) { return url.startsWith("jdbc:acme:"); }
                     public java.sql.Connection connect(String url, Properties login) throws java.sql.SQLException {
                         return super.connect("jdbc:hsqldb:mem:own", login);
                     }
-                }""").entry("META-INF/services/java.sql.Driver", "acme.Own").bytes());
+                }""")
+                        .entry("META-INF/services/java.sql.Driver", "acme.Own")
+                        .bytes());
         node.start();
         try {
             assertThat(node.refusal(module("shop", "1.0.0", unit("shop", ""), ENTITIES)))
-                    .singleElement().asString().contains("cannot serve a cluster", "mortise.datasource.default.url");
+                    .singleElement()
+                    .asString()
+                    .contains("cannot serve a cluster", "mortise.datasource.default.url");
             node.install(module("shop", "1.0.0", "", """
                     @Resource(lookup = "jdbc/own") javax.sql.DataSource source;
                     @Tool("t") public String url() throws Exception { try (var open = source.getConnection()) { return open.getMetaData().getURL(); } }"""));
@@ -293,7 +378,11 @@ class PersistenceTest {
     void createRunsALoadScriptOnce() throws Exception {
         String loading = CREATE + property("jakarta.persistence.sql-load-script-source", "seed.sql");
         for (String version : List.of("1.0.0", "2.0.0")) {
-            host.install(module("seeds", version, unit("seeds", loading), ENTITIES + """
+            host.install(module(
+                            "seeds",
+                            version,
+                            unit("seeds", loading),
+                            ENTITIES + """
                             @Tool("t") public Object seeds() { return entities.createQuery("select count(s) from Seed s").getSingleResult(); }""",
                             "@Entity class Seed { @Id @GeneratedValue(strategy = GenerationType.IDENTITY) Long id; int n; }")
                     .entry("seed.sql", "INSERT INTO Seed (n) VALUES (7);"));

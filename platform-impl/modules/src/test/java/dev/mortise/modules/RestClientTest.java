@@ -44,16 +44,26 @@ class RestClientTest {
         service.createContext("/", exchange -> {
             try (exchange) {
                 String path = exchange.getRequestURI().toString();
-                String heard = String.join(" ", exchange.getRequestMethod(), path, exchange.getRequestHeaders().getFirst("X-Key"),
+                String heard = String.join(
+                        " ",
+                        exchange.getRequestMethod(),
+                        path,
+                        exchange.getRequestHeaders().getFirst("X-Key"),
                         new String(exchange.getRequestBody().readAllBytes(), UTF_8));
                 boolean fails = path.endsWith("flaky") && flakyCalls.incrementAndGet() % 2 == 1;
                 exchange.getResponseHeaders().set("Content-Type", "application/json");
                 exchange.sendResponseHeaders(path.endsWith("missing") ? 404 : fails ? 503 : 200, 0);
-                exchange.getResponseBody().write(Json.createObjectBuilder().add("text", heard.strip()).build().toString().getBytes(UTF_8));
+                exchange.getResponseBody()
+                        .write(Json.createObjectBuilder()
+                                .add("text", heard.strip())
+                                .build()
+                                .toString()
+                                .getBytes(UTF_8));
             }
         });
         service.start();
-        host.settings.put("echo/mp-rest/url", "http://127.0.0.1:" + service.getAddress().getPort());
+        host.settings.put(
+                "echo/mp-rest/url", "http://127.0.0.1:" + service.getAddress().getPort());
     }
 
     @AfterEach
@@ -65,8 +75,10 @@ class RestClientTest {
     void clientsWorkAndAVersionThatHasUsedEveryServiceIsUnloaded() throws Exception {
         host.start().install(everything("1.0.0"));
 
-        assertThat(host.call("everything").lines()).containsExactly(
-                "PATCH /echo/a%20b?q=%C3%A9 k {\"text\":\"电\"}", "GET /echo null", "GET /echo/flaky null", "404", "200", "must be greater than 0");
+        assertThat(host.call("everything").lines())
+                .containsExactly(
+                        "PATCH /echo/a%20b?q=%C3%A9 k {\"text\":\"电\"}",
+                        "GET /echo null", "GET /echo/flaky null", "404", "200", "must be greater than 0");
         WeakReference<ClassLoader> first = host.loaderOf("everything");
         host.install(everything("2.0.0"));
         host.call("everything");
@@ -78,11 +90,16 @@ class RestClientTest {
     void aClientWithNoAddressIsRefusedWithTheKey() {
         host.settings.clear();
 
-        assertThat(host.start().refusal(everything("1.0.0"))).anyMatch(reason -> reason.contains("Set echo/mp-rest/url."));
+        assertThat(host.start().refusal(everything("1.0.0")))
+                .anyMatch(reason -> reason.contains("Set echo/mp-rest/url."));
     }
 
     private static Jar everything(String version) {
-        return module("everything", version, unit("everything", CREATE), """
+        return module(
+                "everything",
+                version,
+                unit("everything", CREATE),
+                """
                 @Inject @org.eclipse.microprofile.rest.client.inject.RestClient Echo echo;
                 @Inject @ConfigProperty(name = "echo/mp-rest/url", defaultValue = "none") String url;
                 @Inject jakarta.validation.Validator validator;
@@ -97,6 +114,8 @@ class RestClientTest {
                                 echo.flaky().text(), "" + status, "" + plain.target(url).request().get().getStatus(),
                                 validator.validateValue(Visit.class, "guests", 0).iterator().next().getMessage());
                     }
-                }""", CLIENT, "@Entity class Visit { @Id @GeneratedValue Long id; @jakarta.validation.constraints.DecimalMin(value = \"0\", inclusive = false) int guests = 1; }");
+                }""",
+                CLIENT,
+                "@Entity class Visit { @Id @GeneratedValue Long id; @jakarta.validation.constraints.DecimalMin(value = \"0\", inclusive = false) int guests = 1; }");
     }
 }

@@ -1,19 +1,15 @@
 package dev.mortise.modules;
 
-import dev.mortise.jakarta.data.ServerResources;
-import dev.mortise.jakarta.data.Databases;
-import dev.mortise.jakarta.server.Transactions;
-import dev.mortise.jakarta.server.Proxies;
-import dev.mortise.api.StepContext;
-import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionManagerImple;
-import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionManagerImple;
+import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
 import dev.mortise.api.Agent;
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
+import dev.mortise.api.StepContext;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Boundary;
 import dev.mortise.core.catalog.Contribution;
@@ -24,6 +20,10 @@ import dev.mortise.core.service.data.ModuleRefused;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.data.ServerResources;
+import dev.mortise.jakarta.server.Proxies;
+import dev.mortise.jakarta.server.Transactions;
 import io.opentelemetry.api.OpenTelemetry;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
@@ -203,7 +203,9 @@ final class TestHost implements AfterEachCallback {
 
     private static Transactions narayana() {
         System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
-        System.setProperty("CoreEnvironmentBean.processImplementationClassName", "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
+        System.setProperty(
+                "CoreEnvironmentBean.processImplementationClassName",
+                "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
         System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", "target/transactions");
         return new Transactions(TransactionManagerImple::new, TransactionSynchronizationRegistryImple::new);
     }

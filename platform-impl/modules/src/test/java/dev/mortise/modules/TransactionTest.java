@@ -16,7 +16,12 @@ class TransactionTest {
 
     @BeforeAll
     void start() {
-        host.start().install(module("work", "1.0.0", "", """
+        host.start()
+                .install(module(
+                                "work",
+                                "1.0.0",
+                                "",
+                                """
                 @Inject Rows rows;
                 @Inject Inner inner;
                 @Inject UserTransaction own;
@@ -54,7 +59,8 @@ class TransactionTest {
                 void before(@Observes(during = TransactionPhase.BEFORE_COMPLETION) String event) { rows.add("before"); }
                 @Transactional void success(@Observes(during = TransactionPhase.AFTER_SUCCESS) String event) { rows.add("success"); }
                 void failure(@Observes(during = TransactionPhase.AFTER_FAILURE) String event) { rows.add("failure"); }
-                """, """
+                """,
+                                """
                 @ApplicationScoped class Rows {
                     @Resource javax.sql.DataSource source;
                     javax.sql.DataSource source() { return source; }
@@ -70,7 +76,9 @@ class TransactionTest {
                             return all.toString();
                         } catch (java.sql.SQLException e) { throw new IllegalArgumentException(e); }
                     }
-                }""", "@Stereotype @Transactional @ApplicationScoped @Retention(RetentionPolicy.RUNTIME) @interface Service {}", """
+                }""",
+                                "@Stereotype @Transactional @ApplicationScoped @Retention(RetentionPolicy.RUNTIME) @interface Service {}",
+                                """
                 @Service class Inner {
                     @Inject Rows rows;
                     void fails() { throw new IllegalStateException(); }
@@ -78,12 +86,14 @@ class TransactionTest {
                     @Transactional(TxType.NOT_SUPPORTED) void notSupported() { rows.add("none"); }
                     @Transactional(TxType.NEVER) void never() {}
                     @Transactional(TxType.MANDATORY) void mandatory() { rows.add("a"); }
-                }""", """
+                }""",
+                                """
                 @TransactionScoped class Basket implements java.io.Serializable {
                     int size;
                     @Transactional int add() { return ++size; }
                     @PreDestroy void gone() { Main.HEARD.add("gone"); }
-                }""").entry("db/migration/V1__work.sql", "CREATE TABLE work (text VARCHAR(20));"));
+                }""")
+                        .entry("db/migration/V1__work.sql", "CREATE TABLE work (text VARCHAR(20));"));
     }
 
     @AfterAll

@@ -31,12 +31,19 @@ final class ClassPathContent {
         List<Class<?>> beans = new ArrayList<>(sources.named());
         for (Class<?> member : sources.scanned()) {
             String below = member.getPackageName().isEmpty() ? "" : member.getPackageName() + ".";
-            ClassPathEntry.holding(member).classes().stream().filter(type -> type.getName().startsWith(below)).forEach(beans::add);
+            ClassPathEntry.holding(member).classes().stream()
+                    .filter(type -> type.getName().startsWith(below))
+                    .forEach(beans::add);
         }
         boolean usesUnit = beans.stream().flatMap(ClassPathContent::members).anyMatch(ClassPathContent::takesUnit);
-        boolean usesDatabase = usesUnit || beans.stream().flatMap(ClassPathContent::members).anyMatch(ClassPathContent::takesDataSource);
+        boolean usesDatabase = usesUnit
+                || beans.stream().flatMap(ClassPathContent::members).anyMatch(ClassPathContent::takesDataSource);
         return new ModuleContent(
-                "under-test", loader, prefix -> true, usesUnit ? persistence(loader) : List.of(), usesDatabase ? migrations(beans, loader) : Map.of());
+                "under-test",
+                loader,
+                prefix -> true,
+                usesUnit ? persistence(loader) : List.of(),
+                usesDatabase ? migrations(beans, loader) : Map.of());
     }
 
     /** Of two descriptors, the test's own comes first on the class path, and stands in for the module's. */
@@ -46,12 +53,14 @@ final class ClassPathContent {
         for (URL descriptor : descriptors) {
             ClassPathEntry.holding(descriptor, PersistenceXml.PATH).classes().stream()
                     .filter(type -> Stream.of(type.getAnnotations())
-                            .anyMatch(annotation -> PersistenceRoot.ANNOTATIONS.contains(annotation.annotationType().getName())))
+                            .anyMatch(annotation -> PersistenceRoot.ANNOTATIONS.contains(
+                                    annotation.annotationType().getName())))
                     .forEach(type -> managed.add(type.getName()));
         }
         return descriptors.stream()
                 .limit(1)
-                .map(descriptor -> new PersistenceRoot(descriptor, managed, loader.getResource(PersistenceRoot.ORM_XML) != null))
+                .map(descriptor ->
+                        new PersistenceRoot(descriptor, managed, loader.getResource(PersistenceRoot.ORM_XML) != null))
                 .toList();
     }
 
@@ -77,7 +86,8 @@ final class ClassPathContent {
     private static Stream<AccessibleObject> members(Class<?> bean) {
         try {
             return Stream.<Class<?>>iterate(bean, Objects::nonNull, Class::getSuperclass)
-                    .flatMap(type -> Stream.<AccessibleObject>concat(Stream.of(type.getDeclaredFields()), Stream.of(type.getDeclaredMethods())))
+                    .flatMap(type -> Stream.<AccessibleObject>concat(
+                            Stream.of(type.getDeclaredFields()), Stream.of(type.getDeclaredMethods())))
                     .toList()
                     .stream();
         } catch (LinkageError e) {
@@ -86,7 +96,8 @@ final class ClassPathContent {
     }
 
     private static boolean takesUnit(AccessibleObject member) {
-        return member.isAnnotationPresent(PersistenceContext.class) || member.isAnnotationPresent(PersistenceUnit.class);
+        return member.isAnnotationPresent(PersistenceContext.class)
+                || member.isAnnotationPresent(PersistenceUnit.class);
     }
 
     private static boolean takesDataSource(AccessibleObject member) {

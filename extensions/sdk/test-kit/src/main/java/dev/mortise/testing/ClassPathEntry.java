@@ -54,7 +54,9 @@ record ClassPathEntry(Path location) {
         Map<String, URL> files = new TreeMap<>();
         try (Stream<Path> tree = Files.walk(top)) {
             for (Path file : tree.filter(Files::isRegularFile).toList()) {
-                files.put(top.relativize(file).toString().replace('\\', '/'), file.toUri().toURL());
+                files.put(
+                        top.relativize(file).toString().replace('\\', '/'),
+                        file.toUri().toURL());
             }
         }
         return files;

@@ -1,25 +1,23 @@
 package dev.mortise.testing;
 
-import dev.mortise.jakarta.server.ResourceNames;
-import dev.mortise.jakarta.data.ServerResources;
-import dev.mortise.jakarta.data.Databases;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
-import dev.mortise.api.ToolResult;
 import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.ModelDefinition;
-import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.engine.events.RunObserver;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.core.threads.SystemThreads;
 import dev.mortise.discovery.Definitions;
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.data.ServerResources;
+import dev.mortise.jakarta.server.ResourceNames;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Tracer;
 import java.nio.file.Path;
@@ -44,7 +42,13 @@ final class ServerInstance {
     private static final String SCRIPTED = "scripted";
 
     /** They would log twenty lines for each test. The references keep their levels from being collected. */
-    private static final List<Logger> CHATTY = Stream.of("com.arjuna", "com.zaxxer.hikari", "dev.mortise.jakarta", "org.flywaydb", "org.hibernate", "org.jboss.weld")
+    private static final List<Logger> CHATTY = Stream.of(
+                    "com.arjuna",
+                    "com.zaxxer.hikari",
+                    "dev.mortise.jakarta",
+                    "org.flywaydb",
+                    "org.hibernate",
+                    "org.jboss.weld")
             .map(Logger::getLogger)
             .toList();
 
@@ -63,8 +67,8 @@ final class ServerInstance {
         Store store = JdbcStore.inFolder(folder);
         stops.push(store::close);
         ResourceNames names = name -> Optional.ofNullable(setup.resources().get(name));
-        ServerResources resources =
-                ServerResources.of(settings, folder, names, StandaloneTransactions.create(), Databases.Embedding.ANY_NAME);
+        ServerResources resources = ServerResources.of(
+                settings, folder, names, StandaloneTransactions.create(), Databases.Embedding.ANY_NAME);
         stops.push(resources.databases()::close);
         try {
             engine = new Engine(
@@ -96,7 +100,8 @@ final class ServerInstance {
             stops.push(definitions::close);
             List<Contribution> declared = YamlAgents.read(setup.agentFiles(), settings);
             Contribution tested = withTestDoubles(definitions.contribution(), declared, settings);
-            catalog.set(Catalog.of(Stream.concat(Stream.of(tested), declared.stream()).toList(), List.of()));
+            catalog.set(Catalog.of(
+                    Stream.concat(Stream.of(tested), declared.stream()).toList(), List.of()));
             stops.push(() -> engine.stop(Duration.ZERO));
             engine.start();
         } catch (Exception e) {
@@ -161,11 +166,14 @@ final class ServerInstance {
 
     /** Adds the scripted model under every name that lacks a model, and lets tools end in a crash. */
     private Contribution withTestDoubles(Contribution read, List<Contribution> declared, Settings settings) {
-        List<Contribution> all = Stream.concat(Stream.of(read), declared.stream()).toList();
+        List<Contribution> all =
+                Stream.concat(Stream.of(read), declared.stream()).toList();
         Stream<ModelDefinition> scripted = Stream.of(
                         settings.get("mortise.default-model").stream(),
                         all.stream().flatMap(each -> each.agents().stream()).flatMap(agent -> agent.model().stream()),
-                        all.stream().flatMap(each -> each.networks().stream()).flatMap(network -> network.defaultModel().stream()))
+                        all.stream()
+                                .flatMap(each -> each.networks().stream())
+                                .flatMap(network -> network.defaultModel().stream()))
                 .flatMap(names -> names)
                 .distinct()
                 .filter(name ->

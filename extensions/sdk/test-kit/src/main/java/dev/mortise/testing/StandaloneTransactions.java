@@ -15,8 +15,11 @@ final class StandaloneTransactions {
     static {
         arjPropertyManager.getCoordinatorEnvironmentBean().setTransactionStatusManagerEnable(false);
         arjPropertyManager.getCoordinatorEnvironmentBean().setDefaultTimeout(TIMEOUT_SECONDS);
-        arjPropertyManager.getCoreEnvironmentBean().setProcessImplementationClassName("com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
-        BeanPopulator.getDefaultInstance(ObjectStoreEnvironmentBean.class).setObjectStoreType(VolatileStore.class.getName());
+        arjPropertyManager
+                .getCoreEnvironmentBean()
+                .setProcessImplementationClassName("com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
+        BeanPopulator.getDefaultInstance(ObjectStoreEnvironmentBean.class)
+                .setObjectStoreType(VolatileStore.class.getName());
     }
 
     private StandaloneTransactions() {}

@@ -1,7 +1,5 @@
 package dev.mortise.testing;
 
-import dev.mortise.jakarta.container.JakartaServices;
-import dev.mortise.jakarta.data.ServerResources;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.Boundary;
@@ -9,6 +7,8 @@ import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.discovery.Definitions;
 import dev.mortise.discovery.Discovery;
+import dev.mortise.jakarta.container.JakartaServices;
+import dev.mortise.jakarta.data.ServerResources;
 import io.smallrye.config.PropertiesConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import io.smallrye.config.inject.ConfigExtension;
@@ -16,7 +16,6 @@ import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.config.Config;
@@ -37,7 +36,11 @@ final class TestContainer implements Boundary, AutoCloseable {
     private final WeldContainer weld;
 
     @SuppressWarnings("unchecked") // Weld's varargs of annotation types are not marked as safe.
-    TestContainer(List<Consumer<Weld>> classes, Map<String, String> settings, Map<Class<?>, Object> supplied, ServerResources resources)
+    TestContainer(
+            List<Consumer<Weld>> classes,
+            Map<String, String> settings,
+            Map<Class<?>, Object> supplied,
+            ServerResources resources)
             throws Exception {
         config = new SmallRyeConfigBuilder()
                 .forClassLoader(loader)
@@ -48,8 +51,7 @@ final class TestContainer implements Boundary, AutoCloseable {
                 .build();
         ConfigProviderResolver.instance().registerConfig(config, loader);
         var builder = new RecordingWeld(loader.containerId());
-        builder
-                .disableDiscovery()
+        builder.disableDiscovery()
                 .addBeanDefiningAnnotations(Singleton.class)
                 .skipShutdownHook()
                 .property(ConfigurationKey.CONCURRENT_DEPLOYMENT.get(), false)

@@ -1,7 +1,5 @@
 package dev.mortise.cdi.config;
 
-import dev.mortise.jakarta.data.Databases;
-import dev.mortise.jakarta.tools.TransactionalTools;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Toolset;
 import dev.mortise.core.catalog.AgentDefinition;
@@ -9,6 +7,8 @@ import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Extension;
 import dev.mortise.core.catalog.ModelProviders;
 import dev.mortise.core.catalog.Spelling;
+import dev.mortise.jakarta.data.Databases;
+import dev.mortise.jakarta.tools.TransactionalTools;
 import dev.mortise.modules.config.DeclaredKeys;
 import dev.mortise.modules.config.KeyPattern;
 import java.util.Collection;

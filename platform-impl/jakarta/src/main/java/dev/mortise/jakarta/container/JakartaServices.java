@@ -23,7 +23,6 @@ import dev.mortise.jakarta.tools.DataSourceReference;
 import dev.mortise.jakarta.tools.TransactionalTools;
 import jakarta.enterprise.inject.spi.BeanManager;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -31,14 +30,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.eclipse.microprofile.rest.client.RestClientBuilder;
 import org.jboss.weld.environment.se.Weld;
 import org.jspecify.annotations.Nullable;
 
 /** The Jakarta EE services of one container, from before its boot until after its shutdown. */
 public final class JakartaServices implements AutoCloseable {
-    private static final List<String> NEED_TRANSACTIONS =
-            List.of("jakarta.transaction.", "jakarta.persistence.", "jakarta.annotation.Resource", "jakarta.enterprise.event.TransactionPhase");
+    private static final List<String> NEED_TRANSACTIONS = List.of(
+            "jakarta.transaction.",
+            "jakarta.persistence.",
+            "jakarta.annotation.Resource",
+            "jakarta.enterprise.event.TransactionPhase");
 
     private final ModuleContent module;
     private final ServerResources server;
@@ -80,7 +81,9 @@ public final class JakartaServices implements AutoCloseable {
         if (uses("io.opentelemetry.instrumentation.annotations.")) {
             weld.addExtension(new SpanExtension());
         }
-        if (usesTransactions() || uses("jakarta.annotation.security.") || uses("io.opentelemetry.instrumentation.annotations.")) {
+        if (usesTransactions()
+                || uses("jakarta.annotation.security.")
+                || uses("io.opentelemetry.instrumentation.annotations.")) {
             weld.addExtension(new StartupExtension(this::start));
         }
     }
@@ -89,7 +92,8 @@ public final class JakartaServices implements AutoCloseable {
     public ToolBodies toolBodies(Settings settings) {
         ToolBodies bodies = validators == null ? ToolBodies.PLAIN : new ValidatedTools(validators);
         if (usesTransactions() || usesRestClient()) {
-            bodies = bodies.inside((tool, body) -> (arguments, step) -> AbortScope.during(step, () -> body.call(arguments, step)));
+            bodies = bodies.inside(
+                    (tool, body) -> (arguments, step) -> AbortScope.during(step, () -> body.call(arguments, step)));
         }
         return transactionalTools == null
                 ? bodies
@@ -123,12 +127,14 @@ public final class JakartaServices implements AutoCloseable {
     }
 
     private void migrate(Migrations migrations) {
-        Set<Database> candidates = migrations.dataSource()
+        Set<Database> candidates = migrations
+                .dataSource()
                 .map(name -> Set.of(server.databases().find(name)))
                 .orElseGet(this::ownDatabases);
         if (candidates.size() != 1) {
             throw new DeploymentProblem("It has scripts in " + Migrations.FOLDER + ", and uses " + candidates.size()
-                    + " data sources. Name the one that they are for in " + Migrations.CONFIGURATION + ", as dataSource=NAME.");
+                    + " data sources. Name the one that they are for in " + Migrations.CONFIGURATION
+                    + ", as dataSource=NAME.");
         }
         migrations.applyTo(candidates.iterator().next());
     }
@@ -149,12 +155,15 @@ public final class JakartaServices implements AutoCloseable {
 
     private Set<Database> importedDatabases() {
         return exporters.stream()
-                .flatMap(exporter -> Stream.concat(exporter.ownDatabases().stream(), exporter.importedDatabases().stream()))
+                .flatMap(exporter ->
+                        Stream.concat(exporter.ownDatabases().stream(), exporter.importedDatabases().stream()))
                 .collect(Collectors.toSet());
     }
 
     private boolean usesTransactions() {
-        return NEED_TRANSACTIONS.stream().anyMatch(this::uses) || !module.persistence().isEmpty() || !module.migrations().isEmpty();
+        return NEED_TRANSACTIONS.stream().anyMatch(this::uses)
+                || !module.persistence().isEmpty()
+                || !module.migrations().isEmpty();
     }
 
     private boolean usesRestClient() {

@@ -37,8 +37,9 @@ final class ResourceInjection implements ResourceInjectionServices {
             Object found = find(DataSourceReference.nameIn(target.getAnnotation(Resource.class)), point.getType());
             return () -> new SimpleResourceReference<>(found);
         } catch (DeploymentProblem e) {
-            throw new DeploymentProblem("@Resource on " + point.getMember().getDeclaringClass().getName() + "."
-                    + point.getMember().getName() + ": " + e.getMessage());
+            throw new DeploymentProblem(
+                    "@Resource on " + point.getMember().getDeclaringClass().getName() + "."
+                            + point.getMember().getName() + ": " + e.getMessage());
         }
     }
 
@@ -53,7 +54,9 @@ final class ResourceInjection implements ResourceInjectionServices {
 
     private Object find(Optional<String> given, Type type) {
         if (type == DataSource.class) {
-            return server.databases().find(given.orElse(ResourceNames.DEFAULT_DATA_SOURCE)).transactional();
+            return server.databases()
+                    .find(given.orElse(ResourceNames.DEFAULT_DATA_SOURCE))
+                    .transactional();
         }
         if (type == UserTransaction.class) {
             return new BeanManagedTransaction(server.transactions());
@@ -62,8 +65,10 @@ final class ResourceInjection implements ResourceInjectionServices {
             return server.transactions().registry();
         }
         String name = given.orElseThrow(() -> new DeploymentProblem("It names nothing. Give it a lookup."));
-        Object found = server.names().find(name).orElseThrow(() -> new DeploymentProblem(
-                "The server has no resource '" + name + "'. Define it in the server's configuration, or correct the name."));
+        Object found = server.names()
+                .find(name)
+                .orElseThrow(() -> new DeploymentProblem("The server has no resource '" + name
+                        + "'. Define it in the server's configuration, or correct the name."));
         if (type instanceof Class<?> expected && !expected.isPrimitive() && !expected.isInstance(found)) {
             throw new DeploymentProblem("'" + name + "' is not a " + expected.getName() + " as this module knows it.");
         }

@@ -59,7 +59,8 @@ final class StartupExtension implements Extension {
     }
 
     void observeStart(@Observes AfterBeanDiscovery discovery, BeanManager beans) {
-        discovery.addObserverMethod()
+        discovery
+                .addObserverMethod()
                 .beanClass(StartupExtension.class)
                 .observedType(Object.class)
                 .qualifiers(Initialized.Literal.APPLICATION)
@@ -75,7 +76,9 @@ final class StartupExtension implements Extension {
     private void refuseRoles(Annotated target, String where) {
         Stream.of(RolesAllowed.class, DenyAll.class)
                 .filter(target::isAnnotationPresent)
-                .forEach(type -> problems.add("@" + type.getSimpleName() + " on " + where
-                        + " would guard nothing, since only a tool has a user. Put it on the tool, or use rolesAllowed on the agent."));
+                .forEach(
+                        type -> problems.add(
+                                "@" + type.getSimpleName() + " on " + where
+                                        + " would guard nothing, since only a tool has a user. Put it on the tool, or use rolesAllowed on the agent."));
     }
 }

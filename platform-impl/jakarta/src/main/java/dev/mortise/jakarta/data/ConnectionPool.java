@@ -1,13 +1,12 @@
 package dev.mortise.jakarta.data;
 
-import java.sql.SQLTransactionRollbackException;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.mortise.jakarta.server.AbortScope;
 import dev.mortise.jakarta.server.ServerContext;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransactionRollbackException;
 import java.sql.Statement;
 import java.util.logging.Level;
 import java.util.logging.Logger;

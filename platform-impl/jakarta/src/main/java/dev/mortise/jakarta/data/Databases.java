@@ -1,6 +1,5 @@
 package dev.mortise.jakarta.data;
 
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.api.Settings;
@@ -23,6 +22,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -81,7 +81,8 @@ public final class Databases implements AutoCloseable {
      */
     public Database find(String name) {
         String key = name.equals(ResourceNames.DEFAULT_DATA_SOURCE) ? DEFAULT : name.replaceFirst(".*[/:]", "");
-        if (Stream.of("url", "user", "password").anyMatch(part -> declared.under(key).get(part).isPresent())) {
+        if (Stream.of("url", "user", "password")
+                .anyMatch(part -> declared.under(key).get(part).isPresent())) {
             return open(new Database.Id(Database.Kind.CONFIGURED, key));
         }
         String jndiName = name.equals(DEFAULT) ? ResourceNames.DEFAULT_DATA_SOURCE : name;
@@ -144,8 +145,9 @@ public final class Databases implements AutoCloseable {
 
     private Database embedded(Database.Id id) {
         if (embedding == Embedding.NO_NAME) {
-            throw new DeploymentProblem("The embedded database cannot serve a cluster, since each node would have its own. Set "
-                    + urlKey(id.name()) + " to a database that all nodes share.");
+            throw new DeploymentProblem(
+                    "The embedded database cannot serve a cluster, since each node would have its own. Set "
+                            + urlKey(id.name()) + " to a database that all nodes share.");
         }
         requireNoMisspeltKey();
         Path folder = home.resolve("data").resolve("databases").resolve(id.name());
@@ -168,7 +170,9 @@ public final class Databases implements AutoCloseable {
     private Database configured(Database.Id id) {
         Settings keys = declared.under(id.name());
         int size;
-        try { size = keys.integer("pool-size", 1).orElse(POOL_SIZE); } catch (IllegalArgumentException e) {
+        try {
+            size = keys.integer("pool-size", 1).orElse(POOL_SIZE);
+        } catch (IllegalArgumentException e) {
             throw new DeploymentProblem(e.getMessage() + ".");
         }
         return pooled(id, size, () -> drivers.get().connectorFor(keys));
@@ -176,9 +180,12 @@ public final class Databases implements AutoCloseable {
 
     private Database pooled(Database.Id id, int size, Callable<ConnectionSupplier> opening) {
         try {
-            ConnectionPool pool = closeLater(ServerContext.call(() -> new ConnectionPool(id.name(), opening.call(), size)));
+            ConnectionPool pool =
+                    closeLater(ServerContext.call(() -> new ConnectionPool(id.name(), opening.call(), size)));
             return new Database(
-                    id, new SimpleDataSource(new TransactionalConnections(pool, transactions)), new SimpleDataSource(pool));
+                    id,
+                    new SimpleDataSource(new TransactionalConnections(pool, transactions)),
+                    new SimpleDataSource(pool));
         } catch (DeploymentProblem e) {
             throw e;
         } catch (Exception e) {

@@ -35,7 +35,7 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
             // Allows TEXT, SERIAL and the like in scripts.
             "sql.syntax_pgs", "true");
 
-    private static final Pattern FOR_UPDATE = Pattern.compile("(?i)\\s+for\\s+update\\s*$");
+    private static final Pattern FOR_UPDATE = Pattern.compile("(?i)\\sfor\\s+update(\\s+of\\s[\\w\\s.,]+)?\\s*$");
 
     private final Path folder;
     private final Logger engineLog;
@@ -53,7 +53,8 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
                 Statement statement = connection.createStatement()) {
             // A change to the schema waits for every open transaction, so these are not left until they are needed.
             statement.execute("CREATE TABLE IF NOT EXISTS mortise_lock (taken INTEGER)");
-            statement.execute("INSERT INTO mortise_lock SELECT 0 FROM (VALUES 0) WHERE NOT EXISTS (SELECT * FROM mortise_lock)");
+            statement.execute(
+                    "INSERT INTO mortise_lock SELECT 0 FROM (VALUES 0) WHERE NOT EXISTS (SELECT * FROM mortise_lock)");
             ReceiptTable.ensure(connection);
             try (ResultSet name = statement.executeQuery("CALL DATABASE_NAME()")) {
                 name.next();
@@ -103,7 +104,8 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
         Throwable failure = diskFailure;
         if (failure != null) {
             throw new SQLException(
-                    "The embedded database could not write to " + folder + ". Make room there, and restart the server.", failure);
+                    "The embedded database could not write to " + folder + ". Make room there, and restart the server.",
+                    failure);
         }
     }
 

@@ -51,7 +51,8 @@ final class EnlistedConnection implements XAResource {
                 return true;
             }
             if (endsTransaction(call)) {
-                throw new SQLNonTransientException(call.name() + " is not allowed on a connection in a JTA transaction.");
+                throw new SQLNonTransientException(
+                        call.name() + " is not allowed on a connection in a JTA transaction.");
             }
             return proceed(call);
         });
@@ -93,7 +94,8 @@ final class EnlistedConnection implements XAResource {
         rollback(id);
         throw failure(
                 XAException.XA_RBPROTO,
-                new SQLException("The data source '" + dataSource + "' cannot share a transaction with another resource."));
+                new SQLException(
+                        "The data source '" + dataSource + "' cannot share a transaction with another resource."));
     }
 
     @Override

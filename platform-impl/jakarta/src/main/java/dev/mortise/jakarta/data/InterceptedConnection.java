@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection whose calls, and those of its statements, pass through an interceptor. */
 final class InterceptedConnection {
     /** One call of a connection's method, or of a statement's. */
+    @SuppressWarnings("ArrayRecordComponent") // They are the proxy's own, which an interceptor may change.
     record Call(Object target, Method method, Object[] arguments) {
         String name() {
             return method.getName();
@@ -22,13 +23,15 @@ final class InterceptedConnection {
             return name().startsWith("execute");
         }
 
-        @Nullable Object proceed() throws Exception {
+        @Nullable
+        Object proceed() throws Exception {
             return Proxies.forward(method, target, arguments);
         }
     }
 
     interface Interceptor {
-        @Nullable Object around(Call call) throws Exception;
+        @Nullable
+        Object around(Call call) throws Exception;
     }
 
     private final Interceptor interceptor;

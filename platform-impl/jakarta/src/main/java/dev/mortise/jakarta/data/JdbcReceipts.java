@@ -68,7 +68,8 @@ public final class JdbcReceipts implements Receipts {
     public void write(Database database, Try attempt, String receipt) throws SQLException {
         try (Connection connection = database.transactional().getConnection()) {
             if (!new ReceiptTable(connection).writeReceipt(attempt.id(), attempt.fence(), receipt)) {
-                throw new SQLTransactionRollbackException("This try at the call has been given up, and must not commit.");
+                throw new SQLTransactionRollbackException(
+                        "This try at the call has been given up, and must not commit.");
             }
         }
     }

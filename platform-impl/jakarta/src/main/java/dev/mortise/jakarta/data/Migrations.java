@@ -1,6 +1,5 @@
 package dev.mortise.jakarta.data;
 
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mortise.jakarta.server.DeploymentProblem;
@@ -10,6 +9,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.net.URL;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,7 +50,10 @@ public final class Migrations {
         this.module = module;
         files.forEach((path, url) -> {
             try (InputStream content = url.openStream()) {
-                String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content.readAllBytes())).toString().replaceFirst("^\uFEFF", "");
+                String text = UTF_8.newDecoder()
+                        .decode(ByteBuffer.wrap(content.readAllBytes()))
+                        .toString()
+                        .replaceFirst("^\uFEFF", "");
                 if (path.equals(CONFIGURATION)) {
                     configuration.load(new StringReader(text));
                 } else {
@@ -83,7 +86,9 @@ public final class Migrations {
         } catch (FlywayMigrateException e) {
             throw DeploymentProblem.of(
                     "The migration " + e.getMigration().getScript() + " failed on " + database
-                            + (e.isExecutableInTransaction() && isAtomic(database) ? "" : ", where the statements before the failing one have taken effect"),
+                            + (e.isExecutableInTransaction() && isAtomic(database)
+                                    ? ""
+                                    : ", where the statements before the failing one have taken effect"),
                     e);
         } catch (Exception e) {
             throw DeploymentProblem.of("The migrations cannot run on " + database, e);
@@ -135,7 +140,11 @@ public final class Migrations {
     private String historyTable() {
         String name = module.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
         boolean isDistinct = name.length() <= LONGEST_NAME && module.matches("[\\w.-]+");
-        return "flyway_" + (isDistinct ? name : name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "_" + Integer.toHexString(module.hashCode()));
+        return "flyway_"
+                + (isDistinct
+                        ? name
+                        : name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "_"
+                                + Integer.toHexString(module.hashCode()));
     }
 
     private record Scripts(List<Script> all) implements ResourceProvider {

@@ -74,10 +74,14 @@ public final class PersistenceXml {
         Map<String, List<String>> elements = new HashMap<>();
         Map<String, String> properties = new HashMap<>();
         children(unit).forEach(child -> {
-            elements.computeIfAbsent(child.getLocalName(), name -> new ArrayList<>()).add(child.getTextContent().strip());
-            children(child).forEach(property -> properties.put(
-                    property.getAttribute("name").strip().replaceFirst("^javax\\.persistence\\.", "jakarta.persistence."),
-                    property.getAttribute("value")));
+            elements.computeIfAbsent(child.getLocalName(), name -> new ArrayList<>())
+                    .add(child.getTextContent().strip());
+            children(child)
+                    .forEach(property -> properties.put(
+                            property.getAttribute("name")
+                                    .strip()
+                                    .replaceFirst("^javax\\.persistence\\.", "jakarta.persistence."),
+                            property.getAttribute("value")));
         });
         boolean isJta = !unit.getAttribute("transaction-type").strip().equalsIgnoreCase("RESOURCE_LOCAL");
         return new Unit(unit.getAttribute("name"), isJta, elements, properties);

@@ -36,7 +36,8 @@ final class ReceiptTable {
     }
 
     Optional<Receipts.Settlement> read(Receipts.Id id) throws SQLException {
-        try (PreparedStatement query = prepare("SELECT fence, receipt FROM mortise_receipts" + OF_CALL, id.runId(), id.call());
+        try (PreparedStatement query =
+                        prepare("SELECT fence, receipt FROM mortise_receipts" + OF_CALL, id.runId(), id.call());
                 ResultSet row = query.executeQuery()) {
             if (!row.next()) {
                 return Optional.empty();
@@ -44,7 +45,9 @@ final class ReceiptTable {
             long fence = row.getLong(1);
             byte[] receipt = row.getBytes(2);
             return Optional.of(
-                    receipt == null ? new Receipts.NotCommitted(fence) : new Receipts.Committed(new String(receipt, UTF_8)));
+                    receipt == null
+                            ? new Receipts.NotCommitted(fence)
+                            : new Receipts.Committed(new String(receipt, UTF_8)));
         }
     }
 
@@ -52,14 +55,19 @@ final class ReceiptTable {
     boolean writeReceipt(Receipts.Id id, long fence, String receipt) throws SQLException {
         byte[] bytes = receipt.getBytes(UTF_8);
         return fence == 0
-                ? update("INSERT INTO mortise_receipts (run_id, call_id, fence, receipt) VALUES (?, ?, 0, ?)", id.runId(), id.call(), bytes)
+                ? update(
+                        "INSERT INTO mortise_receipts (run_id, call_id, fence, receipt) VALUES (?, ?, 0, ?)",
+                        id.runId(),
+                        id.call(),
+                        bytes)
                 : update("UPDATE mortise_receipts SET receipt = ?" + AT_FENCE, bytes, id.runId(), id.call(), fence);
     }
 
     /** Raises the fence by one, under the same condition as {@link #writeReceipt}. So of the two, only one can succeed. */
     boolean raiseFence(Receipts.Id id, long fence) throws SQLException {
         return fence == 0
-                ? update("INSERT INTO mortise_receipts (run_id, call_id, fence) VALUES (?, ?, 1)", id.runId(), id.call())
+                ? update(
+                        "INSERT INTO mortise_receipts (run_id, call_id, fence) VALUES (?, ?, 1)", id.runId(), id.call())
                 : update("UPDATE mortise_receipts SET fence = fence + 1" + AT_FENCE, id.runId(), id.call(), fence);
     }
 

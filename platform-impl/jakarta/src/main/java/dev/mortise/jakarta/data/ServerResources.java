@@ -7,7 +7,12 @@ import java.nio.file.Path;
 
 /** All that the server has for a module's Jakarta EE code. */
 public record ServerResources(ResourceNames names, Transactions transactions, Databases databases) {
-    public static ServerResources of(Settings settings, Path home, ResourceNames names, Transactions transactions, Databases.Embedding embedding) {
+    public static ServerResources of(
+            Settings settings,
+            Path home,
+            ResourceNames names,
+            Transactions transactions,
+            Databases.Embedding embedding) {
         return new ServerResources(names, transactions, new Databases(settings, home, names, transactions, embedding));
     }
 }

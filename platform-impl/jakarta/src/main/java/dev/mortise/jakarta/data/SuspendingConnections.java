@@ -17,7 +17,8 @@ public final class SuspendingConnections {
 
     /** A connection must be closed on the thread that opened it. */
     public static DataSource of(DataSource source, Transactions transactions) {
-        return new SimpleDataSource(() -> transactions.exists() ? openSuspended(source, transactions.manager()) : source.getConnection());
+        return new SimpleDataSource(
+                () -> transactions.exists() ? openSuspended(source, transactions.manager()) : source.getConnection());
     }
 
     private static Connection openSuspended(DataSource source, TransactionManager manager) throws SQLException {

@@ -21,8 +21,11 @@ public final class DeploymentProblem extends RuntimeException {
                 .filter(cause -> cause.getMessage() != null)
                 .reduce((outer, inner) -> inner)
                 .orElse(failure);
-        String reason = root instanceof ClassNotFoundException || root.getMessage() == null ? root.toString() : root.getMessage();
-        return new DeploymentProblem(message + ": " + reason.replaceAll("\\s+", " ").strip());
+        String reason = root instanceof ClassNotFoundException || root.getMessage() == null
+                ? root.toString()
+                : root.getMessage();
+        return new DeploymentProblem(
+                message + ": " + reason.replaceAll("\\s+", " ").strip());
     }
 
     @Override

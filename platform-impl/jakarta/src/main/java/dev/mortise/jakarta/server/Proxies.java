@@ -14,7 +14,8 @@ public final class Proxies {
 
     /** Answers one call. */
     public interface Handler {
-        @Nullable Object handle(Method method, Object[] arguments) throws Exception;
+        @Nullable
+        Object handle(Method method, Object[] arguments) throws Exception;
     }
 
     /** The proxy is equal to itself alone, and the handler sees none of the methods of {@code Object}. */
@@ -30,7 +31,8 @@ public final class Proxies {
     }
 
     /** Calls the method, and throws what that throws. */
-    public static @Nullable Object forward(Method method, Object target, Object @Nullable [] arguments) throws Exception {
+    public static @Nullable Object forward(Method method, Object target, Object @Nullable [] arguments)
+            throws Exception {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {

@@ -25,7 +25,8 @@ public final class TransactionManagers {
     /** Nothing is looked up before the first transaction. */
     public static Transactions ofServer(ResourceNames names) {
         return new Transactions(
-                () -> find(TransactionManager.class, names), () -> find(TransactionSynchronizationRegistry.class, names));
+                () -> find(TransactionManager.class, names),
+                () -> find(TransactionSynchronizationRegistry.class, names));
     }
 
     /** Gives the resource the mark that this transaction manager knows, if it knows one. */
@@ -43,7 +44,8 @@ public final class TransactionManagers {
             case "equals" -> proxy == arguments[0];
             default -> Proxies.forward(method, resource, arguments);
         };
-        return (XAResource) Proxy.newProxyInstance(mark.getClassLoader(), new Class<?>[] {XAResource.class, mark}, calls);
+        return (XAResource)
+                Proxy.newProxyInstance(mark.getClassLoader(), new Class<?>[] {XAResource.class, mark}, calls);
     }
 
     private static <T> T find(Class<T> type, ResourceNames names) {
@@ -53,8 +55,8 @@ public final class TransactionManagers {
                 .or(() -> JNDI_PREFIXES.stream()
                         .flatMap(prefix -> names.find(prefix + name).stream())
                         .findFirst())
-                .orElseThrow(() -> new DeploymentProblem(
-                        "This server offers no " + name + ". Transactions have been tested on Open Liberty and WildFly.")));
+                .orElseThrow(() -> new DeploymentProblem("This server offers no " + name
+                        + ". Transactions have been tested on Open Liberty and WildFly.")));
     }
 
     private static Object callStatic(Class<?> type, String method) {

@@ -79,13 +79,15 @@ public final class Transactions {
      */
     public void afterEnd(IntConsumer action) {
         try {
-            afterEnd.computeIfAbsent(manager().getTransaction(), unused -> new ArrayList<>()).add(action);
+            afterEnd.computeIfAbsent(manager().getTransaction(), unused -> new ArrayList<>())
+                    .add(action);
         } catch (SystemException e) {
             throw new IllegalStateException("The transaction manager failed", e);
         }
     }
 
-    public void commit() throws SystemException, RollbackException, HeuristicMixedException, HeuristicRollbackException {
+    public void commit()
+            throws SystemException, RollbackException, HeuristicMixedException, HeuristicRollbackException {
         Transaction ending = manager().getTransaction();
         int status = Status.STATUS_UNKNOWN;
         try {

@@ -41,14 +41,16 @@ public record DataSourceReference(boolean isUnit, String name) {
     /** Those on the fields and setters of a bean. */
     static Set<DataSourceReference> in(AnnotatedType<?> bean) {
         return Stream.<AnnotatedMember<?>>concat(bean.getFields().stream(), bean.getMethods().stream())
-                .flatMap(member -> member.getAnnotations().stream().flatMap(annotation -> of(annotation, member.getJavaMember()).stream()))
+                .flatMap(member -> member.getAnnotations().stream()
+                        .flatMap(annotation -> of(annotation, member.getJavaMember()).stream()))
                 .collect(Collectors.toSet());
     }
 
     private static Optional<DataSourceReference> of(Annotation annotation, Member member) {
         if (annotation instanceof Resource resource && takesDataSource(member)) {
             String name = nameIn(resource).orElse(ResourceNames.DEFAULT_DATA_SOURCE);
-            boolean isRelative = name.equals(resource.name()) && resource.lookup().isEmpty() && !name.startsWith("java:");
+            boolean isRelative =
+                    name.equals(resource.name()) && resource.lookup().isEmpty() && !name.startsWith("java:");
             return Optional.of(new DataSourceReference(false, isRelative ? "java:comp/env/" + name : name));
         }
         String type = annotation.annotationType().getName();

@@ -63,8 +63,10 @@ final class PendingReceipt implements Synchronization {
     }
 
     /** Goes on with the call, from inside the transaction. */
-    @Nullable Object around(InvocationContext invocation) throws Exception {
-        TransactionSynchronizationRegistry transaction = body.server().transactions().registry();
+    @Nullable
+    Object around(InvocationContext invocation) throws Exception {
+        TransactionSynchronizationRegistry transaction =
+                body.server().transactions().registry();
         try {
             prepareToAbort();
             Object value = proceed(invocation);
@@ -86,7 +88,10 @@ final class PendingReceipt implements Synchronization {
     @Override
     public void beforeCompletion() {
         try {
-            body.server().databases().receipts().write(body.database(), attempt, requireNonNull(receipt).get());
+            body.server()
+                    .databases()
+                    .receipts()
+                    .write(body.database(), attempt, requireNonNull(receipt).get());
         } catch (SQLException | RuntimeException e) {
             unwritten = e;
             throw new IllegalStateException("The call cannot be recorded, so its transaction rolls back", e);
@@ -126,7 +131,11 @@ final class PendingReceipt implements Synchronization {
                 toAbort.abort(Runnable::run);
             }
         } catch (SQLException e) {
-            LOG.log(Level.WARNING, e, () -> "A call of '" + body.tool().name() + "' was given up, and keeps its connection until it ends");
+            LOG.log(
+                    Level.WARNING,
+                    e,
+                    () -> "A call of '" + body.tool().name()
+                            + "' was given up, and keeps its connection until it ends");
         } catch (RuntimeException e) {
             LOG.log(Level.FINE, "Liberty fails in its own bookkeeping, once it has aborted the connection", e);
         }

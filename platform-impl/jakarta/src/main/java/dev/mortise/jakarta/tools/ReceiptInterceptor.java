@@ -16,7 +16,8 @@ public class ReceiptInterceptor implements Serializable {
     private static final long serialVersionUID = 1;
 
     @AroundInvoke
-    @Nullable Object writeReceipt(InvocationContext invocation) throws Exception {
+    @Nullable
+    Object writeReceipt(InvocationContext invocation) throws Exception {
         Optional<PendingReceipt> pending = PendingReceipt.takeFor(invocation);
         return pending.isPresent() ? pending.get().around(invocation) : invocation.proceed();
     }

@@ -1,10 +1,10 @@
 package dev.mortise.jakarta.tools;
 
-import dev.mortise.discovery.ToolMethod;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolResult;
 import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.catalog.ToolDefinition;
+import dev.mortise.discovery.ToolMethod;
 import dev.mortise.jakarta.data.Database;
 import dev.mortise.jakarta.data.ServerResources;
 import jakarta.json.JsonObject;

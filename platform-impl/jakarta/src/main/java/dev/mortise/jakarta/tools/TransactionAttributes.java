@@ -32,7 +32,8 @@ public final class TransactionAttributes {
                 .findFirst()
                 .or(() -> annotations.stream()
                         .map(Annotation::annotationType)
-                        .filter(type -> type.isAnnotationPresent(Stereotype.class) || type.isAnnotationPresent(InterceptorBinding.class))
+                        .filter(type -> type.isAnnotationPresent(Stereotype.class)
+                                || type.isAnnotationPresent(InterceptorBinding.class))
                         .filter(seen::add)
                         .flatMap(type -> among(List.of(type.getAnnotations()), seen).stream())
                         .findFirst());

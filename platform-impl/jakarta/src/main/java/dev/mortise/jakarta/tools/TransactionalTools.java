@@ -1,24 +1,24 @@
 package dev.mortise.jakarta.tools;
 
-import jakarta.enterprise.inject.spi.WithAnnotations;
-import jakarta.enterprise.inject.Stereotype;
-import jakarta.interceptor.InterceptorBinding;
-import dev.mortise.discovery.ToolMethod;
-import dev.mortise.discovery.ToolBodies;
 import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.ToolDefinition;
+import dev.mortise.discovery.ToolBodies;
+import dev.mortise.discovery.ToolMethod;
 import dev.mortise.discovery.ToolMethodFinder;
 import dev.mortise.jakarta.data.Database;
 import dev.mortise.jakarta.data.ServerResources;
 import dev.mortise.jakarta.server.DeploymentProblem;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Stereotype;
 import jakarta.enterprise.inject.spi.AnnotatedType;
 import jakarta.enterprise.inject.spi.BeforeBeanDiscovery;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessManagedBean;
+import jakarta.enterprise.inject.spi.WithAnnotations;
 import jakarta.interceptor.Interceptor;
+import jakarta.interceptor.InterceptorBinding;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
 import java.lang.reflect.Method;
@@ -52,10 +52,16 @@ public class TransactionalTools implements Extension {
     }
 
     /** Comes late, to see what other extensions have added. */
-    <T> void bind(@Observes @Priority(Interceptor.Priority.PLATFORM_AFTER) @WithAnnotations({Transactional.class, Stereotype.class, InterceptorBinding.class}) ProcessAnnotatedType<T> event) {
+    <T> void bind(
+            @Observes
+                    @Priority(Interceptor.Priority.PLATFORM_AFTER)
+                    @WithAnnotations({Transactional.class, Stereotype.class, InterceptorBinding.class})
+                    ProcessAnnotatedType<T> event) {
         AnnotatedType<T> type = event.getAnnotatedType();
         if (TransactionAttributes.among(type.getAnnotations()).isEmpty()
-                && type.getMethods().stream().allMatch(method -> TransactionAttributes.among(method.getAnnotations()).isEmpty())) {
+                && type.getMethods().stream()
+                        .allMatch(method -> TransactionAttributes.among(method.getAnnotations())
+                                .isEmpty())) {
             return;
         }
         Map<String, TxType> ofTools = new HashMap<>();
@@ -87,12 +93,14 @@ public class TransactionalTools implements Extension {
     }
 
     /** @param imported the databases of the modules whose beans this container can inject */
-    public ToolBodies bodies(ServerResources server, Settings settings, DataSourceReference.Resolver resolver, Set<Database> imported) {
+    public ToolBodies bodies(
+            ServerResources server, Settings settings, DataSourceReference.Resolver resolver, Set<Database> imported) {
         return (tool, plain) -> {
             try {
                 return runsInTransaction(tool)
                         ? databaseOf(tool, settings.under("mortise.tool." + tool.name()), resolver, imported)
-                                .<ToolDefinition.Body>map(database -> new ReceiptWritingBody(tool, plain, database, server))
+                                .<ToolDefinition.Body>map(
+                                        database -> new ReceiptWritingBody(tool, plain, database, server))
                                 .orElse(plain)
                         : plain;
             } catch (DeploymentProblem e) {
@@ -102,23 +110,28 @@ public class TransactionalTools implements Extension {
     }
 
     private boolean runsInTransaction(ToolMethod tool) {
-        TxType attribute = attributes.getOrDefault(tool.beanClass(), Map.of()).get(ToolMethodFinder.signature(tool.method()));
+        TxType attribute =
+                attributes.getOrDefault(tool.beanClass(), Map.of()).get(ToolMethodFinder.signature(tool.method()));
         if (attribute == TxType.MANDATORY) {
-            throw new IllegalArgumentException("a tool is called with no transaction, so MANDATORY would always fail; use REQUIRED");
+            throw new IllegalArgumentException(
+                    "a tool is called with no transaction, so MANDATORY would always fail; use REQUIRED");
         }
         if (begins(attribute) && Modifier.isStatic(tool.method().getModifiers())) {
             throw new IllegalArgumentException("@Transactional does nothing on a static method; remove 'static'");
         }
         if (tool.isProduced() && (begins(attribute) || tool.method().isAnnotationPresent(Transactional.class))) {
-            LOG.warning(() -> "The tool '" + tool.name() + "' belongs to an object that a producer makes, which the container does not"
-                    + " intercept. Give its class a scope instead, so that it runs in a transaction and takes effect exactly once.");
+            LOG.warning(
+                    () -> "The tool '" + tool.name()
+                            + "' belongs to an object that a producer makes, which the container does not"
+                            + " intercept. Give its class a scope instead, so that it runs in a transaction and takes effect exactly once.");
             return false;
         }
         return begins(attribute);
     }
 
     /** The one that the configuration names; or else the only one of the tool's bean, or of all beans. */
-    private Optional<Database> databaseOf(ToolMethod tool, Settings keys, DataSourceReference.Resolver resolver, Set<Database> imported) {
+    private Optional<Database> databaseOf(
+            ToolMethod tool, Settings keys, DataSourceReference.Resolver resolver, Set<Database> imported) {
         Optional<String> named = keys.get(DATA_SOURCE_KEY);
         if (named.isPresent()) {
             return named.filter(name -> !name.equalsIgnoreCase(NO_RECEIPTS))
@@ -138,7 +151,8 @@ public class TransactionalTools implements Extension {
         return candidates.stream().findFirst();
     }
 
-    private static Set<Database> resolve(Stream<DataSourceReference> references, DataSourceReference.Resolver resolver) {
+    private static Set<Database> resolve(
+            Stream<DataSourceReference> references, DataSourceReference.Resolver resolver) {
         return references
                 .distinct()
                 .flatMap(reference -> resolver.resolve(reference).stream())

@@ -11,9 +11,6 @@ import dev.mortise.api.Settings;
 import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolResult;
 import dev.mortise.core.catalog.Receipts;
-import dev.mortise.jakarta.data.Database;
-import dev.mortise.jakarta.data.Databases;
-import dev.mortise.jakarta.data.JdbcReceipts;
 import dev.mortise.jakarta.server.AbortScope;
 import dev.mortise.jakarta.server.Proxies;
 import dev.mortise.jakarta.server.ResourceNames;
@@ -34,8 +31,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
@@ -92,7 +89,8 @@ class JdbcReceiptsTest {
         private final String name = "receipts_" + UUID.randomUUID().toString().substring(0, 8);
 
         OnServer(String variable, String dropOptions) {
-            this.admin = requireNonNull(System.getenv(variable), "Set " + variable + " to the JDBC URL of a user who may create databases");
+            this.admin = requireNonNull(
+                    System.getenv(variable), "Set " + variable + " to the JDBC URL of a user who may create databases");
             this.dropOptions = dropOptions;
         }
 
@@ -146,7 +144,12 @@ class JdbcReceiptsTest {
 
         @BeforeEach
         void open() throws SQLException {
-            databases = new Databases(Settings.of(settings()), home, name -> Optional.empty(), transactions, Databases.Embedding.DEFAULT_NAME);
+            databases = new Databases(
+                    Settings.of(settings()),
+                    home,
+                    name -> Optional.empty(),
+                    transactions,
+                    Databases.Embedding.DEFAULT_NAME);
             database = databases.find(ResourceNames.DEFAULT_DATA_SOURCE);
             receipts = databases.receipts();
             receipts.prepare(database);
@@ -174,7 +177,8 @@ class JdbcReceiptsTest {
             assertThat(receipts.settle(id("a"))).isEqualTo(new Receipts.NotCommitted(1));
             assertThat(receipts.settle(id("a"))).isEqualTo(new Receipts.NotCommitted(2));
 
-            assertThat(List.of(commit(id("a"), 0, "first"), commit(id("a"), 1, "second"), commit(id("a"), 2, "third"))).containsExactly(false, false, true);
+            assertThat(List.of(commit(id("a"), 0, "first"), commit(id("a"), 1, "second"), commit(id("a"), 2, "third")))
+                    .containsExactly(false, false, true);
 
             assertThat(receipts.settle(id("a"))).isEqualTo(new Receipts.Committed("third"));
             assertThat(rowsOfWork()).isOne();
@@ -216,7 +220,8 @@ class JdbcReceiptsTest {
             for (int call = 0; call < 4; call++) {
                 var abort = new CompletableFuture<Runnable>();
                 var locked = new AtomicBoolean();
-                StepContext step = Proxies.of(StepContext.class, (method, arguments) -> abort.complete((Runnable) arguments[0]));
+                StepContext step =
+                        Proxies.of(StepContext.class, (method, arguments) -> abort.complete((Runnable) arguments[0]));
                 hanging.add(threads.submit(() -> AbortScope.during(step, () -> {
                     transactions.manager().begin();
                     execute("INSERT INTO work VALUES ('a')");
@@ -268,7 +273,9 @@ class JdbcReceiptsTest {
 
         private static Transactions narayana() {
             System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
-            System.setProperty("CoreEnvironmentBean.processImplementationClassName", "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
+            System.setProperty(
+                    "CoreEnvironmentBean.processImplementationClassName",
+                    "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
             System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", "target/transactions");
             return new Transactions(TransactionManagerImple::new, TransactionSynchronizationRegistryImple::new);
         }

@@ -1,8 +1,5 @@
 package dev.mortise.modules.loading;
 
-import java.io.UncheckedIOException;
-import java.net.MalformedURLException;
-import java.nio.file.StandardCopyOption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,9 +7,12 @@ import dev.mortise.modules.port.BundleFramework;
 import dev.mortise.modules.port.FrameworkOptions;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,7 +20,8 @@ import java.util.List;
 public record IsolatedFramework(IsolatedLoader loader, BundleFramework framework) implements AutoCloseable {
     public static IsolatedFramework start(Path folder, ClassLoader context) throws IOException {
         List<Path> libraries = unpack("libraries", folder);
-        var loader = new IsolatedLoader(urls(libraries), () -> urls(unpack("providers", folder)), IsolatedFramework.class.getClassLoader());
+        var loader = new IsolatedLoader(
+                urls(libraries), () -> urls(unpack("providers", folder)), IsolatedFramework.class.getClassLoader());
         try {
             return new IsolatedFramework(
                     loader,

@@ -1,13 +1,13 @@
 package dev.mortise.modules.loading;
 
 import dev.mortise.jakarta.server.Lazy;
-import java.util.Enumeration;
-import java.util.function.Supplier;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Enumeration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,11 @@ final class IsolatedLoader extends URLClassLoader {
             "META-INF/services/org.eclipse.microprofile.rest.client.");
 
     /** Defined here from the application's bytes, so that they link against this loader's CDI. */
-    private static final List<String> COPIED = List.of("dev.mortise.discovery.", "dev.mortise.jakarta.container.", "dev.mortise.jakarta.tools.", "dev.mortise.modules.isolated.");
+    private static final List<String> COPIED = List.of(
+            "dev.mortise.discovery.",
+            "dev.mortise.jakarta.container.",
+            "dev.mortise.jakarta.tools.",
+            "dev.mortise.modules.isolated.");
 
     static {
         registerAsParallelCapable();

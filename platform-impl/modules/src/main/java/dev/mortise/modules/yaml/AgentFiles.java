@@ -1,9 +1,9 @@
 package dev.mortise.modules.yaml;
 
-import java.nio.file.Path;
 import dev.mortise.modules.port.ModuleContainer;
 import dev.mortise.modules.port.ModuleIdentity;
 import dev.mortise.modules.port.UnusableModule;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Where agent files lie, and how they are named. */

@@ -30,9 +30,8 @@ final class LargeRefunds implements Hook {
         if (!call.name().equals("refund")) {
             return Verdict.proceed(call);
         }
-        Optional<String> order = call.text("order")
-                .flatMap(id -> shop.find(id, context.user()))
-                .map(CustomerOrder.Summary::id);
+        Optional<String> order =
+                call.text("order").flatMap(id -> shop.find(id, context.user())).map(CustomerOrder.Summary::id);
         // The tool refuses an order that is not the user's, so there is nothing to approve.
         boolean small = order.isEmpty()
                 || call.number("amount")

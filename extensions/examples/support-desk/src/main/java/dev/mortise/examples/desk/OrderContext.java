@@ -8,7 +8,6 @@ import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.StepContext;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
@@ -33,8 +32,7 @@ final class OrderContext implements RequestProcessor {
             return request;
         }
         Optional<CustomerOrder.Summary> order = context.state().get(ORDER).flatMap(id -> shop.find(id, context.user()));
-        var product =
-                supplyAsync(() -> order.map(found -> shop.products(found.product())), executor);
+        var product = supplyAsync(() -> order.map(found -> shop.products(found.product())), executor);
         var history = supplyAsync(() -> shop.history(context.user().id()), executor);
         return request.toBuilder()
                 .addInstruction(product.join()

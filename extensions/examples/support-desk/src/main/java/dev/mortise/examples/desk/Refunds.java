@@ -63,7 +63,8 @@ class Refunds {
         Map<String, BigDecimal> amounts = new HashMap<>();
         // The example's first release kept refunds in Storage, and a run that is pinned to it still does.
         storage.get(kind.name().toLowerCase(Locale.ROOT) + "/" + order)
-                .ifPresent(stored -> stored.asJsonObject().forEach((step, amount) -> amounts.put(step, ((JsonNumber) amount).bigDecimalValue())));
+                .ifPresent(stored -> stored.asJsonObject()
+                        .forEach((step, amount) -> amounts.put(step, ((JsonNumber) amount).bigDecimalValue())));
         // The lock makes MySQL read the latest rows, and not those of the transaction's start.
         entities.createQuery("select r from Refund r where r.orderId = :order and r.kind = :kind", Refund.class)
                 .setParameter("order", order)

@@ -47,7 +47,8 @@ class Shop {
 
     @Tool(name = "query_customer", value = "All that a customer has bought; for staff only (客户记录)", idempotent = true)
     List<CustomerOrder.Summary> history(@Param("The customer's name") String customer) {
-        return entities.createQuery("select o from CustomerOrder o where o.customer = :customer order by o.id", CustomerOrder.class)
+        return entities.createQuery(
+                        "select o from CustomerOrder o where o.customer = :customer order by o.id", CustomerOrder.class)
                 .setParameter("customer", customer)
                 .getResultStream()
                 .map(CustomerOrder::summary)
@@ -72,7 +73,8 @@ class Shop {
 
     /** An order of the user's own, or any for staff. */
     Optional<CustomerOrder.Summary> find(String order, User user) {
-        return Optional.ofNullable(entities.find(CustomerOrder.class, order.strip().toUpperCase(Locale.ROOT)))
+        return Optional.ofNullable(
+                        entities.find(CustomerOrder.class, order.strip().toUpperCase(Locale.ROOT)))
                 .map(CustomerOrder::summary)
                 .filter(found -> found.customer().equals(user.id()) || user.hasRole(SupportDesk.STAFF));
     }

@@ -113,8 +113,14 @@ class SupportDeskTest {
 
     @Test
     void refundsThatTheFirstReleaseStoredStillCount() {
-        server.get(Storage.class).put("paid/A-1002", Json.createObjectBuilder().add("an earlier step", 30).build());
-        server.model().calls("refund", Map.of("order", "A-1002", "amount", 10)).calls("refund", Map.of("order", "A-1002", "amount", 9)).says("Done.");
+        server.get(Storage.class)
+                .put(
+                        "paid/A-1002",
+                        Json.createObjectBuilder().add("an earlier step", 30).build());
+        server.model()
+                .calls("refund", Map.of("order", "A-1002", "amount", 10))
+                .calls("refund", Map.of("order", "A-1002", "amount", 9))
+                .says("Done.");
 
         server.settled(server.runs().as(User.of("admin")).start(RunRequest.of("support-desk", "Refund me.")));
 

@@ -23,7 +23,8 @@ public class Bookings {
 
     @Tool(value = "Counts the bookings", idempotent = true)
     public long bookings() {
-        return entities.createQuery("select count(b) from Booking b", Long.class).getSingleResult();
+        return entities.createQuery("select count(b) from Booking b", Long.class)
+                .getSingleResult();
     }
 
     @Tool(name = "cancel_all", value = "Cancels every booking")

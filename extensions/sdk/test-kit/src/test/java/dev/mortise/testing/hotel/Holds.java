@@ -8,12 +8,12 @@ import dev.mortise.api.Tool;
 import dev.mortise.api.ToolResult;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
-import org.eclipse.microprofile.faulttolerance.Retry;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
+import org.eclipse.microprofile.faulttolerance.Retry;
 
 /** A tool that is not idempotent, and that ends in each way that a transaction can. */
 @ApplicationScoped
@@ -40,7 +40,10 @@ public class Holds {
                 yield "Only a preview.";
             }
             case "unwritable" -> new Unwritable();
-            case "asks" -> context.answer(Question.of("name", String.class)).map(ToolResult::ok).orElseGet(() -> ToolResult.ask(Question.of("name", String.class), "For whom?"));
+            case "asks" ->
+                context.answer(Question.of("name", String.class))
+                        .map(ToolResult::ok)
+                        .orElseGet(() -> ToolResult.ask(Question.of("name", String.class), "For whom?"));
             default -> {
                 booking.room = 2;
                 yield booking;

@@ -19,8 +19,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +67,8 @@ class HotelTest {
             marked     | Only a preview.        | 0
             unwritable | hold                   | 0
             """)
-    void aCallThatHasCommittedIsNotRetriedAndOneThatCannotBeRecordedRollsBack(String ending, String told, long bookings) {
+    void aCallThatHasCommittedIsNotRetriedAndOneThatCannotBeRecordedRollsBack(
+            String ending, String told, long bookings) {
         assertThat(told("hold", Map.of("ending", ending))).contains(told);
         assertThat(server.get(Bookings.class).bookings()).isEqualTo(bookings);
     }
@@ -84,18 +85,27 @@ class HotelTest {
 
     @Test
     void theModelIsToldWhichConstraintAnArgumentOrAnEntityBreaks() {
-        assertThat(told("book", Map.of("guest", "Ann", "room", 21))).isEqualTo("The arguments are not valid: room is no room of this hotel.");
-        assertThat(told("book", Map.of("guest", "Ann-Charlotte", "room", 7))).isEqualTo("A value is not valid: guest size must be between 0 and 10.");
+        assertThat(told("book", Map.of("guest", "Ann", "room", 21)))
+                .isEqualTo("The arguments are not valid: room is no room of this hotel.");
+        assertThat(told("book", Map.of("guest", "Ann-Charlotte", "room", 7)))
+                .isEqualTo("A value is not valid: guest size must be between 0 and 10.");
         assertThat(server.get(Bookings.class).bookings()).isZero();
     }
 
     @Test
     void aToolWithRolesExistsOnlyForThoseWhoHaveOne() {
         told("book", ANN);
-        server.model().calls("cancel_all", Map.of()).says("No.").calls("cancel_all", Map.of()).says("Yes.");
+        server.model()
+                .calls("cancel_all", Map.of())
+                .says("No.")
+                .calls("cancel_all", Map.of())
+                .says("Yes.");
 
         server.settled(server.runs().as(User.of("ann")).start(RunRequest.of("reception", "Cancel all.")));
-        assertThat(server.model().requests().get(2).tools()).extracting(ToolSpec::name).contains("book").doesNotContain("cancel_all");
+        assertThat(server.model().requests().get(2).tools())
+                .extracting(ToolSpec::name)
+                .contains("book")
+                .doesNotContain("cancel_all");
         assertThat(server.get(Bookings.class).bookings()).isOne();
 
         server.settled(server.runs().as(User.of("bo", "manager")).start(RunRequest.of("reception", "Cancel all.")));
@@ -122,7 +132,8 @@ class HotelTest {
             }
         });
         rates.start();
-        server.setting("rates/mp-rest/url", "http://127.0.0.1:" + rates.getAddress().getPort());
+        server.setting(
+                "rates/mp-rest/url", "http://127.0.0.1:" + rates.getAddress().getPort());
         try {
             assertThat(server.get(Prices.class).rate(90)).isEqualTo(80);
             assertThatThrownBy(() -> server.get(Prices.class).rate(0)).isInstanceOf(ConstraintViolationException.class);

@@ -1,9 +1,8 @@
 package dev.mortise.jakarta.container.persistence;
 
-import dev.mortise.core.catalog.Boundary;
-import org.hibernate.type.format.jakartajson.JakartaJsonIntegration;
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.core.catalog.Boundary;
 import dev.mortise.jakarta.data.Database;
 import dev.mortise.jakarta.data.PersistenceXml;
 import dev.mortise.jakarta.data.ServerResources;
@@ -25,6 +24,7 @@ import org.hibernate.bytecode.spi.BytecodeProvider;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.jpa.boot.internal.EntityManagerFactoryBuilderImpl;
 import org.hibernate.jpa.boot.internal.ParsedPersistenceXmlDescriptor;
+import org.hibernate.type.format.jakartajson.JakartaJsonIntegration;
 import org.jspecify.annotations.Nullable;
 
 /** One persistence unit of one version of a module, with its own {@code EntityManagerFactory}. */
@@ -66,7 +66,8 @@ final class ManagedUnit {
     void start(BeanManager beans, Optional<Object> validatorFactory) {
         try {
             // Hibernate keeps one JSON-B instance for ever, which would hold on to the container that it was made in.
-            Boundary.withLoader(ManagedUnit.class.getClassLoader()).run(JakartaJsonIntegration::getJakartaJsonBFormatMapperOrNull);
+            Boundary.withLoader(ManagedUnit.class.getClassLoader())
+                    .run(JakartaJsonIntegration::getJakartaJsonBFormatMapperOrNull);
             var builder = new Builder(descriptor(), settings(beans, validatorFactory), loader);
             MetadataImplementor mapping = builder.metadata();
             // With no proxies, a to-one relation is loaded with its owner, and every entity can be written as JSON.
@@ -95,17 +96,21 @@ final class ManagedUnit {
     private ParsedPersistenceXmlDescriptor descriptor() {
         var descriptor = new ParsedPersistenceXmlDescriptor(root.descriptor());
         descriptor.setName(unit.name());
-        descriptor.setTransactionType(unit.isJta() ? PersistenceUnitTransactionType.JTA : PersistenceUnitTransactionType.RESOURCE_LOCAL);
+        descriptor.setTransactionType(
+                unit.isJta() ? PersistenceUnitTransactionType.JTA : PersistenceUnitTransactionType.RESOURCE_LOCAL);
         if (unit.isJta()) {
             descriptor.setJtaDataSource(database.transactional());
         } else {
             descriptor.setNonJtaDataSource(database.direct());
         }
         boolean onlyListed = unit.all("exclude-unlisted-classes").stream().anyMatch(value -> !value.equals("false"));
-        descriptor.addClasses(Stream.concat(unit.all("class").stream(), onlyListed ? Stream.empty() : root.managedClasses().stream())
-                .distinct()
-                .toList());
-        descriptor.addMappingFiles(Stream.concat(unit.all("mapping-file").stream(), Stream.of(PersistenceRoot.ORM_XML).filter(file -> root.hasOrmXml()))
+        descriptor.addClasses(
+                Stream.concat(unit.all("class").stream(), onlyListed ? Stream.empty() : root.managedClasses().stream())
+                        .distinct()
+                        .toList());
+        descriptor.addMappingFiles(Stream.concat(
+                        unit.all("mapping-file").stream(),
+                        Stream.of(PersistenceRoot.ORM_XML).filter(file -> root.hasOrmXml()))
                 .distinct()
                 .toList());
         unit.first("validation-mode").ifPresent(descriptor::setValidationMode);
@@ -119,11 +124,15 @@ final class ManagedUnit {
 
     private Map<String, Object> settings(BeanManager beans, Optional<Object> validatorFactory) {
         Map<String, Object> settings = new HashMap<>(Map.of(
-                "jakarta.persistence.bean.manager", beans,
-                "hibernate.transaction.jta.platform", new ServerJtaPlatform(transactions),
-                "hibernate.archive.scanner", new DisabledScanner(),
+                "jakarta.persistence.bean.manager",
+                beans,
+                "hibernate.transaction.jta.platform",
+                new ServerJtaPlatform(transactions),
+                "hibernate.archive.scanner",
+                new DisabledScanner(),
                 // Several versions of a module, and several nodes, write to the same tables.
-                "hibernate.cache.use_second_level_cache", "false"));
+                "hibernate.cache.use_second_level_cache",
+                "false"));
         validatorFactory.ifPresentOrElse(
                 factory -> settings.put("jakarta.persistence.validation.factory", factory),
                 () -> settings.put("jakarta.persistence.validation.mode", "none"));
@@ -138,7 +147,8 @@ final class ManagedUnit {
 
         @Override
         protected StandardServiceRegistryBuilder getStandardServiceRegistryBuilder(BootstrapServiceRegistry services) {
-            return super.getStandardServiceRegistryBuilder(services).addService(BytecodeProvider.class, new BytecodeProviderImpl());
+            return super.getStandardServiceRegistryBuilder(services)
+                    .addService(BytecodeProvider.class, new BytecodeProviderImpl());
         }
     }
 }

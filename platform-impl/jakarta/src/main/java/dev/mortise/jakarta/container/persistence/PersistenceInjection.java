@@ -25,7 +25,9 @@ record PersistenceInjection(PersistenceUnits units, Transactions transactions) i
             throw problem(point, "An extended context needs a stateful session bean. Remove its type.");
         }
         if (!unit.isJta()) {
-            throw problem(point, "Its unit is RESOURCE_LOCAL. Remove the unit's transaction-type, or inject a factory with @PersistenceUnit.");
+            throw problem(
+                    point,
+                    "Its unit is RESOURCE_LOCAL. Remove the unit's transaction-type, or inject a factory with @PersistenceUnit.");
         }
         EntityManager entities = TransactionScopedEntityManager.of(unit, asked, transactions);
         return () -> new SimpleResourceReference<>(entities);
@@ -33,7 +35,8 @@ record PersistenceInjection(PersistenceUnits units, Transactions transactions) i
 
     @Override
     public ResourceReferenceFactory<EntityManagerFactory> registerPersistenceUnitInjectionPoint(InjectionPoint point) {
-        ManagedUnit unit = unitFor(point, annotation(point, PersistenceUnit.class).unitName());
+        ManagedUnit unit =
+                unitFor(point, annotation(point, PersistenceUnit.class).unitName());
         return () -> new SimpleResourceReference<>(unit.factory());
     }
 
@@ -56,6 +59,7 @@ record PersistenceInjection(PersistenceUnits units, Transactions transactions) i
     }
 
     private static DeploymentProblem problem(InjectionPoint point, String text) {
-        return new DeploymentProblem(point.getMember().getDeclaringClass().getName() + "." + point.getMember().getName() + ": " + text);
+        return new DeploymentProblem(point.getMember().getDeclaringClass().getName() + "."
+                + point.getMember().getName() + ": " + text);
     }
 }

@@ -62,7 +62,8 @@ public final class PersistenceUnits {
         if (units.isEmpty()) {
             throw new DeploymentProblem("There is no persistence unit. Declare one in " + PersistenceXml.PATH + ".");
         }
-        ManagedUnit unit = name.isEmpty() && units.size() == 1 ? units.values().iterator().next() : units.get(name);
+        ManagedUnit unit =
+                name.isEmpty() && units.size() == 1 ? units.values().iterator().next() : units.get(name);
         if (unit == null) {
             throw new DeploymentProblem("Its unitName is '" + name + "', and must be one of " + units.keySet() + ".");
         }

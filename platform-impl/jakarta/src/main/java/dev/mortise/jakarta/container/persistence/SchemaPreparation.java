@@ -30,28 +30,30 @@ import org.hibernate.tool.schema.spi.SchemaFilterProvider;
 import org.hibernate.tool.schema.spi.SchemaManagementToolCoordinator;
 
 /** Generates the schema that a unit asks for, and then refuses the unit if a table, a column or a sequence that it maps is missing. */
-record SchemaPreparation(PersistenceXml.Unit unit, Database database, MetadataImplementor mapping, SessionFactoryImplementor factory) {
+record SchemaPreparation(
+        PersistenceXml.Unit unit, Database database, MetadataImplementor mapping, SessionFactoryImplementor factory) {
     static final String ACTION = "jakarta.persistence.schema-generation.database.action";
 
     private static final Logger LOG = Logger.getLogger(SchemaPreparation.class.getName());
     private static final String OWN_ACTION = "hibernate.hbm2ddl.auto";
     private static final String FILTER = "hibernate.hbm2ddl.schema_filter_provider";
     private static final String HALT_ON_ERROR = "hibernate.hbm2ddl.halt_on_error";
-    private static final Set<String> SCRIPTS =
-            Set.of("jakarta.persistence.schema-generation.create-script-source", "jakarta.persistence.sql-load-script-source");
+    private static final Set<String> SCRIPTS = Set.of(
+            "jakarta.persistence.schema-generation.create-script-source", "jakarta.persistence.sql-load-script-source");
 
     static boolean isAction(String key) {
         return key.equals(ACTION) || key.equals(OWN_ACTION);
     }
 
     void run() {
-        String advice = " Add a script to " + Migrations.FOLDER + ", or set " + ACTION + " to create for tables, or to update for columns too.";
+        String advice = " Add a script to " + Migrations.FOLDER + ", or set " + ACTION
+                + " to create for tables, or to update for columns too.";
         try {
             generate();
             List<String> missing = missing();
             if (!missing.isEmpty()) {
-                throw new DeploymentProblem("The persistence unit '" + unit.name() + "' maps " + String.join(", ", missing) + ", which "
-                        + database + " lacks." + advice);
+                throw new DeploymentProblem("The persistence unit '" + unit.name() + "' maps "
+                        + String.join(", ", missing) + ", which " + database + " lacks." + advice);
             }
             process(Map.of(OWN_ACTION, "validate", FILTER, new SequencesAnd(Set.of())));
         } catch (SQLException | PersistenceException | IllegalArgumentException e) {
@@ -66,8 +68,10 @@ record SchemaPreparation(PersistenceXml.Unit unit, Database database, MetadataIm
             Map<String, Object> asked = new HashMap<>(unit.properties());
             asked.keySet().removeIf(key -> !isAction(key));
             asked.put("hibernate.schema_update.unique_constraint_strategy", "RECREATE_QUIETLY");
-            if (action.contains("drop") || unit.properties().getOrDefault(OWN_ACTION, "").matches("create|create-drop|drop")) {
-                LOG.warning(() -> "The persistence unit '" + unit.name() + "' drops its tables each time it starts, as it asks to.");
+            if (action.contains("drop")
+                    || unit.properties().getOrDefault(OWN_ACTION, "").matches("create|create-drop|drop")) {
+                LOG.warning(() -> "The persistence unit '" + unit.name()
+                        + "' drops its tables each time it starts, as it asks to.");
             }
             process(asked);
             return;
@@ -77,8 +81,15 @@ record SchemaPreparation(PersistenceXml.Unit unit, Database database, MetadataIm
             tables().filter(table -> !canSelect(connection, "1", table)).forEach(absent::add);
         }
         if (Collections.disjoint(SCRIPTS, unit.properties().keySet())) {
-            process(Map.of(OWN_ACTION, "update", FILTER, new SequencesAnd(absent), HALT_ON_ERROR, "true",
-                    "hibernate.schema_update.unique_constraint_strategy", "RECREATE_QUIETLY"));
+            process(Map.of(
+                    OWN_ACTION,
+                    "update",
+                    FILTER,
+                    new SequencesAnd(absent),
+                    HALT_ON_ERROR,
+                    "true",
+                    "hibernate.schema_update.unique_constraint_strategy",
+                    "RECREATE_QUIETLY"));
         } else if (!absent.isEmpty()) {
             process(Map.of(ACTION, "create"));
         }
@@ -88,7 +99,8 @@ record SchemaPreparation(PersistenceXml.Unit unit, Database database, MetadataIm
         List<String> missing = new ArrayList<>();
         try (Connection connection = database.direct().getConnection()) {
             for (Table table : tables().toList()) {
-                List<String> columns = table.getColumns().stream().map(this::quoted).toList();
+                List<String> columns =
+                        table.getColumns().stream().map(this::quoted).toList();
                 if (canSelect(connection, String.join(", ", columns), table)) {
                     continue;
                 }

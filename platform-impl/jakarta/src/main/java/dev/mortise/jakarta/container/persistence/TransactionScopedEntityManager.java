@@ -18,7 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entity manager that a bean injects. Each transaction has a persistence context behind it; outside one, each call has. */
-record TransactionScopedEntityManager(ManagedUnit unit, SynchronizationType synchronization, Map<String, String> properties, Transactions transactions)
+record TransactionScopedEntityManager(
+        ManagedUnit unit,
+        SynchronizationType synchronization,
+        Map<String, String> properties,
+        Transactions transactions)
         implements Proxies.Handler {
     private static final Set<String> NEED_TRANSACTION =
             Set.of("persist", "merge", "remove", "refresh", "flush", "lock", "getLockMode", "joinTransaction");
@@ -28,7 +32,9 @@ record TransactionScopedEntityManager(ManagedUnit unit, SynchronizationType sync
     static EntityManager of(ManagedUnit unit, PersistenceContext asked, Transactions transactions) {
         Map<String, String> properties = new HashMap<>();
         Stream.of(asked.properties()).forEach(property -> properties.put(property.name(), property.value()));
-        return Proxies.of(EntityManager.class, new TransactionScopedEntityManager(unit, asked.synchronization(), properties, transactions));
+        return Proxies.of(
+                EntityManager.class,
+                new TransactionScopedEntityManager(unit, asked.synchronization(), properties, transactions));
     }
 
     @Override
@@ -45,7 +51,8 @@ record TransactionScopedEntityManager(ManagedUnit unit, SynchronizationType sync
         }
         EntityManager entities = unit.factory().createEntityManager(SynchronizationType.UNSYNCHRONIZED, properties);
         if (Query.class.isAssignableFrom(method.getReturnType())) {
-            return detaching(method.getReturnType(), requireNonNull(Proxies.forward(method, entities, arguments)), entities);
+            return detaching(
+                    method.getReturnType(), requireNonNull(Proxies.forward(method, entities, arguments)), entities);
         }
         if (name.equals("unwrap") || name.equals("getDelegate")) {
             return Proxies.forward(method, entities, arguments);
@@ -57,7 +64,8 @@ record TransactionScopedEntityManager(ManagedUnit unit, SynchronizationType sync
 
     private EntityManager ofTransaction() {
         if (transactions.registry().getResource(unit) instanceof PersistenceContextOfTransaction current) {
-            if (current.synchronization() == SynchronizationType.UNSYNCHRONIZED && synchronization != current.synchronization()) {
+            if (current.synchronization() == SynchronizationType.UNSYNCHRONIZED
+                    && synchronization != current.synchronization()) {
                 throw new IllegalStateException("This transaction has an unsynchronized persistence context already.");
             }
             return current.entities();
@@ -75,7 +83,9 @@ record TransactionScopedEntityManager(ManagedUnit unit, SynchronizationType sync
                 Object result = method.getName().equals("getResultStream")
                         ? ((List<?>) ((Query) query).getResultList()).stream()
                         : Proxies.forward(method, query, arguments);
-                return query.equals(result) && Query.class.isAssignableFrom(method.getReturnType()) ? detaching(type, query, entities) : result;
+                return query.equals(result) && Query.class.isAssignableFrom(method.getReturnType())
+                        ? detaching(type, query, entities)
+                        : result;
             } finally {
                 if (method.getName().contains("Result") && method.getName().startsWith("get")) {
                     entities.clear();

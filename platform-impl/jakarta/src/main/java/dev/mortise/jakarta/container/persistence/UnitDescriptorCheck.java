@@ -11,8 +11,16 @@ final class UnitDescriptorCheck {
     private static final String HIBERNATE = "org.hibernate.jpa.HibernatePersistenceProvider";
 
     private static final Set<String> ELEMENTS = Set.of(
-            "class", "description", "exclude-unlisted-classes", "jta-data-source", "mapping-file", "non-jta-data-source",
-            "properties", "provider", "shared-cache-mode", "validation-mode");
+            "class",
+            "description",
+            "exclude-unlisted-classes",
+            "jta-data-source",
+            "mapping-file",
+            "non-jta-data-source",
+            "properties",
+            "provider",
+            "shared-cache-mode",
+            "validation-mode");
 
     private static final Set<String> CONNECTION_KEYS =
             Set.of("jakarta.persistence.jdbc.url", "hibernate.connection.url", "hibernate.connection.datasource");
@@ -34,14 +42,22 @@ final class UnitDescriptorCheck {
         }
         Optional<String> provider = unit.first("provider").filter(name -> !name.equals(HIBERNATE));
         if (provider.isPresent()) {
-            throw problem(unit, "asks for the provider " + provider.get() + ", and modules run on Hibernate ORM. Remove <provider>.");
+            throw problem(
+                    unit,
+                    "asks for the provider " + provider.get()
+                            + ", and modules run on Hibernate ORM. Remove <provider>.");
         }
         for (String key : unit.properties().keySet()) {
             if (CONNECTION_KEYS.contains(key)) {
-                throw problem(unit, "sets " + key + ". Remove that, set mortise.datasource.NAME.url in mortise.properties,"
-                        + " and put NAME into <jta-data-source>.");
+                throw problem(
+                        unit,
+                        "sets " + key + ". Remove that, set mortise.datasource.NAME.url in mortise.properties,"
+                                + " and put NAME into <jta-data-source>.");
             } else if (key.equals("eclipselink.ddl-generation")) {
-                throw problem(unit, "sets " + key + ", and modules run on Hibernate ORM. Set " + SchemaPreparation.ACTION + " instead.");
+                throw problem(
+                        unit,
+                        "sets " + key + ", and modules run on Hibernate ORM. Set " + SchemaPreparation.ACTION
+                                + " instead.");
             }
         }
     }

@@ -64,7 +64,8 @@ final class HttpEngine implements ClientHttpEngine {
             }
             return new BufferedResponse(call.getClientConfiguration(), response);
         } catch (IOException e) {
-            span.setStatus(StatusCode.ERROR).setAttribute("error.type", e.getClass().getName());
+            span.setStatus(StatusCode.ERROR)
+                    .setAttribute("error.type", e.getClass().getName());
             throw new ProcessingException("The request to " + call.getUri().getHost() + " failed: " + e, e);
         } finally {
             span.end();
@@ -93,7 +94,8 @@ final class HttpEngine implements ClientHttpEngine {
                 .setSpanKind(SpanKind.CLIENT)
                 .setAttribute("http.request.method", call.getMethod())
                 .setAttribute("server.address", requireNonNullElse(uri.getHost(), ""))
-                .setAttribute("server.port", uri.getPort() >= 0 ? uri.getPort() : "https".equals(uri.getScheme()) ? 443 : 80)
+                .setAttribute(
+                        "server.port", uri.getPort() >= 0 ? uri.getPort() : "https".equals(uri.getScheme()) ? 443 : 80)
                 .startSpan();
     }
 
@@ -111,7 +113,11 @@ final class HttpEngine implements ClientHttpEngine {
                 values.forEach(value -> request.header(name, value));
             }
         });
-        W3CTraceContextPropagator.getInstance().inject(Context.current().with(span), request, (carrier, name, value) -> request.setHeader(name, value));
+        W3CTraceContextPropagator.getInstance()
+                .inject(
+                        Context.current().with(span),
+                        request,
+                        (carrier, name, value) -> request.setHeader(name, value));
         return request.build();
     }
 
@@ -123,7 +129,8 @@ final class HttpEngine implements ClientHttpEngine {
         if (!scope.add(abort)) {
             throw new InterruptedIOException("The tool call was given up");
         }
-        CompletableFuture<HttpResponse<byte[]>> exchange = open().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+        CompletableFuture<HttpResponse<byte[]>> exchange =
+                open().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
         try {
             CompletableFuture<HttpResponse<byte[]>> first = answer.applyToEither(exchange, Function.identity());
             return readMillis > 0 ? first.get(readMillis, TimeUnit.MILLISECONDS) : first.get();

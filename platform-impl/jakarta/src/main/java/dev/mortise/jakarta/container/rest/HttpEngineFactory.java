@@ -27,17 +27,25 @@ public final class HttpEngineFactory implements ClientHttpEngineFactory {
     /** A JDK client has a thread, and cannot be closed before Java 21. So all who can share one do. */
     private static final Map<Options, HttpClient> SHARED = new ConcurrentHashMap<>();
 
-    private record Options(long connectMillis, boolean followsRedirects, @Nullable String proxyHost, int proxyPort) {}
+    private record Options(
+            long connectMillis,
+            boolean followsRedirects,
+            @Nullable String proxyHost,
+            int proxyPort) {}
 
     @Override
     public ClientHttpEngine httpClientEngine(ClientBuilderConfiguration asked) {
         var options = new Options(
-                asked.connectionTimeout(TimeUnit.MILLISECONDS), asked.isFollowRedirects(), asked.defaultProxyHostname(), asked.defaultProxyPort());
+                asked.connectionTimeout(TimeUnit.MILLISECONDS),
+                asked.isFollowRedirects(),
+                asked.defaultProxyHostname(),
+                asked.defaultProxyPort());
         SSLContext tls = asked.sslContext();
         return new HttpEngine(
                 tls == null ? SHARED.computeIfAbsent(options, key -> build(key, null)) : build(options, tls),
                 asked.readTimeout(TimeUnit.MILLISECONDS),
-                ModuleBeans.find(Tracer.class).orElseGet(() -> TracerProvider.noop().get("")));
+                ModuleBeans.find(Tracer.class)
+                        .orElseGet(() -> TracerProvider.noop().get("")));
     }
 
     @Override
@@ -54,7 +62,8 @@ public final class HttpEngineFactory implements ClientHttpEngineFactory {
             builder.connectTimeout(Duration.ofMillis(options.connectMillis()));
         }
         if (options.proxyHost() != null) {
-            builder.proxy(ProxySelector.of(InetSocketAddress.createUnresolved(options.proxyHost(), options.proxyPort())));
+            builder.proxy(
+                    ProxySelector.of(InetSocketAddress.createUnresolved(options.proxyHost(), options.proxyPort())));
         }
         if (tls != null) {
             builder.sslContext(tls);

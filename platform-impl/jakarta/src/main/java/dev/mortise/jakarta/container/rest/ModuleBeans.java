@@ -11,7 +11,9 @@ final class ModuleBeans {
     /** Empty on a thread that is in no module. */
     static <T> Optional<T> find(Class<T> type) {
         try {
-            return Optional.of(CDI.current().select(type)).filter(Instance::isResolvable).map(Instance::get);
+            return Optional.of(CDI.current().select(type))
+                    .filter(Instance::isResolvable)
+                    .map(Instance::get);
         } catch (IllegalStateException e) {
             return Optional.empty();
         }

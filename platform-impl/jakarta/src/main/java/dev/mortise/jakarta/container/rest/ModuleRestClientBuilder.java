@@ -36,7 +36,8 @@ final class ModuleRestClientBuilder extends RestClientBuilderImpl {
 
     @Override
     public RestClientBuilder hostnameVerifier(HostnameVerifier verifier) {
-        throw new DeploymentProblem("A Rest Client cannot have a host name verifier. Give the service a certificate for its name.");
+        throw new DeploymentProblem(
+                "A Rest Client cannot have a host name verifier. Give the service a certificate for its name.");
     }
 
     @Override

@@ -30,10 +30,16 @@ public final class RestClients {
      *
      * @param loader the context class loader of a module, whose parent defines its classes
      */
+    @SuppressWarnings("LockOnNonEnclosingClassLiteral") // That is the lock under which RESTEasy uses the map.
     public static void forget(ClassLoader loader) {
-        Predicate<Class<?>> isOwn = type -> type.getClassLoader() == loader.getParent() && type.getClassLoader() != RestClients.class.getClassLoader();
-        staticMap(ClientHeaderProviders.class, "providersForMethod").keySet().removeIf(key -> isOwn.test(((Method) key).getDeclaringClass()));
-        staticMap(ClientHeaderProviders.class, "headerFactoriesForClass").keySet().removeIf(key -> isOwn.test((Class<?>) key));
+        Predicate<Class<?>> isOwn = type -> type.getClassLoader() == loader.getParent()
+                && type.getClassLoader() != RestClients.class.getClassLoader();
+        staticMap(ClientHeaderProviders.class, "providersForMethod")
+                .keySet()
+                .removeIf(key -> isOwn.test(((Method) key).getDeclaringClass()));
+        staticMap(ClientHeaderProviders.class, "headerFactoriesForClass")
+                .keySet()
+                .removeIf(key -> isOwn.test((Class<?>) key));
         synchronized (RegisterBuiltin.class) {
             staticMap(RegisterBuiltin.class, "configuredClientFactories").remove(loader);
         }

@@ -14,9 +14,11 @@ public final class SpanExtension implements Extension {
         discovery.addAnnotatedType(SpanInterceptor.class, SpanInterceptor.class.getName());
     }
 
-    <T> void bind(@Observes @WithAnnotations({WithSpan.class, AddingSpanAttributes.class}) ProcessAnnotatedType<T> event) {
+    <T> void bind(
+            @Observes @WithAnnotations({WithSpan.class, AddingSpanAttributes.class}) ProcessAnnotatedType<T> event) {
         event.configureAnnotatedType()
-                .filterMethods(method -> method.isAnnotationPresent(WithSpan.class) || method.isAnnotationPresent(AddingSpanAttributes.class))
+                .filterMethods(method -> method.isAnnotationPresent(WithSpan.class)
+                        || method.isAnnotationPresent(AddingSpanAttributes.class))
                 .forEach(method -> method.add(new Traced.Literal()));
     }
 }

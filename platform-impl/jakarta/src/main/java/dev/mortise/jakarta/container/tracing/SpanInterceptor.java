@@ -34,7 +34,8 @@ class SpanInterceptor implements Serializable {
     }
 
     @AroundInvoke
-    @Nullable Object trace(InvocationContext call) throws Exception {
+    @Nullable
+    Object trace(InvocationContext call) throws Exception {
         WithSpan asked = call.getMethod().getAnnotation(WithSpan.class);
         if (asked == null) {
             addArguments(call, Span.current());
@@ -59,7 +60,8 @@ class SpanInterceptor implements Serializable {
 
     private Span start(Method method, WithSpan asked) {
         Class<?> declaring = method.getDeclaringClass();
-        return tracer.spanBuilder(asked.value().isEmpty() ? declaring.getSimpleName() + "." + method.getName() : asked.value())
+        return tracer.spanBuilder(
+                        asked.value().isEmpty() ? declaring.getSimpleName() + "." + method.getName() : asked.value())
                 .setSpanKind(asked.kind())
                 .setParent(asked.inheritContext() ? Context.current() : Context.root())
                 .setAttribute("code.namespace", declaring.getName())
@@ -92,7 +94,8 @@ class SpanInterceptor implements Serializable {
 
     private static void end(Span span, @Nullable Throwable failure) {
         if (failure != null) {
-            span.setStatus(StatusCode.ERROR).setAttribute("error.type", failure.getClass().getName());
+            span.setStatus(StatusCode.ERROR)
+                    .setAttribute("error.type", failure.getClass().getName());
         }
         span.end();
     }

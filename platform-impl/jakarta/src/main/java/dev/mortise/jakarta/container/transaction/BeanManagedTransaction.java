@@ -30,7 +30,8 @@ public record BeanManagedTransaction(Transactions transactions) implements UserT
     }
 
     @Override
-    public void commit() throws RollbackException, HeuristicMixedException, HeuristicRollbackException, SystemException {
+    public void commit()
+            throws RollbackException, HeuristicMixedException, HeuristicRollbackException, SystemException {
         allowed().commit();
     }
 

@@ -19,14 +19,18 @@ public final class TransactionExtension implements Extension {
 
     void addInterceptor(@Observes BeforeBeanDiscovery discovery) {
         // One interceptor serves all six types of transaction.
-        discovery.configureInterceptorBinding(Transactional.class).methods().forEach(member -> member.add(Nonbinding.Literal.INSTANCE));
+        discovery
+                .configureInterceptorBinding(Transactional.class)
+                .methods()
+                .forEach(member -> member.add(Nonbinding.Literal.INSTANCE));
         discovery.addAnnotatedType(TransactionalInterceptor.class, TransactionalInterceptor.class.getName());
     }
 
     void addBeans(@Observes AfterBeanDiscovery discovery) {
         discovery.addContext(new TransactionScope(transactions));
         discovery.addBean().id("server:transactions").types(Transactions.class).createWith(creation -> transactions);
-        discovery.addBean()
+        discovery
+                .addBean()
                 .id("server:transaction-registry")
                 .types(TransactionSynchronizationRegistry.class, Object.class)
                 .createWith(creation -> transactions.registry());

@@ -39,8 +39,10 @@ class TransactionalInterceptor implements Serializable {
     }
 
     @AroundInvoke
-    @Nullable Object demarcate(InvocationContext call) throws Exception {
-        Transactional rules = TransactionAttributes.among(((WeldInvocationContext) call).getInterceptorBindings()).orElseThrow();
+    @Nullable
+    Object demarcate(InvocationContext call) throws Exception {
+        Transactional rules = TransactionAttributes.among(((WeldInvocationContext) call).getInterceptorBindings())
+                .orElseThrow();
         boolean allowsUserTransaction = rules.value() == TxType.NOT_SUPPORTED || rules.value() == TxType.NEVER;
         return BeanManagedTransaction.allowing(allowsUserTransaction, () -> demarcate(call, rules));
     }
@@ -103,6 +105,7 @@ class TransactionalInterceptor implements Serializable {
         Predicate<Class<?>> matches = type -> type.isInstance(thrown);
         return thrown instanceof Error
                 || (Stream.<Class<?>>of(rules.dontRollbackOn()).noneMatch(matches)
-                        && (thrown instanceof RuntimeException || Stream.<Class<?>>of(rules.rollbackOn()).anyMatch(matches)));
+                        && (thrown instanceof RuntimeException
+                                || Stream.<Class<?>>of(rules.rollbackOn()).anyMatch(matches)));
     }
 }

@@ -22,8 +22,13 @@ final class Constraints {
 
     /** The built-in constraints on a tool's parameters are checked through its schema, before it is called. */
     static boolean anyBeyondTheSchemaOf(Method tool) {
-        return Stream.concat(Stream.of(tool.getAnnotations()).map(Annotation::annotationType), annotationsOn(tool)
-                        .filter(type -> !type.getPackageName().equals(BUILT_IN) || BEYOND_SCHEMAS.matcher(type.getSimpleName()).matches()))
+        return Stream.concat(
+                        Stream.of(tool.getAnnotations()).map(Annotation::annotationType),
+                        annotationsOn(tool)
+                                .filter(type -> !type.getPackageName().equals(BUILT_IN)
+                                        || BEYOND_SCHEMAS
+                                                .matcher(type.getSimpleName())
+                                                .matches()))
                 .anyMatch(Constraints::asksForValidation);
     }
 
@@ -39,7 +44,8 @@ final class Constraints {
     private static Stream<Annotation> onTypeArguments(java.lang.reflect.AnnotatedType type) {
         return type instanceof AnnotatedParameterizedType generic
                 ? Stream.of(generic.getAnnotatedActualTypeArguments())
-                        .flatMap(argument -> Stream.concat(Stream.of(argument.getAnnotations()), onTypeArguments(argument)))
+                        .flatMap(argument ->
+                                Stream.concat(Stream.of(argument.getAnnotations()), onTypeArguments(argument)))
                 : Stream.empty();
     }
 

@@ -24,7 +24,8 @@ public record ValidatedTools(Validators validators) implements ToolBodies {
 
     @Override
     public ToolDefinition.Body wrap(ToolMethod tool, ToolDefinition.Body body) {
-        boolean checks = Constraints.anyBeyondTheSchemaOf(tool.method()) && !Modifier.isStatic(tool.method().getModifiers());
+        boolean checks = Constraints.anyBeyondTheSchemaOf(tool.method())
+                && !Modifier.isStatic(tool.method().getModifiers());
         if (checks) {
             requireSound(tool);
         }
@@ -48,7 +49,8 @@ public record ValidatedTools(Validators validators) implements ToolBodies {
         Set<ConstraintViolation<Object>> violations =
                 validators.validator().forExecutables().validateParameters(tool.instance(), tool.method(), values);
         if (!violations.isEmpty()) {
-            throw Failure.permanent(Failure.INVALID_ARGUMENTS, "The arguments are not valid: " + describe(violations, tool));
+            throw Failure.permanent(
+                    Failure.INVALID_ARGUMENTS, "The arguments are not valid: " + describe(violations, tool));
         }
     }
 
@@ -62,7 +64,9 @@ public record ValidatedTools(Validators validators) implements ToolBodies {
                 .filter(ConstraintViolationException.class::isInstance)
                 .flatMap(cause -> Stream.ofNullable(((ConstraintViolationException) cause).getConstraintViolations()))
                 .findFirst()
-                .<RuntimeException>map(violations -> Failure.permanent(Failure.INVALID, "A value is not valid: " + describe(violations, tool)).causedBy(thrown))
+                .<RuntimeException>map(violations -> Failure.permanent(
+                                Failure.INVALID, "A value is not valid: " + describe(violations, tool))
+                        .causedBy(thrown))
                 .orElse(thrown);
     }
 
@@ -78,7 +82,8 @@ public record ValidatedTools(Validators validators) implements ToolBodies {
         var path = new StringJoiner(".");
         for (Path.Node node : violation.getPropertyPath()) {
             if (node.getKind() == ElementKind.PARAMETER && tool.instance().equals(violation.getRootBean())) {
-                Parameter parameter = tool.method().getParameters()[node.as(Path.ParameterNode.class).getParameterIndex()];
+                Parameter parameter = tool.method()
+                        .getParameters()[node.as(Path.ParameterNode.class).getParameterIndex()];
                 Param named = parameter.getAnnotation(Param.class);
                 path.add(named == null || named.name().isEmpty() ? parameter.getName() : named.name());
             } else if (node.getKind() == ElementKind.PROPERTY || node.getKind() == ElementKind.PARAMETER) {

@@ -1,8 +1,5 @@
 package dev.mortise.jakarta.container.validation;
 
-import jakarta.enterprise.inject.spi.WithAnnotations;
-import jakarta.validation.Constraint;
-import jakarta.validation.Valid;
 import dev.mortise.discovery.ToolMethodFinder;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
@@ -13,6 +10,9 @@ import jakarta.enterprise.inject.spi.BeforeShutdown;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.enterprise.inject.spi.ProcessAnnotatedType;
 import jakarta.enterprise.inject.spi.ProcessBean;
+import jakarta.enterprise.inject.spi.WithAnnotations;
+import jakarta.validation.Constraint;
+import jakarta.validation.Valid;
 import jakarta.validation.Validator;
 import jakarta.validation.ValidatorFactory;
 import java.lang.reflect.Method;
@@ -70,10 +70,18 @@ public final class ValidationExtension implements Extension {
     void addBeans(@Observes AfterBeanDiscovery discovery) {
         discovery.addBean().id("server:validators").types(Validators.class).createWith(creation -> validators);
         if (!own.contains(Validator.class)) {
-            discovery.addBean().id("server:validator").types(Validator.class, Object.class).createWith(creation -> validators.validator());
+            discovery
+                    .addBean()
+                    .id("server:validator")
+                    .types(Validator.class, Object.class)
+                    .createWith(creation -> validators.validator());
         }
         if (!own.contains(ValidatorFactory.class)) {
-            discovery.addBean().id("server:validator-factory").types(ValidatorFactory.class, Object.class).createWith(creation -> validators.factory());
+            discovery
+                    .addBean()
+                    .id("server:validator-factory")
+                    .types(ValidatorFactory.class, Object.class)
+                    .createWith(creation -> validators.factory());
         }
     }
 

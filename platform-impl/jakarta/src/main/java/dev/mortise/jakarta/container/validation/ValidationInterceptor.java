@@ -28,7 +28,8 @@ class ValidationInterceptor implements Serializable {
     }
 
     @AroundInvoke
-    @Nullable Object validate(InvocationContext call) throws Exception {
+    @Nullable
+    Object validate(InvocationContext call) throws Exception {
         ExecutableValidator validator = validators.validator().forExecutables();
         requireNone(validator.validateParameters(call.getTarget(), call.getMethod(), call.getParameters()));
         Object result = call.proceed();

@@ -46,7 +46,8 @@ public final class Validators {
     private ValidatorFactory build() {
         try {
             return Boundary.withLoader(loader).enter(() -> {
-                jakarta.validation.Configuration<?> configuration = Validation.byDefaultProvider().configure();
+                jakarta.validation.Configuration<?> configuration =
+                        Validation.byDefaultProvider().configure();
                 return configuration
                         .constraintValidatorFactory(new Injecting(configuration.getDefaultConstraintValidatorFactory()))
                         .buildValidatorFactory();
@@ -69,8 +70,11 @@ public final class Validators {
             if (type.getName().startsWith("org.hibernate.")) {
                 return plain.getInstance(type);
             }
-            Unmanaged.UnmanagedInstance<T> instance =
-                    new Unmanaged<>(requireNonNull(beans), type).newInstance().produce().inject().postConstruct();
+            Unmanaged.UnmanagedInstance<T> instance = new Unmanaged<>(requireNonNull(beans), type)
+                    .newInstance()
+                    .produce()
+                    .inject()
+                    .postConstruct();
             disposals.add(() -> instance.preDestroy().dispose());
             return instance.get();
         }

@@ -1,6 +1,5 @@
 package dev.mortise.modules.isolated.cdi;
 
-import org.jspecify.annotations.Nullable;
 import dev.mortise.modules.isolated.classes.ProvidedPackages;
 import jakarta.enterprise.inject.spi.CDI;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.weld.environment.se.WeldContainer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The context class loader inside a module: the bundle's, plus the implementations of the APIs that the server

@@ -1,8 +1,5 @@
 package dev.mortise.modules.isolated.cdi;
 
-import dev.mortise.jakarta.container.JakartaServices;
-import dev.mortise.jakarta.server.DeploymentProblem;
-import dev.mortise.modules.isolated.classes.JakartaUsage;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.RunEvent;
@@ -13,8 +10,11 @@ import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.discovery.Definitions;
 import dev.mortise.discovery.Discovery;
+import dev.mortise.jakarta.container.JakartaServices;
+import dev.mortise.jakarta.server.DeploymentProblem;
 import dev.mortise.modules.isolated.classes.BeanClassScan;
 import dev.mortise.modules.isolated.classes.FailureMessages;
+import dev.mortise.modules.isolated.classes.JakartaUsage;
 import dev.mortise.modules.port.FrameworkOptions;
 import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.ModuleContainer;
@@ -66,7 +66,8 @@ public final class WeldModuleContainer implements ModuleContainer {
     private @Nullable WeldContainer weld;
     private @Nullable Definitions definitions;
 
-    public WeldModuleContainer(Bundle bundle, ModuleIdentity identity, List<WeldModuleContainer> exporters, FrameworkOptions options) {
+    public WeldModuleContainer(
+            Bundle bundle, ModuleIdentity identity, List<WeldModuleContainer> exporters, FrameworkOptions options) {
         this.options = options;
         this.bundle = bundle;
         this.identity = identity;
@@ -74,7 +75,8 @@ public final class WeldModuleContainer implements ModuleContainer {
         loader = new ModuleContextLoader(
                 identity.toString(),
                 bundle.getLocation(),
-                bundle.adapt(BundleWiring.class).getClassLoader(), options.application());
+                bundle.adapt(BundleWiring.class).getClassLoader(),
+                options.application());
         boundary = new ModuleBoundary(identity.toString(), loader);
     }
 
@@ -94,7 +96,11 @@ public final class WeldModuleContainer implements ModuleContainer {
             var origin = new Origin(identity.id(), identity.name(), identity.version(), mapping, boundary);
             definitions = boundary.enter(() -> {
                 createSingletons();
-                return discovery.read(beanManager(), origin, services.settings(), requireNonNull(jakarta).toolBodies(services.settings()));
+                return discovery.read(
+                        beanManager(),
+                        origin,
+                        services.settings(),
+                        requireNonNull(jakarta).toolBodies(services.settings()));
             });
         } catch (Exception | Error e) {
             stop();
@@ -138,7 +144,11 @@ public final class WeldModuleContainer implements ModuleContainer {
     public void stop() {
         boundary.close();
         List<AutoCloseable> parts = Stream.<@Nullable AutoCloseable>of(
-                        definitions, weld, jakarta, () -> bundle.stop(Bundle.STOP_TRANSIENT), () -> ModuleConfig.release(loader))
+                        definitions,
+                        weld,
+                        jakarta,
+                        () -> bundle.stop(Bundle.STOP_TRANSIENT),
+                        () -> ModuleConfig.release(loader))
                 .filter(Objects::nonNull)
                 .toList();
         for (AutoCloseable part : parts) {
@@ -170,8 +180,7 @@ public final class WeldModuleContainer implements ModuleContainer {
         }
     }
 
-    private WeldContainer boot(InjectableServices services)
-            throws IOException, BundleException {
+    private WeldContainer boot(InjectableServices services) throws IOException, BundleException {
         var classes = new BeanClassScan(bundle.adapt(BundleWiring.class), options.apiVersion());
         ModuleConfig.register(loader, services.settings());
         bundle.start(Bundle.START_TRANSIENT);
@@ -179,7 +188,9 @@ public final class WeldModuleContainer implements ModuleContainer {
         jakarta = new JakartaServices(
                 new JakartaUsage(bundle, classes).content(identity.name(), loader),
                 services.resources(),
-                exporters.stream().map(exporter -> requireNonNull(exporter.jakarta)).toList());
+                exporters.stream()
+                        .map(exporter -> requireNonNull(exporter.jakarta))
+                        .toList());
         jakarta.addTo(builder);
         builder.addExtensions(
                 discovery,

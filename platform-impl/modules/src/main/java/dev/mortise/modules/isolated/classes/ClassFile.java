@@ -37,7 +37,7 @@ record ClassFile(
         var file = new ClassFile(
                 dotted(reader.getClassName()),
                 dotted(requireNonNullElse(reader.getSuperName(), "")),
-(reader.getAccess() & Opcodes.ACC_INTERFACE) != 0,
+                (reader.getAccess() & Opcodes.ACC_INTERFACE) != 0,
                 new TreeSet<>(),
                 new TreeSet<>(),
                 references.stream().filter(SymbolReference::isOfApi).toList(),
@@ -116,12 +116,14 @@ record ClassFile(
             return null;
         }
         names.add(dotted(descriptor.substring(1, descriptor.length() - 1)));
-        return !descriptor.equals("Ljakarta/enterprise/event/Observes;") ? null : new AnnotationVisitor(Opcodes.ASM9) {
-            @Override
-            public void visitEnum(String member, String type, String value) {
-                collect(names, type, true);
-            }
-        };
+        return !descriptor.equals("Ljakarta/enterprise/event/Observes;")
+                ? null
+                : new AnnotationVisitor(Opcodes.ASM9) {
+                    @Override
+                    public void visitEnum(String member, String type, String value) {
+                        collect(names, type, true);
+                    }
+                };
     }
 
     private static String dotted(String internalName) {

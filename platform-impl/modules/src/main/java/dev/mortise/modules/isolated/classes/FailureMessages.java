@@ -41,7 +41,8 @@ public final class FailureMessages {
     }
 
     static String missing(String className) {
-        return "the class " + className
-                + " is missing. " + UnsupportedApis.adviceFor(className).orElse("Put its library into the JAR, or import it from another module.");
+        return "the class " + className + " is missing. "
+                + UnsupportedApis.adviceFor(className)
+                        .orElse("Put its library into the JAR, or import it from another module.");
     }
 }

@@ -1,8 +1,5 @@
 package dev.mortise.modules.isolated.classes;
 
-import java.util.Enumeration;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.jakarta.container.ModuleContent;
@@ -10,12 +7,12 @@ import dev.mortise.jakarta.container.persistence.PersistenceRoot;
 import dev.mortise.jakarta.data.Migrations;
 import dev.mortise.jakarta.data.PersistenceXml;
 import java.net.URL;
-import java.util.Collection;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +24,8 @@ public record JakartaUsage(Bundle bundle, BeanClassScan classes) {
         NavigableSet<String> mentioned = classes.ownCode().stream()
                 .flatMap(file -> Stream.concat(file.allAnnotations(), file.calledTypes().stream()))
                 .collect(Collectors.toCollection(TreeSet::new));
-        Predicate<String> uses = prefix -> requireNonNullElse(mentioned.ceiling(prefix), "").startsWith(prefix);
+        Predicate<String> uses =
+                prefix -> requireNonNullElse(mentioned.ceiling(prefix), "").startsWith(prefix);
         return new ModuleContent(name, loader, uses, persistence(), migrations());
     }
 
@@ -45,7 +43,10 @@ public record JakartaUsage(Bundle bundle, BeanClassScan classes) {
         if (descriptor == null || hasOwnPersistenceProvider(bundle)) {
             return List.of();
         }
-        List<String> managed = classes.ownCode().stream().filter(JakartaUsage::isManagedClass).map(ClassFile::name).toList();
+        List<String> managed = classes.ownCode().stream()
+                .filter(JakartaUsage::isManagedClass)
+                .map(ClassFile::name)
+                .toList();
         return List.of(new PersistenceRoot(descriptor, managed, bundle.getResource(PersistenceRoot.ORM_XML) != null));
     }
 

@@ -1,16 +1,16 @@
 package dev.mortise.modules.isolated.classes;
 
-import java.util.Map;
-import java.util.stream.Stream;
 import dev.mortise.modules.port.FrameworkOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.osgi.framework.Constants;
 
 /** The packages that a module gets from the server, whether it imports them or not, and even if it holds a copy. */
@@ -70,7 +70,9 @@ public final class ProvidedPackages {
     public static String bootDelegation() {
         // A module that has its own Jakarta Mail must have its own Activation too.
         Stream<String> forMail = Stream.of("jakarta.activation").filter(root -> isOnServer("jakarta.mail.Session"));
-        return Stream.concat(ROOTS.stream(), forMail).map(root -> root + "," + root + ".*").collect(Collectors.joining(","));
+        return Stream.concat(ROOTS.stream(), forMail)
+                .map(root -> root + "," + root + ".*")
+                .collect(Collectors.joining(","));
     }
 
     /** Whether it is a class or a resource that the server's Jakarta Mail looks for through the context class loader. */

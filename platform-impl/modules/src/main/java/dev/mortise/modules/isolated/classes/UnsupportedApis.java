@@ -30,7 +30,9 @@ final class UnsupportedApis {
 
     private static final Map<String, String> OF_BEANS = Map.ofEntries(
             Map.entry("jakarta.annotation.security.RunAs", CALLER),
-            Map.entry("jakarta.annotation.sql.", "Set mortise.datasource.NAME.url, and inject the data source with @Resource."),
+            Map.entry(
+                    "jakarta.annotation.sql.",
+                    "Set mortise.datasource.NAME.url, and inject the data source with @Resource."),
             Map.entry("jakarta.batch.", IN_APPLICATION),
             Map.entry("jakarta.enterprise.concurrent.", "Inject java.util.concurrent.Executor."),
             Map.entry("jakarta.enterprise.context.ConversationScoped", NO_SESSION),
@@ -57,8 +59,10 @@ final class UnsupportedApis {
 
     /** For the classes that a module finds missing, where no library in its JAR would help. */
     private static final Map<String, String> OF_MISSING_CLASSES = Map.of(
-            "jakarta.jms.", "Enable messaging in the server; on Liberty that is the feature messaging-3.1, in the home's server.xml.",
-            "jakarta.mail.", "Enable mail in the server; on Liberty that is the feature mail-2.1, in the home's server.xml.");
+            "jakarta.jms.",
+                    "Enable messaging in the server; on Liberty that is the feature messaging-3.1, in the home's server.xml.",
+            "jakarta.mail.",
+                    "Enable mail in the server; on Liberty that is the feature mail-2.1, in the home's server.xml.");
 
     /** These link, and fail when they are called. */
     private static final Map<String, String> CALLS = Map.of(
@@ -67,7 +71,8 @@ final class UnsupportedApis {
             "jakarta.ws.rs.core.EntityPart", "Write the multipart body yourself, and send it as bytes.",
             "jakarta.ws.rs.sse.SseEventSource", "Read the stream with java.net.http.HttpClient.");
 
-    private static final String BUILD_COMPATIBLE = "jakarta.enterprise.inject.build.compatible.spi.BuildCompatibleExtension";
+    private static final String BUILD_COMPATIBLE =
+            "jakarta.enterprise.inject.build.compatible.spi.BuildCompatibleExtension";
 
     private UnsupportedApis() {}
 
@@ -84,17 +89,21 @@ final class UnsupportedApis {
         List<String> problems = new ArrayList<>();
         for (ClassFile file : ownCode) {
             file.calledTypes().stream()
-                    .filter(type -> CALLS.containsKey(type) && !(hasOwnProvider && type.startsWith("jakarta.persistence.")))
+                    .filter(type ->
+                            CALLS.containsKey(type) && !(hasOwnProvider && type.startsWith("jakarta.persistence.")))
                     .forEach(type -> problems.add(refusal(file, type, requireNonNull(CALLS.get(type)))));
             if (!hasOwnProvider) {
-                annotations(file, Map.of("org.hibernate.annotations.", "Use the annotations of Jakarta Persistence.")).forEach(problems::add);
+                annotations(file, Map.of("org.hibernate.annotations.", "Use the annotations of Jakarta Persistence."))
+                        .forEach(problems::add);
             } else if (file.allAnnotations().anyMatch(type -> type.startsWith("jakarta.persistence.Persistence"))) {
-                problems.add(file.name() + " has the server inject a persistence unit, and the JAR holds a JPA provider of its own."
+                problems.add(file.name()
+                        + " has the server inject a persistence unit, and the JAR holds a JPA provider of its own."
                         + " Leave the provider out of the JAR.");
             }
         }
         if (bundle.getEntry("META-INF/services/" + BUILD_COMPATIBLE) != null) {
-            problems.add("It has a BuildCompatibleExtension, which does not work in a module. Write a portable extension.");
+            problems.add(
+                    "It has a BuildCompatibleExtension, which does not work in a module. Write a portable extension.");
         }
         return problems.stream();
     }
@@ -111,7 +120,8 @@ final class UnsupportedApis {
     /** On an interface, the annotations of Jakarta REST describe a client. */
     private static Stream<String> annotations(ClassFile file, Map<String, String> advice) {
         return file.allAnnotations()
-                .filter(annotation -> !annotation.startsWith(REST_PATH) || (annotation.equals(REST_PATH) && !file.isInterface()))
+                .filter(annotation ->
+                        !annotation.startsWith(REST_PATH) || (annotation.equals(REST_PATH) && !file.isInterface()))
                 .flatMap(annotation -> advice.entrySet().stream()
                         .filter(entry -> annotation.startsWith(entry.getKey()))
                         .map(entry -> refusal(file, "@" + annotation, entry.getValue())));

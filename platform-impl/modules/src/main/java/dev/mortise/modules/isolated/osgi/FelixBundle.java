@@ -29,7 +29,8 @@ record FelixBundle(Bundle bundle, FelixFramework framework, FrameworkOptions opt
         var container = new WeldModuleContainer(
                 bundle,
                 identity,
-                exporters.stream().map(WeldModuleContainer.class::cast).toList(), options);
+                exporters.stream().map(WeldModuleContainer.class::cast).toList(),
+                options);
         container.start(services);
         return container;
     }
