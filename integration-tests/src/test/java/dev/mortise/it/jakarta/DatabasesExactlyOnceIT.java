@@ -21,7 +21,7 @@ class DatabasesExactlyOnceIT extends ExactlyOnce {
         inApplication("ownpostgres", "org.postgresql.ds.PGSimpleDataSource", postgres.url());
         inApplication("ownmariadb", "org.mariadb.jdbc.MariaDbDataSource", mariaDb.url());
         if (server.isWildFly()) {
-            EmbeddedExactlyOnceIT.addEmbedded(this);
+            inModule("embedded", "");
         }
     }
 

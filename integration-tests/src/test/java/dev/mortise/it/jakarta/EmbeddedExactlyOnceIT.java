@@ -6,18 +6,14 @@ import jakarta.json.JsonObject;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedExactlyOnceIT extends ExactlyOnce {
+    /** The application has no default database, so it opens one of the same kind. */
     @Override
     void addDatabases() {
-        addEmbedded(this);
-    }
-
-    /** The application has no default database, so it opens one of the same kind. */
-    static void addEmbedded(ExactlyOnce test) {
-        test.inModule("embedded", "");
-        test.inApplication(
+        inModule("embedded", "");
+        inApplication(
                 "ownfile",
                 "org.hsqldb.jdbc.JDBCDataSource",
-                "jdbc:hsqldb:file:" + test.server.home().resolve("own")
+                "jdbc:hsqldb:file:" + server.home().resolve("own")
                         + ";user=SA;hsqldb.write_delay=false;hsqldb.tx=mvcc;hsqldb.lock_file=false");
     }
 

@@ -46,8 +46,9 @@ abstract class ExactlyOnce {
     void inApplication(String name, String dataSourceClass, String url) {
         if (server.isWildFly()) {
             newBooks(name).addTo(application, "java:app/jdbc/" + name, """
-                    @jakarta.annotation.sql.DataSourceDefinition(name = "java:app/jdbc/%s", className = "%s", url = "%s", maxPoolSize = 20)
-                    """.formatted(name, dataSourceClass, url));
+                    @jakarta.annotation.sql.DataSourceDefinition(name = "java:app/jdbc/%s", className = "%s", url = "%s", user = "%s", password = "%s",
+                            maxPoolSize = 20)
+                    """.formatted(name, dataSourceClass, url, parameter(url, "user"), parameter(url, "password")));
             return;
         }
         newBooks(name).addTo(application, "jdbc/" + name, "");
@@ -159,6 +160,11 @@ abstract class ExactlyOnce {
                     .until(() -> books.call(server.client(), "receipts", id).equals("0"));
             assertThat(books.call(server.client(), "count", "erased")).isEqualTo("1");
         });
+    }
+
+    /** WildFly overrides the login in a URL with the definition's own. */
+    private static String parameter(String url, String name) {
+        return url.contains(name + "=") ? url.replaceFirst(".*[?&]" + name + "=([^&]*).*", "$1") : "";
     }
 
     private Books newBooks(String name) {

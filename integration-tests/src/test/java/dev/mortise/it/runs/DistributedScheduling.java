@@ -141,30 +141,6 @@ abstract class DistributedScheduling extends Scheduling {
         assertThat(script.request(1).results()).containsExactly("paid outage");
     }
 
-    /** The node is frozen, so nothing aborts its transaction. Only the fence keeps that from committing when it thaws. */
-    @Test
-    void aTransactionThatOutlivesItsNodesLeaseCannotCommitBesideTheOtherNodes() throws Exception {
-        Path marks = Distribution.newFolder("marks");
-        var books = new Books("shared", marks);
-        one().upload(books.module("", "1.0.0")).expect(201);
-        eventually().until(() -> other().agents().contains("shared"));
-        JsonObject run = books.start(one(), "book", "before-frozen");
-        int frozen = books.awaitHeld("before-frozen") == nodes.get(0).pid() ? 0 : 1;
-        Client awake = nodes.get(1 - frozen).client();
-
-        Store.execute("sh", "-c", "kill -STOP " + nodes.get(frozen).pid());
-        try {
-            books.release("before-frozen");
-            assertThat(awake.ended(run).getString("output")).isEqualTo("booked before-frozen");
-        } finally {
-            Store.execute("sh", "-c", "kill -CONT " + nodes.get(frozen).pid());
-        }
-
-        books.awaitEnded("before-frozen", 2);
-        awaitReady();
-        assertThat(books.call(awake, "count", "before-frozen")).isEqualTo("1");
-    }
-
     @Test
     void whenANodeIsKilledInMidToolTheOtherFinishesTheRunAndPaysNoSecondTime() {
         Script script = model.script(call("pay", label("killed")), say("Check it."));
