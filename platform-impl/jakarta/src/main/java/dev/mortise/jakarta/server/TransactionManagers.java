@@ -20,6 +20,9 @@ public final class TransactionManagers {
     private static final List<String> LAST_RESOURCE =
             List.of(LIBERTY + "OnePhaseXAResource", "org.jboss.tm.LastResource");
 
+    private static final boolean IS_LIBERTY =
+            load(LIBERTY + "TransactionManagerFactory", TransactionManagers.class.getClassLoader()).isPresent();
+
     private TransactionManagers() {}
 
     /** Nothing is looked up before the first transaction. */
@@ -27,6 +30,10 @@ public final class TransactionManagers {
         return new Transactions(
                 () -> find(TransactionManager.class, names),
                 () -> find(TransactionSynchronizationRegistry.class, names));
+    }
+
+    public static boolean isLiberty() {
+        return IS_LIBERTY;
     }
 
     /** Gives the resource the mark that this transaction manager knows, if it knows one. */

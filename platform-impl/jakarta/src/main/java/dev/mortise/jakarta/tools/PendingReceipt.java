@@ -25,14 +25,13 @@ import org.jspecify.annotations.Nullable;
  * result as the flush of entities leaves it, and is written only if the container has decided to commit.
  */
 final class PendingReceipt implements Synchronization {
-    private static final Logger LOG = Logger.getLogger(PendingReceipt.class.getName());
     private static final ThreadLocal<PendingReceipt> OF_THREAD = new ThreadLocal<>();
 
     private final ReceiptWritingBody body;
     private final Receipts.Try attempt;
     private final StepContext step;
+    private final ServerTransactionAbort abort = new ServerTransactionAbort();
     private @Nullable Supplier<String> receipt;
-    private @Nullable Connection toAbort;
     private volatile @Nullable Exception unwritten;
 
     PendingReceipt(ReceiptWritingBody body, Receipts.Try attempt, StepContext step) {
@@ -68,7 +67,10 @@ final class PendingReceipt implements Synchronization {
         TransactionSynchronizationRegistry transaction =
                 body.server().transactions().registry();
         try {
-            prepareToAbort();
+            if (body.database().id().kind() == Database.Kind.SERVER) {
+                abort.watch(body.database().transactional(), body.server().transactions());
+                step.onAbort(abort);
+            }
             Object value = proceed(invocation);
             receipt = () -> attempt.receiptOf(body.tool().result(value));
             return value;
@@ -77,7 +79,7 @@ final class PendingReceipt implements Synchronization {
             if (isActive && receipt != null) {
                 transaction.registerInterposedSynchronization(this);
             } else {
-                forgetAbort();
+                abort.forget();
                 if (isActive) {
                     transaction.setRollbackOnly();
                 }
@@ -96,13 +98,13 @@ final class PendingReceipt implements Synchronization {
             unwritten = e;
             throw new IllegalStateException("The call cannot be recorded, so its transaction rolls back", e);
         } finally {
-            forgetAbort();
+            abort.forget();
         }
     }
 
     @Override
     public void afterCompletion(int status) {
-        forgetAbort();
+        abort.forget();
     }
 
     private @Nullable Object proceed(InvocationContext invocation) throws Exception {
@@ -111,45 +113,6 @@ final class PendingReceipt implements Synchronization {
         } catch (Exception e) {
             receipt = () -> attempt.receiptOf(e);
             throw e;
-        }
-    }
-
-    /** The server's pools know nothing of tool calls. They do share one connection within a transaction, so this one is the tool's. */
-    private void prepareToAbort() throws SQLException {
-        if (body.database().id().kind() == Database.Kind.SERVER) {
-            Connection shared = body.database().transactional().getConnection();
-            synchronized (this) {
-                toAbort = shared;
-            }
-            step.onAbort(this::abort);
-        }
-    }
-
-    private synchronized void abort() {
-        try {
-            if (toAbort != null) {
-                toAbort.abort(Runnable::run);
-            }
-        } catch (SQLException e) {
-            LOG.log(
-                    Level.WARNING,
-                    e,
-                    () -> "A call of '" + body.tool().name()
-                            + "' was given up, and keeps its connection until it ends");
-        } catch (RuntimeException e) {
-            LOG.log(Level.FINE, "Liberty fails in its own bookkeeping, once it has aborted the connection", e);
-        }
-    }
-
-    private synchronized void forgetAbort() {
-        try {
-            if (toAbort != null) {
-                toAbort.close();
-            }
-        } catch (SQLException e) {
-            LOG.log(Level.FINE, "An aborted connection did not close cleanly", e);
-        } finally {
-            toAbort = null;
         }
     }
 }
