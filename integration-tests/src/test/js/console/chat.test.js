@@ -5,7 +5,7 @@ import { admin, arrive, env, user } from "./browser.js";
 test("a visitor is asked for the token, and told when it is wrong", async () => {
   const visitor = await arrive(env.TOKEN, "#/runs");
   await visitor.signIn("wrong");
-  await visitor.see("The token is wrong");
+  await visitor.until(".trouble", "token");
   await visitor.inspect("sign-in");
   await visitor.signIn();
   await visitor.until("h1", "Runs");
@@ -49,7 +49,7 @@ test("a hanging model shows its retries, its text and a clock that moves, whatev
   await ann.begin("shop", "Hang");
   await ann.until(".said em", "so");
   await ann.until(".activity", "retried 2×");
-  await ann.see("Tried the model clerk again after: The provider answered 503.");
+  await ann.see("Tried the model 'clerk' again after: The provider answered 503.");
   const shown = await ann.find(".activity [role=timer]").innerText();
   assert.match(shown, /^[\d.]+ m?s$/);
   await ann.page.waitForFunction((before) => document.querySelector(".activity [role=timer]").textContent !== before, shown);

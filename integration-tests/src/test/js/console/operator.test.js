@@ -44,7 +44,7 @@ test("the overview and the page of models count what has happened", async () => 
   await operator.api("runs", { agent: "shop", input: "Break" });
   await operator.api("runs", { agent: "panel", input: "Advise" });
   await operator.follow("Overview");
-  await operator.until("tr", new RegExp(`shop\\s+${(groups[0]?.count ?? 0) + 1}\\s+${(groups[0]?.failed ?? 0) + 1} \\(`));
+  await operator.until("tr", new RegExp(`shop\\s*${(groups[0]?.count ?? 0) + 1}\\s*${(groups[0]?.failed ?? 0) + 1} \\(`));
   assert.equal(await operator.page.getByRole("img", { name: "over time" }).count(), 5);
   await operator.inspect("overview");
   await operator.page.getByLabel("Show").selectOption("model");

@@ -62,7 +62,7 @@ test("a live run's page moves, and shows a call that is queued", async () => {
   const [ann, operator] = [await user("customer"), await admin()];
   const { id } = await ann.api("runs?wait=0", { agent: "shop", input: "Queue" });
   await ann.open(`runs/${id}`);
-  await ann.until(".step.tool", "was queued");
+  await ann.until(".step.tool.queued");
   await ann.see("400 in, 25 out");
   const took = ann.find(".step.tool.running .took").first();
   const before = await took.innerText();

@@ -37,7 +37,7 @@ test("a person signs in, arrives where they were going, stays signed in, and sig
   assert.equal(await pat.message().inputValue(), "Half a thought");
 
   const left = pat.page.waitForEvent("load");
-  await pat.press("Sign out pat");
+  await pat.page.getByRole("button", { name: "Sign out pat" }).click();
   await left;
   await pat.press("Sign in");
   await pat.until("#password");

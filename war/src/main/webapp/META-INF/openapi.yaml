@@ -857,7 +857,7 @@ components:
         order: {type: integer, description: Its place among the run's steps.}
         kind: {type: string, enum: [agent, network, input, start, model, tool, answer, route, sequel]}
         agent: {type: string}
-        status: {type: string, enum: [pending, running, waiting, completed, failed, sent_back, denied, refused, unknown, stopped, not_run]}
+        status: {type: string, enum: [pending, queued, running, waiting, completed, failed, sent_back, denied, refused, unknown, stopped, not_run]}
         millis: {type: integer, format: int64, description: "How long it has been worked on, without its waits."}
         periods:
           type: array

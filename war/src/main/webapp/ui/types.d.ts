@@ -26,7 +26,7 @@ interface Page {
 }
 
 type StepStatus =
-  | "pending" | "running" | "waiting" | "completed" | "failed" | "sent_back" | "denied" | "refused" | "unknown" | "stopped" | "not_run";
+  | "pending" | "queued" | "running" | "waiting" | "completed" | "failed" | "sent_back" | "denied" | "refused" | "unknown" | "stopped" | "not_run";
 
 /** A step as the server tells it. */
 interface Step {

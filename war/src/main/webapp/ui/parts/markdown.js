@@ -1,7 +1,7 @@
 import { DOMPurify, guard, marked } from "../vendor.js";
 
 const ALLOWED = {
-  ALLOWED_TAGS: "a blockquote br code del em h3 h4 hr li ol p pre strong table tbody td th thead tr ul".split(" "),
+  ALLOWED_TAGS: "a blockquote br code del em h2 hr li ol p pre strong table tbody td th thead tr ul".split(" "),
   ALLOWED_ATTR: ["href", "start", "align"],
   ALLOWED_URI_REGEXP: /^(https?:|mailto:|\d+$|(left|center|right)$)/i,
   ALLOW_DATA_ATTR: false,
@@ -20,10 +20,9 @@ marked.use({
     html: ({ text }) => escaped(text),
     image: ({ href, text }) => `<a href="${escaped(href)}">${escaped(text || href)}</a>`,
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
-    // They rank below the page's own headings.
-    heading({ tokens, depth }) {
-      const tag = depth <= 2 ? "h3" : "h4";
-      return `<${tag}>${this.parser.parseInline(tokens)}</${tag}>`;
+    // All rank just below the page's own heading, whatever level the model chose.
+    heading({ tokens }) {
+      return `<h2>${this.parser.parseInline(tokens)}</h2>`;
     },
   },
 });

@@ -28,7 +28,7 @@ export function waitCard(wait, page, answered, about) {
       ${open && wait.expiresAt ? html`Until ${when(wait.expiresAt)}.` : nothing}
     </p>
     <p class="prompt" dir="auto">${wait.prompt}</p>
-    ${wait.tool && wait.kind === "approval" ? html`<div class="call-asked"><code>${wait.tool}</code>${plainValue(wait.arguments)}</div>` : nothing}
+    ${wait.tool && wait.kind === "approval" ? html`<div class="call-asked"><code>${wait.tool}</code>${Object.keys(wait.arguments).length ? plainValue(wait.arguments) : nothing}</div>` : nothing}
     ${open ? controls(wait, page, name, answer) : outcome(wait, drafts.get(name))} ${failure ? trouble(failure) : nothing}
   </div>`;
 }

@@ -41,7 +41,7 @@ function entriesOf(step, model) {
     entries.push({ type: "call", key: step.id, step });
   } else if (step.status === "sent_back") {
     entries.push({ type: "sentBack", key: step.id, step });
-  } else if (step.kind !== "agent" && step.kind !== "network" && (step.status === "running" || step.history)) {
+  } else if (step.kind !== "agent" && step.kind !== "network" && (step.status === "running" || step.history?.length)) {
     entries.push({ type: "activity", key: step.id, step });
   }
   for (const wait of step.waits ?? []) {

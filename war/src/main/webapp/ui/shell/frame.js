@@ -104,7 +104,7 @@ export class Frame {
       </a>`;
     return html`<nav aria-label="Console">
       ${[...PLACES].map(([name, { label, admin }]) => (admin && !this.me?.admin ? nothing : link(name, label)))}
-      <button class="quiet" @click=${this.signOut}>Sign out ${this.me?.name}</button>
+      <button class="quiet" @click=${this.signOut}>Sign out <small class="clipped">${this.me?.name}</small></button>
     </nav>`;
   }
 

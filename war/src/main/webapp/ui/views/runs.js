@@ -27,7 +27,7 @@ export async function runs(page) {
   const load = () => collect("runs", asked(page.query), AT_ONCE, page.signal, (some) => found.searching && show({ items: some.items, searching: true })).then(show);
   const draw = () => html`<div class="page runs">
     ${heading("Runs", "Each is one input to an agent, with all that followed. Newest first.")} ${filterForm(page, filters)}
-    ${found.items.length ? table(["Input and outcome", "Status", "Agent", "User", "Started", "Took", "Tokens"], found.items, (run) => run.id, cells) : nothing}
+    ${found.items.length ? table(["Input and outcome", "Status", "Agent", "Started", "Used"], found.items, (run) => run.id, cells) : nothing}
     ${found.refusal ? trouble(found.refusal) : found.searching ? html`<p class="loading" role="status">Searching older runs…</p>` : nothing}
     ${found.items.length || found.searching || found.refusal ? nothing : empty("No runs", filters.length ? "None fits these filters." : html`<a href="#/chat">Chat with an agent</a> to start one.`)}
     <p class="actions">
@@ -86,10 +86,8 @@ function cells(run) {
     html`<a class="clipped" dir="auto" href=${url`#/runs/${run.id}`}>${run.input || "No input has been taken up"}</a>
       ${run.error ? html`<small class=${run.status === "cancelled" ? "" : "error"} dir="auto">${run.error.message}</small>` : html`<small class="clipped" dir="auto">${outcome}</small>`}`,
     badge(run.status),
-    run.agent,
-    run.user,
-    when(run.createdAt),
-    run.endedAt ? duration(Date.parse(run.endedAt) - Date.parse(run.createdAt)) : "",
-    spent(run.usage),
+    html`<span class="clipped">${run.agent}</span><small class="clipped" title=${run.user}>for ${run.user}</small>`,
+    html`${when(run.createdAt)}<small class="clipped">${run.endedAt ? `ended after ${duration(Date.parse(run.endedAt) - Date.parse(run.createdAt))}` : nothing}</small>`,
+    html`<small>${spent(run.usage)}</small>`,
   ];
 }

@@ -20,7 +20,7 @@ export function composer(session, agent, page) {
   };
   const held = session.live?.run.status === "waiting";
   return html`<form class="composer" @submit=${send}>
-    <textarea name="message" rows="1" dir="auto" aria-label="Message" placeholder=${held ? "Message (held until the wait above ends)" : `Message ${agent.name}`}
+    <textarea name="message" rows="1" dir="auto" aria-label="Message" placeholder=${held ? "Queue a message" : `Message ${agent.name}`}
       .value=${live(session.draft)} @input=${(/** @type {Json} */ event) => (session.draft = event.target.value)} @keydown=${submitOnEnter}></textarea>
     ${session.live ? cancelButton(session.live, page, "Stop") : nothing}
     <button class="primary">Send</button>

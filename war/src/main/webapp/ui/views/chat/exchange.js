@@ -75,7 +75,7 @@ function line(entry, model, page, disclosures) {
 
 /** A tool's call, or another step that is under way or has had trouble. @param {Step} step @param {RunModel} model @param {Disclosures} disclosures @param {unknown} by */
 function work(step, model, disclosures, by) {
-  const unfinished = ["running", "waiting", "pending"].includes(step.status);
+  const unfinished = ["running", "queued", "waiting", "pending"].includes(step.status);
   const summary = html`${step.kind === "tool" ? html`<code>${step.name}</code>` : titleOf(step)} ${by} ${badge(step.status)}
     ${retriesOf(step) ? badge("retried", `retried ${retriesOf(step)}×`) : nothing}
     <small>${step.status === "running" ? timer(model.workOf(step)) : nothing} ${model.progressOf(step)}</small>`;

@@ -1,8 +1,9 @@
 import { patch, remove, url } from "../../api/client.js";
 import { collect } from "../../api/paging.js";
-import { keepFresh } from "../../api/polling.js";
+import { patiently, pauseUntilSeen } from "../../api/polling.js";
 import { actionButton } from "../../parts/controls.js";
 import { aboutWhen } from "../../parts/format.js";
+import { bin, pencil } from "../../parts/icons.js";
 import { badge } from "../../parts/notices.js";
 import { drafts } from "../../state/drafts.js";
 import { outbox } from "../../state/outbox.js";
@@ -25,26 +26,26 @@ export class SessionList {
   constructor(page, session) {
     this.page = page;
     this.session = session;
-    session.changed = () => this.#loadQuietly();
     listed = listed.owner === page.me.id ? listed : { owner: page.me.id, wanted: AT_ONCE, items: undefined, more: false };
   }
 
-  /** A search may be long, so it is not made again by itself. */
-  keepFresh() {
-    let first = true;
-    return keepFresh(this.page.signal, async () => {
-      if (first || !this.#search) {
-        await this.#load();
+  /** Loads the list when the open session has moved on, and now and then besides. A search may be long, so it is not made again by the clock. */
+  async keepFresh() {
+    const { signal } = this.page;
+    for (;;) {
+      const [standing, due] = [this.session.standing, performance.now() + 10_000];
+      await patiently(signal, () => this.#load());
+      while (standing === this.session.standing && (this.#search || performance.now() < due)) {
+        await pauseUntilSeen(200, signal);
       }
-      first = false;
-    }, 10_000);
+    }
   }
 
   draw() {
     const search = (/** @type {Json} */ event) => {
       drafts.set("session search", event.target.value);
       listed.wanted = AT_ONCE;
-      this.#loadQuietly();
+      this.#load().catch(() => {}); // the frame says when the server is away
     };
     const more = () => ((listed.wanted += AT_ONCE * 2), this.#load());
     return html`<a class="button" href=${url`#/chat/${this.session.agent}`} @click=${() => this.#close()}>New session</a>
@@ -81,10 +82,6 @@ export class SessionList {
     }
   }
 
-  #loadQuietly() {
-    this.#load().catch(() => {}); // the frame says when the server is away
-  }
-
   /** @param {Json} each */
   #row(each) {
     const title = each.title || "Untitled";
@@ -97,8 +94,8 @@ export class SessionList {
         <small class="clipped">${["waiting", "failed"].includes(each.status) ? badge(each.status) : nothing} ${each.agent} · ${aboutWhen(each.updatedAt)}</small>
       </a>
       <span class="row-actions">
-        <button class="small quiet" aria-label="Rename ${title}" @click=${() => this.#rename({ id: each.id, title: each.title }, "session-title")}>Rename</button>
-        <button class="small quiet" aria-label="Delete ${title}" @click=${erase}>Delete</button>
+        <button class="quiet" title="Rename" aria-label="Rename ${title}" @click=${() => this.#rename({ id: each.id, title: each.title }, "session-title")}>${pencil}</button>
+        <button class="quiet" title="Delete" aria-label="Delete ${title}" @click=${erase}>${bin}</button>
       </span>`;
   }
 

@@ -17,7 +17,6 @@ export class Session {
   earlier;
   /** The keys of the messages that have become runs here. @type {Set<string>} */
   delivered = new Set();
-  changed = () => {};
   /** @type {Map<string, import("../../state/outbox.js").Events>} */
   #streams = new Map();
 
@@ -35,6 +34,11 @@ export class Session {
   /** The run that has its turn. */
   get live() {
     return this.runs.find((model) => !model.ended);
+  }
+
+  /** Changes when the list of sessions would show this one otherwise. */
+  get standing() {
+    return [this.runs.length, this.runs.at(-1)?.run.status, Boolean(this.runs[0]?.run.input)].join();
   }
 
   /** @returns {string} */
@@ -77,7 +81,6 @@ export class Session {
       if (model) {
         await follow(model, this.page, this.#streams.get(model.id));
         this.#streams.delete(model.id);
-        this.changed();
       } else {
         await pause(50, this.page.signal);
       }
@@ -109,7 +112,7 @@ export class Session {
     const model = await loadRun(runId, signal);
     const added = this.#add(model);
     this.delivered.add(message.key);
-    this.changed();
+    this.page.redraw();
     if (added && this.live === model) {
       this.#streams.set(runId, events);
       signal.addEventListener("abort", hangUp);

@@ -33,7 +33,7 @@ function summary(step, model, scale) {
       <span>${titleOf(step)}</span> ${isMember || step.agent === model.run.agent ? nothing : html`<small>${step.agent}</small>`}
       ${step.status === "completed" ? html`<span class="unseen">completed</span>` : badge(step.status)}
       ${retriesOf(step) ? badge("retried", `retried ${retriesOf(step)}×`) : nothing}
-      ${step.history?.some(({ type }) => type === "queued") ? badge("retried", "was queued") : nothing}
+      ${step.status !== "queued" && step.history?.some(({ type }) => type === "queued") ? badge("retried", "was queued") : nothing}
       ${waited && !step.copied ? html`<small>waited ${duration(waited)}</small>` : nothing}
     </span>
     <span class="muted tokens">${spent(step.usage)}</span>

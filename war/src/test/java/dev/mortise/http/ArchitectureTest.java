@@ -1,5 +1,4 @@
 package dev.mortise.http;
-import dev.mortise.http.security.ConsoleSignInServlet;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
@@ -15,6 +14,7 @@ import dev.mortise.api.Runs;
 import dev.mortise.api.User;
 import dev.mortise.http.body.RequestBodyFilter;
 import dev.mortise.http.problem.ErrorPageServlet;
+import dev.mortise.http.security.ConsoleSignInServlet;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.WriteListener;
 import jakarta.ws.rs.core.StreamingOutput;

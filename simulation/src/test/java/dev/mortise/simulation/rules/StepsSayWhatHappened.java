@@ -15,7 +15,7 @@ import java.util.Set;
 /** A call is shown as made only if its tool ran, and as never made only if it did not. Nothing goes on in a run that has ended. */
 final class StepsSayWhatHappened implements Rule {
     private static final Set<String> NEVER_MADE = Set.of("not_run", "denied", "refused");
-    private static final Set<String> UNFINISHED = Set.of("pending", "running", "waiting");
+    private static final Set<String> UNFINISHED = Set.of("pending", "queued", "running", "waiting");
 
     private final Set<String> made = new HashSet<>();
 

@@ -16,6 +16,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
 
@@ -73,7 +74,7 @@ public class RequestBodyFilter extends HttpFilter {
 
     /** A module's JAR goes to disk, whatever type it is sent as. */
     private static boolean hasJson(HttpServletRequest request) {
-        return request.getMethod().equals("POST")
+        return List.of("POST", "PUT", "PATCH").contains(request.getMethod())
                 && request.getContentLengthLong() != 0
                 && requireNonNullElse(request.getContentType(), "")
                         .toLowerCase(Locale.ROOT)

@@ -209,6 +209,7 @@ public final class CallGuard {
         private @Nullable Throwable lastRefusal;
         private int retries;
         private int excused;
+        private boolean queued;
 
         Tries(String user, Callable<T> attempt, CallListener listener) {
             this.ticket = queue.ticket(user, this);
@@ -239,6 +240,7 @@ public final class CallGuard {
 
         @Override
         public void queued(Limit limit) {
+            queued = true;
             listener.queued(faults.target(), limit);
         }
 
@@ -252,6 +254,10 @@ public final class CallGuard {
         }
 
         private void announceTry() {
+            if (queued) {
+                queued = false;
+                listener.dequeued();
+            }
             if (lastFault == null) {
                 listener.starting();
                 return;

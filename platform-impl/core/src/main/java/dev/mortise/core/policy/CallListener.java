@@ -10,6 +10,9 @@ public interface CallListener {
     /** The call has been waiting for its turn for a noticeable time. */
     default void queued(GuardTarget target, Limit limit) {}
 
+    /** That wait is over, and the call has its turn. */
+    default void dequeued() {}
+
     /** The first try has its turn. */
     default void starting() {}
 }

@@ -34,9 +34,9 @@ import org.junit.jupiter.api.Test;
 
 class RunStepsTest extends OnRig {
     private static final String CALL = "round0/call0";
-    
 
-    private final Failure broken = Failure.permanent("broken", "No such model."); private final CountDownLatch release = new CountDownLatch(1);
+    private final Failure broken = Failure.permanent("broken", "No such model.");
+    private final CountDownLatch release = new CountDownLatch(1);
 
     @AfterEach
     void release() {
@@ -145,6 +145,24 @@ class RunStepsTest extends OnRig {
         assertThat(status(run, CALL)).isEqualTo("stopped");
         assertThat(Duration.ofMillis(step(run, CALL).getInt("millis")).toHours())
                 .isEqualTo(2);
+    }
+
+    @Test
+    void aCallThatIsQueuedSaysSoAndTheQueueIsNotItsTime() {
+        rig.settings.put("mortise.tool.hold.bulkhead.max-concurrent", "1");
+        rig.module.tool("hold", rig.held(release));
+        rig.agent().model.then(call("hold", "first"), call("hold", "second"), "Done.");
+        rig.start("Hold");
+        eventually(() -> !rig.log.isEmpty());
+        Run second = rig.start("Hold");
+        eventually(() -> outline(second).contains("helper tool queued"));
+        rig.pass(Duration.ofHours(1));
+
+        release.countDown();
+
+        assertThat(history(rig.settled(second), CALL)).containsExactly("queued");
+        assertThat(Duration.ofMillis(step(second, CALL).getInt("millis")).toHours())
+                .isZero();
     }
 
     @Test

@@ -39,7 +39,12 @@ class ExactlyOnceTest extends OnRig {
     private final AtomicBoolean held = new AtomicBoolean();
 
     /** Holds the first caller, whatever interrupts it. */
-    private void holdOnce() { if (!held.getAndSet(true)) { reached.release(); released.acquireUninterruptibly(); } }
+    private void holdOnce() {
+        if (!held.getAndSet(true)) {
+            reached.release();
+            released.acquireUninterruptibly();
+        }
+    }
 
     @AfterEach
     void release() {

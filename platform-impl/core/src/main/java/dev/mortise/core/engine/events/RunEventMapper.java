@@ -75,6 +75,8 @@ public final class RunEventMapper {
             return new View(
                     "call.queued",
                     at(queued.step()).add("subject", queued.subject()).add("limit", queued.limit()));
+        } else if (fact instanceof Fact.CallDequeued dequeued) {
+            return new View("call.dequeued", at(dequeued.step()));
         } else if (fact instanceof Fact.Generated generated) {
             ModelResponse response = generated.response();
             return new View(

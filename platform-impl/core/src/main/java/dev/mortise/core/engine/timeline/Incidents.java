@@ -22,7 +22,7 @@ final class Incidents {
             add(
                     tree.about(failed.step(), entry),
                     problem("model_failed", entry, failed.code(), failed.message())
-                            .add("subject", "model " + failed.call().model()));
+                            .add("subject", "model '" + failed.call().model() + "'"));
         } else if (fact instanceof Fact.CallQueued queued) {
             add(
                     tree.about(queued.step(), entry),

@@ -4,6 +4,8 @@ package dev.mortise.core.engine.timeline;
 enum StepStatus {
     /** Nothing works on it just now, and it waits for nobody. */
     PENDING,
+    /** Its call waits for its turn under a limit. */
+    QUEUED,
     RUNNING,
     WAITING,
     COMPLETED,

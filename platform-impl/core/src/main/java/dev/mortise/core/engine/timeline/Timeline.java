@@ -54,11 +54,16 @@ public final class Timeline {
             step.toolStarted = true;
             step.details.put("name", Jsons.text(started.call().name()));
             step.details.put("arguments", started.call().arguments());
+        } else if (fact instanceof Fact.CallQueued queued) {
+            tree.about(queued.step(), entry).enterQueue(entry.time());
+        } else if (fact instanceof Fact.CallDequeued dequeued) {
+            tree.about(dequeued.step(), entry).leaveQueue(entry.time());
         } else if (fact instanceof Fact.Generated generated
                 && !generated.response().isStandIn()) {
             charge(generated.step(), generated.response().usage().withCalls(1, 0), entry);
         } else if (fact instanceof Fact.ModelGaveUp gaveUp) {
             charge(gaveUp.step(), gaveUp.usage(), entry);
+            tree.about(gaveUp.step(), entry).leaveQueue(entry.time());
         } else if (fact instanceof Fact.Noted noted) {
             tree.about(noted.step(), entry)
                     .notes
@@ -100,7 +105,7 @@ public final class Timeline {
     }
 
     private void claim(String id, JournalEntry entry) {
-        tree.find(id).filter(TimelineStep::isAtWork).ifPresent(lost -> {
+        tree.find(id).filter(TimelineStep::isClaimed).ifPresent(lost -> {
             lost.loseWork();
             Incidents.interrupted(lost, entry);
         });
@@ -167,7 +172,7 @@ public final class Timeline {
     /** Format 1 did not say in which step a run had failed. */
     private @Nullable TimelineStep onlyOneAtWork() {
         List<TimelineStep> atWork =
-                tree.all().stream().filter(TimelineStep::isAtWork).toList();
+                tree.all().stream().filter(TimelineStep::isClaimed).toList();
         return atWork.size() == 1 ? atWork.get(0) : null;
     }
 

@@ -45,6 +45,7 @@ final class TimelineStep {
 
     private final List<WorkPeriod> periods = new ArrayList<>(1);
     private Instant lastHeardOf;
+    private boolean queued;
 
     TimelineStep(String id, StepKind kind, int order, @Nullable TimelineStep parent, String agent, Instant time) {
         this.id = id;
@@ -62,7 +63,7 @@ final class TimelineStep {
         }
     }
 
-    boolean isAtWork() {
+    private boolean isAtWork() {
         return !periods.isEmpty() && periods.get(periods.size() - 1).to() == null;
     }
 
@@ -70,7 +71,25 @@ final class TimelineStep {
         periods.add(new WorkPeriod(time, null));
     }
 
+    /** Whether an attempt at it is open. */
+    boolean isClaimed() {
+        return queued || isAtWork();
+    }
+
+    void enterQueue(Instant time) {
+        endWork(time);
+        queued = true;
+    }
+
+    void leaveQueue(Instant time) {
+        if (queued) {
+            queued = false;
+            beginWork(time);
+        }
+    }
+
     void endWork(Instant time) {
+        queued = false;
         if (isAtWork()) {
             periods.add(new WorkPeriod(periods.remove(periods.size() - 1).from(), time));
         }
@@ -89,6 +108,7 @@ final class TimelineStep {
     /** In a fork, a step that had not finished begins afresh. */
     void forget() {
         periods.clear();
+        queued = false;
         history.clear();
         waits.removeIf(wait -> !wait.isOpen());
         toolStarted = returned != null && toolStarted;
@@ -121,6 +141,8 @@ final class TimelineStep {
     private StepStatus liveStatus() {
         if (withDescendants().anyMatch(TimelineStep::isAtWork)) {
             return StepStatus.RUNNING;
+        } else if (withDescendants().anyMatch(step -> step.queued)) {
+            return StepStatus.QUEUED;
         }
         return withDescendants().flatMap(step -> step.waits.stream()).anyMatch(TimelineWait::isOpen)
                 ? StepStatus.WAITING

@@ -71,6 +71,9 @@ public sealed interface Fact {
     /** A call of this step waits for its turn under a limit. */
     record CallQueued(String step, String subject, String limit) implements Fact {}
 
+    /** That call has its turn. */
+    record CallDequeued(String step) implements Fact {}
+
     record Noted(String step, String kind, JsonValue data) implements Fact {}
 
     record StepFinished(String step, Outcome outcome, List<StateWrite> writes) implements Fact {}

@@ -121,6 +121,11 @@ public record GuardedInvoker(
             record(new Fact.CallQueued(execution.id(), target.toString(), limit.word()));
         }
 
+        @Override
+        public void dequeued() {
+            record(new Fact.CallDequeued(execution.id()));
+        }
+
         /** A guard tries nothing more for an attempt that was given up, so then there is nothing to journal. */
         private void record(Fact fact) {
             if (!abort.isFired()) {
