@@ -48,7 +48,8 @@ abstract class ExactlyOnce {
             newBooks(name).addTo(application, "java:app/jdbc/" + name, """
                     @jakarta.annotation.sql.DataSourceDefinition(name = "java:app/jdbc/%s", className = "%s", url = "%s", user = "%s", password = "%s",
                             maxPoolSize = 20)
-                    """.formatted(name, dataSourceClass, url, parameter(url, "user"), parameter(url, "password")));
+                    """.formatted(
+                            name, dataSourceClass, url, parameter(url, "user"), parameter(url, "password")));
             return;
         }
         newBooks(name).addTo(application, "jdbc/" + name, "");

@@ -8,12 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.mortise.it.harness.Client;
-import dev.mortise.it.harness.Distribution;
 import dev.mortise.it.harness.Server;
-import dev.mortise.it.jakarta.Books;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

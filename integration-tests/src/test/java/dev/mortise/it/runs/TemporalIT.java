@@ -1,7 +1,5 @@
 package dev.mortise.it.runs;
 
-import dev.mortise.it.jakarta.Books;
-import java.nio.file.Path;
 import static dev.mortise.it.harness.Patience.eventually;
 import static dev.mortise.scripted.Reply.call;
 import static dev.mortise.scripted.Reply.say;
@@ -15,10 +13,12 @@ import dev.mortise.it.harness.Distribution;
 import dev.mortise.it.harness.Npm;
 import dev.mortise.it.harness.Patience;
 import dev.mortise.it.harness.Server;
+import dev.mortise.it.jakarta.Books;
 import dev.mortise.scripted.Reply;
 import dev.mortise.scripted.Script;
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashMap;

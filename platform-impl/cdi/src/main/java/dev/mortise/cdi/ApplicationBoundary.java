@@ -1,5 +1,6 @@
 package dev.mortise.cdi;
 
+import java.lang.reflect.InvocationTargetException;
 import dev.mortise.core.catalog.Boundary;
 import jakarta.enterprise.concurrent.ContextService;
 import jakarta.enterprise.context.control.RequestContextController;
@@ -42,7 +43,15 @@ final class ApplicationBoundary implements Boundary {
 
     @Override
     public <T> T enter(Callable<T> code) throws Exception {
-        return (starting ? loaderAlone : container).enter(() -> inRequest(code));
+        try {
+            return (starting ? loaderAlone : container).enter(() -> inRequest(code));
+        } catch (InvocationTargetException e) {
+            // WildFly's contextual proxy wraps whatever the code throws.
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof Exception thrown ? thrown : e;
+        }
     }
 
     private <T> T inRequest(Callable<T> code) throws Exception {

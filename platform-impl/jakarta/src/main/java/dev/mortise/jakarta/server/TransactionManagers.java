@@ -20,8 +20,9 @@ public final class TransactionManagers {
     private static final List<String> LAST_RESOURCE =
             List.of(LIBERTY + "OnePhaseXAResource", "org.jboss.tm.LastResource");
 
-    private static final boolean IS_LIBERTY =
-            load(LIBERTY + "TransactionManagerFactory", TransactionManagers.class.getClassLoader()).isPresent();
+    private static final boolean IS_LIBERTY = load(
+                    LIBERTY + "TransactionManagerFactory", TransactionManagers.class.getClassLoader())
+            .isPresent();
 
     private TransactionManagers() {}
 
