@@ -1,11 +1,11 @@
 package dev.mortise.cdi;
 
-import java.lang.reflect.InvocationTargetException;
 import dev.mortise.core.catalog.Boundary;
 import jakarta.enterprise.concurrent.ContextService;
 import jakarta.enterprise.context.control.RequestContextController;
 import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
+import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.Callable;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
