@@ -13,7 +13,7 @@ test("a visitor is asked for the token, and told when it is wrong", async () => 
 
 test("with the examples, a newcomer approves the support desk's refund", async () => {
   const newcomer = await admin();
-  await newcomer.begin("support-desk", "Refund order=A-1001 amount=150");
+  await newcomer.begin("support-desk", "I want a refund of 150 for order A-1001");
   await newcomer.see("Refund over 100?");
   await newcomer.see("Demo model");
   await newcomer.inspect("chat-approval");
@@ -94,9 +94,11 @@ test("a message whose reply is lost pays once, and two quick ones are one sessio
 
 test("a message that is refused is kept, and can be edited", async () => {
   const ann = await user("customer");
-  await ann.page.route("**/api/runs", (route) => route.fulfill({ status: 413, json: { detail: "It is too large." } }), { times: 1 });
+  await ann.page.route("**/api/runs", (route) => route.fulfill({ status: 429, json: { detail: "Too many runs wait." } }), { times: 1 });
   await ann.begin("shop", "Say much");
-  await ann.see("It is too large.");
+  await ann.follow("Runs");
+  await ann.follow("Show it");
+  await ann.see("Too many runs wait.");
   await ann.press("Edit the message");
   await ann.until(".empty");
   assert.equal(await ann.message().inputValue(), "Say much");
@@ -127,7 +129,7 @@ test("sessions are titled, and can all be reached, searched, renamed and deleted
   await ann.page.reload();
   await ann.press("Show more sessions");
   await ann.see("Say the first");
-  await ann.page.getByLabel("Search sessions").fill("FIRST");
+  await ann.page.getByLabel("Search sessions").fill("FIRST\tthe");
   await ann.find(".sessions li", "number").first().waitFor({ state: "detached" });
   await ann.find(".sessions li a").click();
   await ann.until(".said", "the first");
@@ -148,6 +150,16 @@ test("sessions are titled, and can all be reached, searched, renamed and deleted
   await ann.press("Delete Größe <b>");
   await ann.see("No session has these words.");
   assert.equal((await ann.api("runs")).runs.length, 34);
+});
+
+test("a session that waits can be deleted, and then goes from another tab too", async () => {
+  const ann = await user("customer");
+  await ann.begin("shop", "Credit");
+  await ann.until(".sessions .waiting");
+  const [other] = await Promise.all([ann.page.waitForEvent("popup"), ann.page.evaluate(() => void open(location.href))]);
+  await other.getByRole("button", { name: "Approve" }).waitFor();
+  await ann.press("Delete Credit");
+  await other.getByText("This session has no messages").waitFor();
 });
 
 test("a whole exchange can be had by keyboard", async () => {

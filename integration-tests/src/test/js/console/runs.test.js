@@ -40,7 +40,7 @@ test("a step that succeeds on a retry is green, and keeps its history", async ()
   assert.equal(await ann.find(".failed").count(), 0);
 });
 
-test("a fork is made once, through a lost reply and a double click, and links to its source", async () => {
+test("a fork is made once, through a lost reply, a reload, a double click and a held key, and links to its source", async () => {
   const ann = await user("customer");
   const source = await opened(ann, "shop", "Pay");
   await ann.find(".step.model summary").last().click();
@@ -50,12 +50,23 @@ test("a fork is made once, through a lost reply and a double click, and links to
   const [notice, page] = await Promise.all([".notice.failure", ".page"].map((part) => ann.find(part).boundingBox()));
   assert.ok(notice.y + notice.height <= page.y + 0.5, "the error covers nothing");
 
+  await ann.page.reload();
+  await ann.find(".step.model summary").last().click();
   await ann.button("Fork from here").dblclick();
 
   await ann.until(".step.tool", "copied");
   assert.equal((await ann.api("runs")).runs.length, 2);
   await ann.follow(source.id);
   await ann.until(".heading", source.id);
+
+  await ann.find(".step.tool summary").click();
+  await ann.button("Fork from here").focus();
+  await ann.page.route("**/steps?*", (route) => setTimeout(() => route.continue(), 300));
+  for (let presses = 0; presses < 8; presses++) {
+    await ann.page.keyboard.press("Enter", { delay: 30 });
+  }
+  await ann.see("Fork of");
+  assert.equal((await ann.api("runs")).runs.length, 3);
 });
 
 test("a live run's page moves, and shows a call that is queued", async () => {
@@ -75,6 +86,27 @@ test("a live run's page moves, and shows a call that is queued", async () => {
 
   await ann.until("h1 .cancelled");
   assert.deepEqual([await ann.find(".step.tool.stopped").count(), await ann.find(".step.tool.not_run").count()], [1, 1]);
+});
+
+test("with seven tabs on a live run, Cancel still has a connection", async () => {
+  const ann = await user("customer");
+  const { id } = await ann.api("runs?wait=0", { agent: "shop", input: "Hang" });
+  await ann.open(`runs/${id}`);
+  for (let tabs = 1; tabs < 7; tabs++) {
+    const [tab] = await Promise.all([ann.page.waitForEvent("popup"), ann.page.evaluate(() => void open(location.href))]);
+    await tab.getByRole("button", { name: "Cancel" }).waitFor();
+  }
+  await ann.press("Cancel");
+  await ann.until("h1 .cancelled");
+});
+
+test("a failed run whose session has gone on offers no Retry", async () => {
+  const ann = await user("customer");
+  const failed = await ann.api("runs", { agent: "shop", input: "Break", sessionId: "one" });
+  await ann.api("runs", { agent: "shop", input: "Say more", sessionId: "one" });
+  await ann.open(`runs/${failed.id}`);
+  await ann.see("The session has gone on");
+  assert.equal(await ann.button("Retry").count(), 0);
 });
 
 test("runs show their input and their whole error, and are found by words and days", async () => {

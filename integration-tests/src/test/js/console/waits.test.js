@@ -34,7 +34,7 @@ test("only those who may approve get the buttons, and the others are told who ma
   await manager.inspect("inbox");
   await manager.loseReplyTo("**/waits/w*");
   await manager.press("Approve");
-  await manager.see(/It is safe to try again|no longer waiting/);
+  await manager.see("Approved by approver");
 
   await ann.see("Approved by approver");
   await ann.until(".said", "Closed");
@@ -59,6 +59,19 @@ test("two questions keep their own answers, and a message typed meanwhile waits 
   await ann.until(".said", "Red, Large");
   await ann.until(".said", "and hurry");
   assert.equal(await ann.find(".queued").count(), 0);
+});
+
+test("an answer whose reply is lost counts, and one that was never sent is shown as it was typed", async () => {
+  const ann = await user("customer");
+  await ann.begin("shop", "Ask");
+  await ann.find(".wait", "Which size?").getByLabel("Your answer").fill("Large");
+  await ann.find(".wait", "Which colour?").getByLabel("Your answer").fill("Blue");
+  await ann.loseReplyTo("**/waits/w*");
+  await ann.page.keyboard.press("Enter");
+  await ann.until(".wait.answered:focus", "Blue");
+  await ann.press("Stop");
+  await ann.until(".wait.unanswered", /not sent:\s*Large/);
+  assert.equal(await ann.find(".wait.answered", "not sent").or(ann.find(".trouble")).count(), 0);
 });
 
 test("a question is a form, with optional fields, lists, records, dates and limits", async () => {

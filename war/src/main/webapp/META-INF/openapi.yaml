@@ -195,6 +195,7 @@ paths:
                 properties:
                   run: {$ref: "#/components/schemas/Run"}
                   own: {type: boolean, description: Whether the run is the caller's.}
+                  retryable: {type: boolean, description: Whether the run has failed and is the last of its session.}
                   steps: {type: array, items: {$ref: "#/components/schemas/Step"}}
                   seq: {type: integer, format: int64}
                   now: {type: string, format: date-time, description: The server's time.}

@@ -52,12 +52,12 @@ async function navigate() {
   visit = new AbortController();
   const { signal } = visit;
   const { name, view, path, query } = placeOf(location.hash);
-  const actions = new Actions(frame.redraw);
+  const actions = new Actions(frame.redraw, signal);
   const show = (/** @type {() => unknown} */ draw) => !signal.aborted && frame.show(draw);
   frame.open(name, actions);
-  let me;
+  let { me } = frame;
   try {
-    me = await identify(signal);
+    me ??= await identify(signal);
     frame.update({ me });
     keepFresh(signal, () => countWaits(signal)).catch(() => {}); // the view reports what is wrong
     await view({ path, query, me, signal, show, redraw: frame.redraw, actions });

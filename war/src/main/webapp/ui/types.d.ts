@@ -75,6 +75,8 @@ interface Outgoing {
   sessionId: string;
   input: string;
   refusal?: string;
+  /** Whether the server may have it all the same. */
+  inDoubt?: boolean;
 }
 
 /** A part of a schema, as a form treats it. */

@@ -3,7 +3,8 @@ import { tokens } from "../auth/tokens.js";
 import { connection } from "./connection.js";
 import { parse } from "./json.js";
 
-const AWAY = [0, 502, 503, 504];
+/** After any of these, nobody knows whether the request has had its effect. */
+const AWAY = [0, 500, 502, 503, 504];
 const ANSWERS_WITHIN = 30_000;
 
 /** @typedef {{method?: string, body?: Json, key?: string, accept?: string, signal?: AbortSignal}} Request */

@@ -10,8 +10,8 @@ import { choicesOf, fieldsOf, isNeeded, itemOf, variantsOf } from "./shape.js";
 export function answerOf(shape, draft) {
   if (shape.kind === "constant") {
     return shape.schema.enum[0];
-  } else if (isEmpty(draft) && !isNeeded(shape)) {
-    return shape.required ? null : undefined;
+  } else if (isEmpty(draft) && !(isNeeded(shape) && ["record", "list", "map"].includes(shape.kind))) {
+    return shape.required && shape.nullable ? null : undefined;
   }
   switch (shape.kind) {
     case "record":
@@ -38,7 +38,7 @@ export function answerOf(shape, draft) {
     case "json":
       return jsonOf(draft);
     default:
-      return draft ?? "";
+      return draft;
   }
 }
 

@@ -10,7 +10,7 @@ import { shapeOf } from "./shape.js";
  */
 export function questionForm(schema, page, name, send) {
   const shape = shapeOf(schema, schema, true);
-  const slot = new Slot(name.replaceAll(" ", "-"), () => drafts.get(name), (draft) => {
+  const slot = new Slot(`${name}-answer`, () => drafts.get(name), (draft) => {
     drafts.set(name, draft);
     page.redraw();
   });
@@ -18,4 +18,14 @@ export function questionForm(schema, page, name, send) {
     ${fieldFor("Your answer", shape, slot, true)}
     <button class="primary" aria-disabled=${page.actions.isUnderWay(name)}>Answer</button>
   </form>`;
+}
+
+/** What has been typed into a form so far, as the value that it would send. @param {Json} schema @param {string} name */
+export function typedInto(schema, name) {
+  const draft = drafts.get(name);
+  try {
+    return draft && answerOf(shapeOf(schema, schema, true), draft);
+  } catch {
+    return draft; // it is not valid as it stands
+  }
 }

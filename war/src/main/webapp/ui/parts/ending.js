@@ -16,7 +16,7 @@ export function endingOf(run, page, retried) {
   const retry = (/** @type {string} */ key) => post(url`runs/${run.id}/retry`, key).then(retried);
   return html`<div class="ending">
     <p class="error" dir="auto">${run.error.message} <small>${run.error.code}</small></p>
-    <p>${run.status === "failed" && !retried ? "The session has gone on, so this run cannot be retried. Send the message again." : adviceFor(run)}</p>
+    <p>${run.status === "failed" && !retried ? "The session has gone on, so this run cannot be retried. Send the message again, or fork the run from its failed step." : adviceFor(run)}</p>
     ${run.status === "failed" && retried ? actionButton(page, `retry ${run.id} ${run.endedAt}`, "Retry", retry, { primary: true }) : nothing}
   </div>`;
 }

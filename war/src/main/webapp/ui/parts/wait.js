@@ -1,5 +1,7 @@
 import { post, url } from "../api/client.js";
-import { questionForm } from "../forms/form.js";
+import { asText } from "../api/json.js";
+import { patiently } from "../api/polling.js";
+import { questionForm, typedInto } from "../forms/form.js";
 import { drafts } from "../state/drafts.js";
 import { html, nothing } from "../vendor.js";
 import { actionButton } from "./controls.js";
@@ -14,22 +16,25 @@ const EITHER = new Intl.ListFormat("en", { type: "disjunction" });
  * @param {Json} wait as a step has it @param {Page} page @param {(answer: Json) => unknown} answered @param {unknown} [about]
  */
 export function waitCard(wait, page, answered, about) {
-  const name = `wait ${wait.runId} ${wait.id}`;
+  const name = `wait-${wait.runId}-${wait.id}`;
   const answer = async (/** @type {string} */ key, /** @type {Json} */ value) => {
-    await post(url`runs/${wait.runId}/waits/${wait.id}`, key, { answer: value });
-    await answered(value);
+    // The same answer again changes nothing, so it is sent until the server has said what became of it.
+    await patiently(undefined, () => post(url`runs/${wait.runId}/waits/${wait.id}`, key, { answer: value }));
     drafts.set(name, undefined);
+    document.getElementById(name)?.focus({ preventScroll: true }); // the control that has the focus is about to go
+    await answered(value);
   };
   const failure = page.actions.failureOf(name);
   const open = wait.status === "open";
-  return html`<div class="card wait ${wait.status}">
+  const unsent = open || page.actions.isUnderWay(name) ? undefined : typedInto(wait.schema, name);
+  return html`<div class="card wait ${wait.status}" id=${name} tabindex="-1">
     <p class="muted">
       ${badge(open ? "waiting" : "closed-wait", wait.kind === "sleep" ? "pause" : wait.kind)} ${about}
       ${open && wait.expiresAt ? html`Until ${when(wait.expiresAt)}.` : nothing}
     </p>
     <p class="prompt" dir="auto">${wait.prompt}</p>
     ${wait.tool && wait.kind === "approval" ? html`<div class="call-asked"><code>${wait.tool}</code>${Object.keys(wait.arguments).length ? plainValue(wait.arguments) : nothing}</div>` : nothing}
-    ${open ? controls(wait, page, name, answer) : outcome(wait, drafts.get(name))} ${failure ? trouble(failure) : nothing}
+    ${open ? controls(wait, page, name, answer) : outcome(wait, unsent)} ${failure ? trouble(failure) : nothing}
   </div>`;
 }
 
@@ -53,7 +58,7 @@ function controls(wait, page, name, answer) {
 
 /** @param {Json} wait @param {Json} [draft] what was being typed when it closed otherwise */
 function outcome({ kind, status, answer, by }, draft) {
-  const unsent = draft === undefined ? nothing : html`<p class="muted">You had typed this, which was not sent:</p>${plainValue(draft)}`;
+  const unsent = draft === undefined || asText(draft) === asText(answer) ? nothing : html`<p class="muted">You had typed this, which was not sent:</p>${plainValue(draft)}`;
   if (status === "unanswered" || status === "gone") {
     return html`<p class="outcome">${status === "gone" ? "This is no longer waiting." : "The run ended before anybody answered."}</p>${unsent}`;
   } else if (kind === "approval") {

@@ -2,6 +2,7 @@ import { get, isPassing, url } from "../api/client.js";
 import { connection } from "../api/connection.js";
 import { stream } from "../api/events.js";
 import { patiently, pause, pauseUntilSeen } from "../api/polling.js";
+import { withStreamSlot } from "../api/stream-slots.js";
 import { RunModel } from "./model.js";
 
 /** @param {string} id @param {AbortSignal} signal */
@@ -20,32 +21,36 @@ export async function refresh(model, signal) {
   }
 }
 
+/** A stream that is open already. @typedef {{events: ReturnType<typeof stream>, hangUp: () => void}} OpenStream */
+
 /**
- * Keeps a model up to date until its run has ended, through waits and restarts.
- * @param {RunModel} model @param {Page} page @param {ReturnType<typeof stream>} [events] the stream that started the run
+ * Keeps a model up to date until its run has ended, through waits and restarts: by a stream where it can, and else by asking.
+ * @param {RunModel} model @param {Page} page @param {OpenStream} [opened] the stream that started the run
  */
-export async function follow(model, { signal, redraw }, events) {
+export async function follow(model, { signal, redraw }, opened) {
   const ticking = setInterval(redraw, 500);
   const refreshSoon = paced(() => refresh(model, signal).then(redraw));
   try {
-    while (events || !model.ended) {
-      if (events || model.run.status !== "waiting") {
-        await listen(events ?? stream(url`runs/${model.id}/events?after=${model.seq}`, { signal }));
-        events = undefined;
-      } else {
+    while (!model.ended) {
+      const streamed = model.run.status !== "waiting" && (await withStreamSlot(signal, listen));
+      opened?.hangUp();
+      opened = undefined;
+      if (!streamed) {
         await pauseUntilSeen(1000, signal);
       }
       await patiently(signal, () => refresh(model, signal));
       redraw();
     }
   } finally {
+    opened?.hangUp();
     clearInterval(ticking);
   }
 
-  /** A stored event says only that there is news. What it means for the steps is for the server to say. @param {ReturnType<typeof stream>} from */
-  async function listen(from) {
+  /** A stored event says only that there is news. What it means for the steps is for the server to say. @param {AbortSignal} until */
+  async function listen(until) {
+    until.addEventListener("abort", () => opened?.hangUp());
     try {
-      for await (const event of from) {
+      for await (const event of opened?.events ?? stream(url`runs/${model.id}/events?after=${model.seq}`, { signal: until })) {
         model.hear(event);
         redraw();
         if (event.seq > model.seq) {
@@ -56,7 +61,7 @@ export async function follow(model, { signal, redraw }, events) {
       if (!isPassing(error)) {
         throw error;
       }
-      await pause(1000, signal);
+      await pause(1000, until);
     }
   }
 }

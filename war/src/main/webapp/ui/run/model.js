@@ -6,6 +6,7 @@ export class RunModel {
   /** @type {Json} */
   run;
   own = false;
+  retryable = false;
   seq = 0;
   /** @type {Map<string, Step>} */
   #steps = new Map();
@@ -26,12 +27,12 @@ export class RunModel {
   }
 
   /** Takes in an answer of `GET /api/runs/{id}/steps`. @param {Json} answer */
-  apply({ run, own, steps, seq, now }) {
+  apply({ run, own, retryable, steps, seq, now }) {
     if (seq < this.seq) {
       return;
     }
     const asOf = Date.parse(now);
-    Object.assign(this, { run, own, seq });
+    Object.assign(this, { run, own, retryable, seq });
     this.#serverAhead = asOf - this.clock();
     for (const step of steps) {
       this.#steps.set(step.id, { ...step, asOf });

@@ -1,18 +1,17 @@
 import { isPassing } from "../api/client.js";
+import { drafts } from "../state/drafts.js";
 import { randomId } from "../state/random.js";
 
-/** The idempotency key of each action whose outcome is not known. They outlast the view. @type {Map<string, string>} */
-const keys = new Map();
-
-/** Runs what a visitor asks for, once: not again while it is under way, and under the same key after a lost reply. */
+/** Runs what a visitor asks for, once: not again while it is under way, and under the same key after a lost reply, even after a reload. */
 export class Actions {
   /** @type {Set<string>} */
   #underWay = new Set();
   /** @type {{name: string, message: string, inPlace: boolean} | undefined} */
   failure;
 
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /** @param {() => void} changed @param {AbortSignal} signal says that the view has been left, though it may still be on the screen */
+  constructor(changed, signal) {
+    this.signal = signal;
     this.changed = changed;
   }
 
@@ -40,21 +39,21 @@ export class Actions {
   handler(name, work, { inPlace = false } = {}) {
     return async (event) => {
       event.preventDefault();
-      if (event.detail > 1 || this.#underWay.has(name)) {
+      if (event.detail > 1 || this.signal.aborted || this.#underWay.has(name)) {
         return;
       }
-      const key = keys.get(name) ?? randomId();
-      keys.set(name, key);
+      const key = drafts.get(`key ${name}`) ?? randomId();
+      drafts.set(`key ${name}`, key);
       this.#underWay.add(name);
       this.dismiss();
       try {
         await work(key, event);
-        keys.delete(name);
+        drafts.set(`key ${name}`, undefined);
       } catch (/** @type {Json} */ error) {
         const advice = isPassing(error) ? " It is safe to try again." : "";
         this.failure = { name, message: error.message + advice, inPlace };
         if (!advice) {
-          keys.delete(name);
+          drafts.set(`key ${name}`, undefined);
         }
       } finally {
         this.#underWay.delete(name);

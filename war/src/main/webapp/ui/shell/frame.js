@@ -1,4 +1,6 @@
+import { url } from "../api/client.js";
 import { connection } from "../api/connection.js";
+import { outbox } from "../state/outbox.js";
 import { html, nothing, render } from "../vendor.js";
 import { PLACES } from "./places.js";
 
@@ -23,7 +25,7 @@ export class Frame {
   /** @param {() => void} signOut */
   constructor(signOut) {
     this.signOut = signOut;
-    connection.changed = this.redraw;
+    connection.changed = outbox.changed = this.redraw;
   }
 
   /** @param {string} place @param {import("./actions.js").Actions} actions */
@@ -89,12 +91,21 @@ export class Frame {
       <main tabindex="-1">
         <div role="status">
           ${connection.trouble ? html`<p class="notice away">${connection.trouble} What you see may be out of date. Trying again…</p>` : nothing}
+          ${this.#unsent()}
         </div>
         ${failure
           ? html`<div class="notice failure"><p role="alert">${failure.message}</p><button @click=${() => actions.dismiss()}>Close</button></div>`
           : nothing}
         ${this.#view()}
       </main>`;
+  }
+
+  /** A message that was refused after its sender had gone on to something else. */
+  #unsent() {
+    const message = outbox.messages.find(({ refusal, sessionId }) => refusal && !location.hash.includes(url`session=${sessionId}`));
+    return message && this.me
+      ? html`<p class="notice failure">A message to ${message.agent} was not sent. <a href=${url`#/chat/${message.agent}?session=${message.sessionId}`}>Show it</a></p>`
+      : nothing;
   }
 
   #menu() {

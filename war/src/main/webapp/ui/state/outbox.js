@@ -1,10 +1,8 @@
-import { isPassing, lostConnection } from "../api/client.js";
+import { lostConnection } from "../api/client.js";
 import { stream } from "../api/events.js";
 import { pause } from "../api/polling.js";
 import { drafts } from "./drafts.js";
 import { randomId } from "./random.js";
-
-/** @typedef {ReturnType<typeof stream>} Events */
 
 const REMEMBERED = 20;
 
@@ -13,7 +11,7 @@ const REMEMBERED = 20;
  * has answered, so a lost reply never starts a second run.
  */
 class Outbox {
-  /** Is offered the rest of each new run's events, and says whether it takes them. @type {(message: Outgoing, runId: string, events: Events, hangUp: () => void) => Promise<boolean>} */
+  /** Is offered the rest of each new run's events, and says whether it takes them. @type {(message: Outgoing, runId: string, opened: import("../run/follow.js").OpenStream) => Promise<boolean>} */
   accepted = async () => false;
   changed = () => {};
   #sending = false;
@@ -26,6 +24,12 @@ class Outbox {
   /** @param {string} agent @param {string} sessionId @param {string} input */
   add(agent, sessionId, input) {
     this.#store([...this.messages, { key: randomId(), agent, sessionId, input }]);
+    this.send();
+  }
+
+  /** Under the same key. @param {Outgoing} message */
+  sendAgain(message) {
+    this.#replace({ ...message, refusal: undefined });
     this.send();
   }
 
@@ -56,10 +60,10 @@ class Outbox {
         } catch (/** @type {Json} */ error) {
           if (error.status === 401) {
             return;
-          } else if (isPassing(error)) {
+          } else if ([0, 502, 503, 504].includes(error.status)) {
             await pause(1500);
           } else {
-            this.#store(this.messages.map((message) => (message.key === next?.key ? { ...message, refusal: error.message } : message)));
+            this.#replace({ ...next, refusal: error.message, inDoubt: error.status >= 500 });
           }
         }
       }
@@ -79,10 +83,15 @@ class Outbox {
       throw lostConnection();
     }
     drafts.set("sent", [...this.#sent(), { runId: started.data.runId, sessionId, input }].slice(-REMEMBERED));
-    if (!(await this.accepted(message, started.data.runId, events, hangUp).catch(() => false))) {
+    if (!(await this.accepted(message, started.data.runId, { events, hangUp }).catch(() => false))) {
       hangUp();
     }
     this.drop(message);
+  }
+
+  /** @param {Outgoing} changed */
+  #replace(changed) {
+    this.#store(this.messages.map((message) => (message.key === changed.key ? changed : message)));
   }
 
   #next() {

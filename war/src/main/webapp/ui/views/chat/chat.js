@@ -11,11 +11,17 @@ import { exchange, outgoing } from "./exchange.js";
 import { SessionList } from "./session-list.js";
 import { Session } from "./session.js";
 
+/** The agents as they were last listed, and for whom. With them another session opens at once, before a key can go to the last one. */
+let known = { owner: "", agents: /** @type {Json[]} */ ([]) };
+
 /** @param {Page} page */
 export async function chat(page) {
-  const { agents } = await patiently(page.signal, () => get("agents", page.signal));
-  const named = (/** @type {string} */ name) => agents.find((/** @type {Json} */ each) => each.name === name);
-  const agent = page.path[0] ? (named(page.path[0]) ?? { name: page.path[0], gone: true }) : (named(drafts.get("agent")) ?? named("weather") ?? agents[0]);
+  const named = (/** @type {string} */ name) => known.agents.find((each) => each.name === name);
+  const listing = patiently(page.signal, () => get("agents", page.signal)).then(({ agents }) => (known = { owner: page.me.id, agents }));
+  if (known.owner !== page.me.id || !named(page.path[0])) {
+    await listing;
+  }
+  const agent = page.path[0] ? (named(page.path[0]) ?? { name: page.path[0], gone: true }) : (named(drafts.get("agent")) ?? named("weather") ?? known.agents[0]);
   if (!agent) {
     return page.show(() => empty("No agents yet", html`Start the server with <code>--examples</code>, or put a JAR in <code>modules/</code> or a YAML file in <code>agents/</code>.`, 1));
   }
@@ -23,16 +29,15 @@ export async function chat(page) {
   const session = new Session(page, agent.name);
   const list = new SessionList(page, session);
   const disclosures = new Disclosures(page.redraw);
-  await patiently(page.signal, () => session.update());
   page.show(() => html`<div class="chat ${list.open ? "listing" : ""}">
-    <div class="sessions">${agentChoice(agents, agent)} ${list.draw()}</div>
+    <div class="sessions">${agentChoice(known.agents, agent)} ${list.draw()}</div>
     <div class="talk">
       ${header(agent, list, page)}
       <div class="scroller" tabindex="0" role="log" aria-label="Conversation"><div>${conversation(session, agent, page, disclosures)}</div></div>
       ${composer(session, agent, page)}
     </div>
   </div>`);
-  await Promise.all([session.followRuns(), keepFresh(page.signal, () => session.update()), list.keepFresh()]);
+  await Promise.all([listing.then(page.redraw), session.followRuns(), keepFresh(page.signal, () => session.update()), list.keepFresh()]);
 }
 
 /** @param {Json[]} agents @param {Json} agent */
@@ -59,7 +64,9 @@ const header = (agent, list, page) =>
 /** @param {Session} session @param {Json} agent @param {Page} page @param {Disclosures} disclosures */
 function conversation(session, agent, page, disclosures) {
   const unsent = outbox.messages.filter((message) => message.sessionId === session.id && !session.delivered.has(message.key));
-  if (!session.runs.length && !unsent.length) {
+  if (!session.loaded) {
+    return html`<p class="loading">Loading…</p>`;
+  } else if (!session.runs.length && !unsent.length) {
     return session.id
       ? empty("This session has no messages", "It may have been deleted, or it may be somebody else's.")
       : empty("Say something", agent.demoModel

@@ -27,7 +27,11 @@ export function outgoing(message, session) {
   };
   return html`<article>
     ${asked(message.input)}
-    ${message.refusal ? html`${trouble(message.refusal, "Not sent.")}<button @click=${edit}>Edit the message</button>` : html`<p class="muted sending">Sending…</p>`}
+    ${message.refusal
+      ? html`${trouble(message.refusal, message.inDoubt ? "It may not have arrived. Sending it again is safe." : "Not sent.")}
+          <button @click=${() => outbox.sendAgain(message)}>Send again</button>
+          <button @click=${edit}>Edit the message</button>`
+      : html`<p class="muted sending">Sending…</p>`}
   </article>`;
 }
 
@@ -38,9 +42,9 @@ export function outgoing(message, session) {
 export function exchange(model, session, page, disclosures) {
   const { run, root } = model;
   const input = model.step("input")?.text ?? outbox.inputOf(run.id);
-  const retried = model === session.runs.at(-1) ? () => refresh(model, page.signal) : undefined;
+  const retried = model.retryable && model === session.runs.at(-1) ? () => refresh(model, page.signal) : undefined;
   return html`<article>
-    ${root.forkedFrom ? html`<p class="muted">This is a fork of <a href=${url`#/runs/${root.forkedFrom.runId}`}>another run</a>.</p>` : nothing}
+    ${root.forkedFrom ? html`<p class="muted">This is a fork of <a href=${url`#/runs/${root.forkedFrom.runId}`}>another run</a>. What was said before that run in its session is part of this conversation too.</p>` : nothing}
     ${input === undefined ? html`<p class="asked muted">${model.ended ? "A message that was not taken up" : "A message that has not been taken up yet"}</p>` : asked(input)}
     ${repeat(conversationOf(model), (entry) => entry.key, (entry) => line(entry, model, page, disclosures))}
     ${endingOf(run, page, retried)}

@@ -1,4 +1,4 @@
-import { patch, remove, url } from "../../api/client.js";
+import { get, patch, post, remove, url } from "../../api/client.js";
 import { collect } from "../../api/paging.js";
 import { patiently, pauseUntilSeen } from "../../api/polling.js";
 import { actionButton } from "../../parts/controls.js";
@@ -18,8 +18,6 @@ let listed = { owner: "", wanted: AT_ONCE, items: /** @type {Json[] | undefined}
 export class SessionList {
   /** On a phone it takes the place of the conversation. */
   open = false;
-  /** @type {{id: string, title: string} | undefined} */
-  #renaming;
   #loading = new AbortController();
 
   /** @param {Page} page @param {import("./session.js").Session} session */
@@ -85,7 +83,7 @@ export class SessionList {
   /** @param {Json} each */
   #row(each) {
     const title = each.title || "Untitled";
-    if (this.#renaming?.id === each.id) {
+    if (drafts.get("renaming")?.id === each.id) {
       return this.#renameForm(each);
     }
     const erase = this.page.actions.handler(`delete ${each.id}`, (key) => this.#delete(each, key));
@@ -101,30 +99,37 @@ export class SessionList {
 
   /** @param {{id: string, title: string} | undefined} renaming @param {string} focus the id of an element */
   #rename(renaming, focus) {
-    this.#renaming = renaming;
+    drafts.set("renaming", renaming);
     this.page.redraw();
     requestAnimationFrame(() => document.getElementById(focus)?.focus());
   }
 
   /** @param {Json} each */
   #renameForm({ id }) {
-    const renaming = /** @type {{title: string}} */ (this.#renaming);
     const done = () => this.#rename(undefined, `session-${id}`);
     const save = this.page.actions.handler(`rename ${id}`, async (key) => {
-      await patch(url`sessions/${id}`, key, { title: renaming.title });
+      await patch(url`sessions/${id}`, key, { title: drafts.get("renaming").title });
       await this.#load();
       done();
     });
     return html`<form @submit=${save} @keydown=${(/** @type {KeyboardEvent} */ event) => event.key === "Escape" && done()}>
-      <input id="session-title" aria-label="Title" required maxlength="255" dir="auto" .value=${live(renaming.title)}
-        @focus=${(/** @type {Json} */ event) => event.target.select()} @input=${(/** @type {Json} */ event) => (renaming.title = event.target.value)} />
+      <input id="session-title" aria-label="Title" required maxlength="255" dir="auto" .value=${live(drafts.get("renaming").title)}
+        @focus=${(/** @type {Json} */ event) => event.target.select()} @input=${(/** @type {Json} */ event) => drafts.set("renaming", { id, title: event.target.value })} />
       <button class="small primary">Save</button> <button type="button" class="small" @click=${done}>Cancel</button>
     </form>`;
   }
 
   /** @param {Json} each @param {string} key */
-  async #delete({ id, title }, key) {
-    if (confirm(`Delete "${title}" with all its messages? This cannot be undone.`)) {
+  async #delete({ id, title, status }, key) {
+    const isLive = ["queued", "running", "waiting"].includes(status);
+    if (confirm(`${isLive ? "Stop and delete" : "Delete"} "${title}" with all its messages? This cannot be undone.`)) {
+      // The queued runs go first, or the end of one run would start the next.
+      for (const unended of isLive ? ["queued", "running", "waiting"] : []) {
+        const { runs } = await get(url`runs?sessionId=${id}&user=${this.page.me.name}&status=${unended}&limit=1000`);
+        for (const run of runs) {
+          await post(url`runs/${run.id}/cancel`, key);
+        }
+      }
       await remove(url`sessions/${id}`, key);
       outbox.forget(id);
       await this.#load();

@@ -9,6 +9,9 @@ import { randomId } from "../../state/random.js";
 
 const RUNS_AT_ONCE = 15;
 
+/** @param {RunModel} model */
+const startOf = (model) => Date.parse(model.run.createdAt);
+
 /** The runs of the session that the chat shows, oldest first, kept up to date. */
 export class Session {
   /** @type {RunModel[]} */
@@ -17,7 +20,7 @@ export class Session {
   earlier;
   /** The keys of the messages that have become runs here. @type {Set<string>} */
   delivered = new Set();
-  /** @type {Map<string, import("../../state/outbox.js").Events>} */
+  /** @type {Map<string, import("../../run/follow.js").OpenStream>} */
   #streams = new Map();
 
   /** @param {Page} page @param {string} agent */
@@ -27,7 +30,7 @@ export class Session {
     this.id = page.query.get("session") ?? "";
     /** Set if an admin reads somebody else's. */
     this.owner = page.query.get("user") ?? "";
-    outbox.changed = page.redraw;
+    this.loaded = !this.id;
     outbox.accepted = this.#accept.bind(this);
   }
 
@@ -54,7 +57,7 @@ export class Session {
   /** A new session is named here, so that a second message joins it even before the first has arrived. */
   send() {
     const input = this.draft;
-    if (input.trim()) {
+    if (input.trim() && !this.page.signal.aborted) {
       this.draft = "";
       this.id ||= randomId();
       history.replaceState(null, "", url`#/chat/${this.agent}?session=${this.id}`);
@@ -64,14 +67,26 @@ export class Session {
 
   /** Takes in what has happened elsewhere, such as in another tab. */
   async update() {
-    if (this.id && !outbox.messages.some((message) => message.sessionId === this.id && !message.refusal && this.runs.length)) {
-      const next = await this.#load("");
-      this.earlier = this.earlier === undefined ? next : this.earlier;
+    const sending = outbox.messages.some((message) => message.sessionId === this.id && !message.refusal);
+    if (!this.id || (sending && this.loaded)) {
+      return;
     }
+    const before = this.runs;
+    const { models, next } = await this.#load("");
+    const joined = models.some((model) => before.includes(model));
+    const oldest = joined && next ? startOf(models[models.length - 1]) : -Infinity;
+    // What the page should hold and does not has been erased. If it holds nothing known, what is known lies too far back.
+    this.runs = this.runs.filter((model) => models.includes(model) || !before.includes(model) || startOf(model) < oldest);
+    this.earlier = joined && next ? this.earlier : next;
+    while (this.earlier && this.runs[0]?.run.status === "queued") {
+      await this.loadEarlier(); // up to the run that they all wait for
+    }
+    this.loaded = true;
+    this.page.redraw();
   }
 
   async loadEarlier() {
-    this.earlier = await this.#load(url`&cursor=${this.earlier ?? ""}`);
+    this.earlier = (await this.#load(url`&cursor=${this.earlier ?? ""}`)).next;
   }
 
   /** One at a time, since the others wait behind it and a browser has few connections. */
@@ -79,7 +94,12 @@ export class Session {
     for (;;) {
       const model = this.live;
       if (model) {
-        await follow(model, this.page, this.#streams.get(model.id));
+        await follow(model, this.page, this.#streams.get(model.id)).catch((error) => {
+          if (error.status !== 404) {
+            throw error;
+          }
+          this.runs = this.runs.filter((each) => each !== model); // it has been erased
+        });
         this.#streams.delete(model.id);
       } else {
         await pause(50, this.page.signal);
@@ -87,24 +107,23 @@ export class Session {
     }
   }
 
-  /** @param {string} cursor @returns {Promise<string | null>} */
+  /** @param {string} cursor @returns {Promise<{models: RunModel[], next: string | null}>} the latest first */
   async #load(cursor) {
     const { signal, me } = this.page;
     const { runs, next } = await get(url`runs?sessionId=${this.id}&user=${this.owner || me.name}&limit=${RUNS_AT_ONCE}` + cursor, signal);
-    const loaded = await Promise.all(runs.map(async (/** @type {Json} */ run) => {
+    const models = await Promise.all(runs.map(async (/** @type {Json} */ run) => {
       const known = this.runs.find((model) => model.id === run.id);
       if (known && (known.run.status !== run.status || known.run.endedAt !== run.endedAt)) {
         await refresh(known, signal);
       }
       return known ?? loadRun(run.id, signal);
     }));
-    loaded.forEach((model) => this.#add(model));
-    this.page.redraw();
-    return next;
+    models.forEach((model) => this.#add(model));
+    return { models, next };
   }
 
-  /** @param {Outgoing} message @param {string} runId @param {import("../../state/outbox.js").Events} events @param {() => void} hangUp */
-  async #accept(message, runId, events, hangUp) {
+  /** @param {Outgoing} message @param {string} runId @param {import("../../run/follow.js").OpenStream} opened */
+  async #accept(message, runId, opened) {
     const { signal } = this.page;
     if (signal.aborted || message.sessionId !== this.id) {
       return false;
@@ -114,8 +133,8 @@ export class Session {
     this.delivered.add(message.key);
     this.page.redraw();
     if (added && this.live === model) {
-      this.#streams.set(runId, events);
-      signal.addEventListener("abort", hangUp);
+      this.#streams.set(runId, opened);
+      signal.addEventListener("abort", opened.hangUp);
       return true;
     }
     return false;
@@ -125,7 +144,7 @@ export class Session {
   #add(model) {
     const isNew = this.runs.every(({ id }) => id !== model.id);
     if (isNew) {
-      this.runs = [...this.runs, model].sort((a, b) => Date.parse(a.run.createdAt) - Date.parse(b.run.createdAt));
+      this.runs = [...this.runs, model].sort((a, b) => startOf(a) - startOf(b));
     }
     return isNew;
   }

@@ -1,7 +1,7 @@
 import { html, nothing, svg } from "../../vendor.js";
 
-const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [420, 170, 56, 10, 22];
-const PLOT = { width: WIDTH - LEFT, height: HEIGHT - TOP - BOTTOM };
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [420, 170, 56, 12, 10, 22];
+const PLOT = { width: WIDTH - LEFT - RIGHT, height: HEIGHT - TOP - BOTTOM };
 
 /** The next round number whose half is round too. @param {number} value */
 function roundedUp(value) {
@@ -35,10 +35,10 @@ export function chart(title, labels, series, format, { sideBySide = false, ifEmp
   return html`<figure class="card">
     <figcaption>${title}</figcaption>
     <svg class="chart" viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title} over time. ${spoken}">
-      ${[0, top / 2, top].map((value) => svg`<line x1=${LEFT} x2=${WIDTH} y1=${y(value)} y2=${y(value)}></line>
+      ${[0, top / 2, top].map((value) => svg`<line x1=${LEFT} x2=${WIDTH - RIGHT} y1=${y(value)} y2=${y(value)}></line>
         <text class="scale" x=${LEFT - 6} y=${y(value) + 4}>${value ? format(value) : 0}</text>`)}
       ${labels.map((label, index) => svg`${valuesAt(index).map((value, nth) => (value > 0 ? bar(index, value, nth) : nothing))}
-        ${(labels.length - index) % every === Math.floor(every / 2) ? svg`<text x=${LEFT + slot * (index + 0.5)} y=${HEIGHT - 5}>${label}</text>` : nothing}`)}
+        ${(labels.length - index) % every === Math.ceil(every / 2) % every ? svg`<text x=${LEFT + slot * (index + 0.5)} y=${HEIGHT - 5}>${label}</text>` : nothing}`)}
     </svg>
     <ul class="legend">${series.map(({ name, values }, nth) => (values.some(Boolean) ? html`<li class="series-${nth}">${name}</li>` : nothing))}</ul>
   </figure>`;

@@ -43,7 +43,7 @@ function summary(model, page, traceUrl) {
     ${traceUrl && run.traceId ? html`<a class="button" href=${traceUrl.replace("{traceId}", run.traceId)} target="_blank" rel="noreferrer">Trace</a>` : nothing}`;
   const whole = (model.ended ? Date.parse(run.endedAt) : model.now()) - Date.parse(run.createdAt);
   return html`${heading(html`${run.agent} ${badge(run.status)}`, run.id, actions)}
-    ${endingOf(run, page, () => refresh(model, page.signal))}
+    ${endingOf(run, page, model.retryable ? () => refresh(model, page.signal) : undefined)}
     ${facts({
       User: run.user,
       Started: when(run.createdAt),

@@ -23,6 +23,7 @@ export function stepDetails(step, model, page) {
   const fork = async (/** @type {string} */ key) => {
     const copy = await post(url`runs/${model.id}/fork`, key, { afterSeq: step.forkAfter });
     location.assign(url`#/runs/${copy.id}`);
+    await new Promise((left) => page.signal.addEventListener("abort", left)); // until then, another press must not fork again
   };
   const closed = step.waits?.filter((wait) => wait.status !== "open") ?? [];
   return html`<div class="more">

@@ -31,12 +31,21 @@ public record StepProgress(
         Crashes crashes) {
     static final StepProgress NONE = new StepProgress(0, false, 0, 0, null, ToolUse.NONE, Recorded.EMPTY, Crashes.NONE);
 
-    /** A tool that was started, by which attempt and when. */
+    /**
+     * A tool that was started, by which attempt and when.
+     *
+     * @param doubts how often its database has failed to say what became of it
+     */
     public record ToolStart(
             ToolCall call,
             int attempt,
             Instant time,
-            @Nullable String dataSource) {}
+            @Nullable String dataSource,
+            int doubts) {
+        ToolStart doubted() {
+            return new ToolStart(call, attempt, time, dataSource, doubts + 1);
+        }
+    }
 
     /**
      * How far the step's tool has come.
@@ -75,7 +84,7 @@ public record StepProgress(
 
     StepProgress started(Fact.ToolStarted started, Instant time) {
         return with(new ToolUse(
-                true, new ToolStart(started.call(), attempt, time, started.dataSource()), null, tool.commits()));
+                true, new ToolStart(started.call(), attempt, time, started.dataSource(), 0), null, tool.commits()));
     }
 
     StepProgress committed() {
@@ -94,8 +103,8 @@ public record StepProgress(
     /** A tool that this attempt started has come back. One whose outcome was lost, or is in doubt, stays so. */
     StepProgress paused(WaitRequest pause, Instant time) {
         boolean firstFailure = failingSince == null && pause.topic().equals(WaitRequest.RETRY);
-        ToolStart unknown = pause.topic().equals(WaitRequest.SETTLE)
-                ? tool.start()
+        ToolStart unknown = pause.topic().equals(WaitRequest.SETTLE) && tool.start() != null
+                ? tool.start().doubted()
                 : lostTool().orElse(null);
         var use = new ToolUse(tool.counted(), unknown, tool.failure(), tool.commits());
         return new StepProgress(

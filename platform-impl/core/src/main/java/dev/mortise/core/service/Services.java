@@ -6,6 +6,7 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.followup.ChildRuns;
+import dev.mortise.core.engine.timeline.Timelines;
 import dev.mortise.core.service.data.AgentSummary;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Store;
@@ -23,6 +24,7 @@ public final class Services {
     private final StepRunner steps;
     private final Settings settings;
     private final UserDirectory users;
+    private final Timelines timelines;
     private final InstantSource clock;
 
     public Services(
@@ -43,6 +45,7 @@ public final class Services {
         this.catalog = catalog;
         this.steps = steps;
         users = new UserDirectory(store);
+        timelines = new Timelines(runs.reader().repository());
     }
 
     public UserDirectory users() {
@@ -58,7 +61,7 @@ public final class Services {
     }
 
     public RunSteps steps(User user) {
-        return new RunSteps(user, runs.reader(), clock);
+        return new RunSteps(user, runs.reader(), timelines, store.sessions(), clock);
     }
 
     public Statistics statistics(User user) {

@@ -38,6 +38,9 @@ public interface SessionStore {
     /** The fact with which the session's next run begins. */
     Fact.SessionJoined nextPosition(SessionId session);
 
+    /** Whether no run has come after this one in the session. */
+    boolean isLatest(SessionId session, String runId);
+
     /** The session's runs that have not ended, in order of arrival. */
     List<String> unended(SessionId session);
 

@@ -9,12 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.api.Agent;
 import dev.mortise.api.Failure;
+import dev.mortise.api.Hook;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Network;
 import dev.mortise.api.Router;
 import dev.mortise.api.Run;
+import dev.mortise.api.StepContext;
 import dev.mortise.api.ToolCall;
+import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
 import dev.mortise.core.rig.OnRig;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -109,6 +113,48 @@ class RunStepsTest extends OnRig {
         assertThat(wait.getString("status") + " by " + wait.getString("by")).isEqualTo("answered by system");
         assertThat(Duration.ofMillis(wait.getInt("millis")).toHours()).isEqualTo(3);
         assertThat(Duration.ofMillis(step(run, "").getInt("millis")).toHours()).isZero();
+    }
+
+    @Test
+    void aCallThatHadItsEffectIsCompletedThoughItsReviewFailsTheRun() {
+        rig.module.bean("review", 1, new Hook() {
+            @Override
+            public ToolResult afterTool(ToolCall call, ToolResult result, StepContext context) {
+                throw broken;
+            }
+        });
+        rig.module.tool("refund", rig.effect());
+        rig.agent().model.then(call("refund", "17"));
+        Run run = rig.run("Refund");
+
+        assertThat(List.of(status(run, CALL), status(run, ""))).containsExactly("completed", "failed");
+    }
+
+    @Test
+    void aFailedRunCanBeRetriedUntilItsSessionGoesOn() {
+        rig.agent().model.then(broken, "Hello.");
+        Run run = rig.run(request("Hi").sessionId("one"));
+        assertThat(page(run, Rig.ADMIN, 0).getBoolean("retryable")).isTrue();
+
+        rig.run(request("Hi again").sessionId("one"));
+
+        assertThat(page(run, Rig.ADMIN, 0).getBoolean("retryable")).isFalse();
+    }
+
+    @Test
+    void aLongRunThatIsWatchedShowsWhatAFreshLookDoes() {
+        rig.module.tool("look", rig.effect()).tool(ToolSpec.named("refund").approval(true), rig.effect());
+
+        rig.agent();
+        IntStream.range(0, 20).forEach(round -> rig.model.then(call("look", "at " + round)));
+        rig.model.then(call("refund", "17"), "Done.");
+        Run run = rig.run("Look");
+        assertThat(status(run, "round20/call0")).isEqualTo("waiting");
+        rig.answer(run, JsonValue.TRUE);
+
+        List<JsonObject> watched = steps(run);
+
+        assertThat(watched).hasSize(46).isEqualTo(steps(run));
     }
 
     @Test

@@ -1,13 +1,17 @@
 package dev.mortise.core.service;
 
 import static dev.mortise.core.rig.Rig.request;
+import static dev.mortise.core.rig.Script.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mortise.api.Agent;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Message;
 import dev.mortise.api.Run;
+import dev.mortise.api.RunRequest;
 import dev.mortise.api.StepContext;
+import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
 import dev.mortise.core.rig.OnEveryDatabase;
 import dev.mortise.core.rig.OnRig;
@@ -55,13 +59,14 @@ class SearchTest extends OnRig {
         say("a", "Où est ma COMMANDE?\r\nStraße \0 订单１７");
         Run other = say("b", "100% of a_b!");
 
-        assertThat(List.of("commande OÙ", "strasse", "订单17"))
+        assertThat(List.of("commande OÙ", "est\0où\t", "strasse", "订单17"))
                 .allSatisfy(
                         text -> assertThat(runs(null, null, text)).containsExactly("Où est ma COMMANDE? Straße 订单１７"));
         assertThat(List.of("%", "_", "!", other.id()))
                 .allSatisfy(text -> assertThat(runs(null, null, text)).containsExactly("100% of a_b!"));
         assertThat(runs(null, null, "noted")).hasSize(2);
         assertThat(runs(null, null, "commande 100")).isEmpty();
+        assertThat(runs(null, null, other.id().substring(4))).isEmpty();
     }
 
     @Test
@@ -108,6 +113,23 @@ class SearchTest extends OnRig {
         assertThat(titles("parcel")).isEmpty();
         assertRefused(() -> rig.sessions().rename(null, "b", " "), Failure.INVALID);
         assertRefused(() -> rig.services().sessions(User.of("other")).rename(null, "b", "Mine"), Failure.NOT_FOUND);
+    }
+
+    @Test
+    void aSessionWaitsWhileItsOldestRunDoes() {
+        rig.module.tool(ToolSpec.named("refund").approval(true), rig.effect());
+        rig.module.agent(Agent.named("desk").tools("refund"));
+        rig.model.then(call("refund", "17"));
+        say("a", "Hello");
+        rig.run(RunRequest.of("desk", "Refund").toBuilder().sessionId("a"));
+        rig.runs()
+                .start(RunRequest.of("desk", "Hurry").toBuilder().sessionId("a").build());
+
+        assertThat(rig.sessions()
+                        .list(null, new SessionFilter(SessionFilter.Order.UPDATED, null), ALL)
+                        .items())
+                .extracting(SessionSummary::status)
+                .containsExactly(Run.Status.WAITING);
     }
 
     @Test

@@ -214,11 +214,36 @@ class ExactlyOnceTest extends OnRig {
         };
         Run run = rig.settled(crashedWhenHeld());
 
-        rig.pass(Duration.ofMinutes(61));
+        for (int sleeps = 0; sleeps < 65; sleeps++) {
+            String wait = rig.settled(run).waits().get(0).id();
+            rig.pass(Duration.ofSeconds(61));
+            eventually(() -> rig.settled(run).waits().stream()
+                    .noneMatch(open -> open.id().equals(wait)));
+        }
 
         assertCompleted(ended(run), "Done.");
         assertThat(rig.model.results().get(0)).contains("outcome is unknown");
         assertThat(rig.log).containsExactly("rent");
+    }
+
+    @Test
+    void aServerThatWasDownForHoursStillWaitsForTheDatabase() throws Exception {
+        define(false, this::book);
+        bank.afterCommit = () -> {
+            bank.away = true;
+            holdOnce();
+        };
+        Run run = rig.settled(crashedWhenHeld());
+        String first = run.waits().get(0).id();
+        rig.pass(Duration.ofHours(9));
+        eventually(() ->
+                rig.settled(run).waits().stream().noneMatch(open -> open.id().equals(first)));
+
+        bank.away = false;
+        rig.pass(Duration.ofMinutes(1));
+
+        assertCompleted(ended(run), "Done.");
+        assertThat(rig.model.results()).containsExactly("booked rent");
     }
 
     @Test

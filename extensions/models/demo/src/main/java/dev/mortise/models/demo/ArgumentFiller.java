@@ -73,6 +73,11 @@ final class ArgumentFiller {
     private JsonObject fill(JsonObject schema) {
         JsonArray required = schema.get("required") instanceof JsonArray names ? names : JsonValue.EMPTY_JSON_ARRAY;
         JsonObjectBuilder filled = JSON.createObjectBuilder();
+        for (String name : properties(schema).keySet()) {
+            if (stated(name, JsonValue.EMPTY_JSON_OBJECT).orElse(null) instanceof JsonString text) {
+                candidates.withhold(text.getString());
+            }
+        }
         properties(schema).forEach((name, given) -> {
             JsonObject property = given instanceof JsonObject object ? object : JsonValue.EMPTY_JSON_OBJECT;
             boolean needed = required.contains(JSON.createValue(name));

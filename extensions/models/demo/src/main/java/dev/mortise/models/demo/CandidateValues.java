@@ -3,6 +3,7 @@ package dev.mortise.models.demo;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -42,12 +43,27 @@ final class CandidateValues {
         return number.map(BigDecimal::new);
     }
 
+    /** Takes out a value that the message has given to an argument by name. */
+    void withhold(String value) {
+        List.of(numbers, codes, names).forEach(values -> values.remove(value));
+    }
+
     Optional<String> nextQuoted() {
         return Optional.ofNullable(quoted.poll());
     }
 
     /** The next text that stands out: by quotes, capitals or digits. */
     Optional<String> nextEvident(boolean codesFirst) {
+        // "Refund 150 for A-1001": a bare number is a code only if nothing else is.
+        if (codesFirst) {
+            codes.stream()
+                    .filter(code -> !NUMBER.matcher(code).matches())
+                    .findFirst()
+                    .ifPresent(code -> {
+                        codes.remove(code);
+                        codes.addFirst(code);
+                    });
+        }
         Optional<String> text = Stream.of(quoted, codesFirst ? codes : names, names, codes)
                 .filter(texts -> !texts.isEmpty())
                 .findFirst()

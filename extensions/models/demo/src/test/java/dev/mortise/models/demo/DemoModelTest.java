@@ -96,6 +96,8 @@ class DemoModelTest {
             Add 9007199254740993 and -2.5.           | add{a:9007199254740993,b:-2.5}
             Where is my order A-17?                  | trackOrder{orderId:A-17}
             Refund order 17, 25.50 in all            | refund_order{orderId:17,amount:25.50}
+            I want a refund of 150 for order A-1001  | refund_order{orderId:A-1001,amount:150}
+            Refund amount=150 for order 17           | refund_order{orderId:17,amount:150}
             Search for "red shoes"                   | search{query:red shoes}
             苹果的库存是多少                              | stock{item:苹果}
             Roll the dice!                           | roll_dice{}

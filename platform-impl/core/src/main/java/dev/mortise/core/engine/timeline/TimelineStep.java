@@ -129,6 +129,8 @@ final class TimelineStep {
             return outcome;
         } else if (!runEnded) {
             return liveStatus();
+        } else if (kind == StepKind.TOOL && returned != null) {
+            return returned; // it has had its effect, even if its review has failed the run
         } else if (failed != null && withDescendants().anyMatch(failed::equals)) {
             return StepStatus.FAILED;
         } else if (returned != null) {

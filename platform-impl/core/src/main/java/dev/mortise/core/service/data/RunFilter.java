@@ -22,13 +22,17 @@ public record RunFilter(
 
     /**
      * @param until the first time that is too late
-     * @param text words that must all occur in the run's id, or in the beginning of its input and of its output or error
+     * @param text a run's id, or words that must all occur in the beginning of its input and of its output or error
      */
     public record Search(
             @Nullable Instant since,
             @Nullable Instant until,
             @Nullable String text) {
         public static final Search NONE = new Search(null, null, null);
+
+        public Search {
+            text = SearchWords.of(text);
+        }
     }
 
     public static RunFilter of(Run.Status status) {

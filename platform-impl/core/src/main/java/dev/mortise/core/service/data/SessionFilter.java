@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 public record SessionFilter(Order order, @Nullable String text) {
     public static final SessionFilter ALL = new SessionFilter(Order.CREATED, null);
 
+    public SessionFilter {
+        text = SearchWords.of(text);
+    }
+
     /** By which time the latest comes first. */
     public enum Order {
         CREATED,

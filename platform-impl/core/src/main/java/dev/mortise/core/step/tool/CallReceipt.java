@@ -6,12 +6,11 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.ToolCall;
 import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.json.Digests;
+import dev.mortise.core.machine.StepProgress;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.WaitRequest;
 import dev.mortise.core.step.execution.StepExecution;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -25,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads from a tool's own database what became of one call. */
 record CallReceipt(StepExecution execution, ToolCall call, String dataSource) {
     private static final Duration ANSWERS_WITHIN = Duration.ofSeconds(30);
-    private static final Duration SHORTEST_SLEEP = Duration.ofSeconds(1);
-    private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
-    private static final Duration GIVEN_UP_AFTER = Duration.ofHours(1);
+    private static final long LONGEST_SLEEP_SECONDS = 60;
+    /** That is about an hour. It is counted and not timed, so that a server that was down itself still gives the database time to come back. */
+    private static final int MOST_DOUBTS = 65;
 
     /** It is the same for all attempts, so that even one that lives on after it was superseded cannot commit a second time. */
     Receipts.Id id() {
@@ -39,16 +38,12 @@ record CallReceipt(StepExecution execution, ToolCall call, String dataSource) {
         return execution.services().receipts().settle(id());
     }
 
-    Optional<List<Fact>> unlessRolledBack(Instant inDoubtSince) {
-        return unlessRolledBack(inDoubtSince, null);
-    }
-
     /**
      * The facts that end the attempt if the call has committed, or if the database cannot say yet.
      *
      * @param seen how this attempt saw the call fail
      */
-    Optional<List<Fact>> unlessRolledBack(Instant inDoubtSince, @Nullable Failure seen) {
+    Optional<List<Fact>> unlessRolledBack(@Nullable Failure seen) {
         // On a thread of its own, since a driver may ignore interrupts.
         var asking = new FutureTask<>(this::settle);
         execution.services().executor().execute(asking);
@@ -59,7 +54,7 @@ record CallReceipt(StepExecution execution, ToolCall call, String dataSource) {
             throw new CancellationException("The call was given up");
         } catch (ExecutionException | TimeoutException e) {
             execution.log("The data source '" + dataSource + "'", requireNonNullElse(e.getCause(), e));
-            return Optional.of(inDoubt(inDoubtSince));
+            return Optional.of(inDoubt());
         } finally {
             asking.cancel(true);
         }
@@ -84,18 +79,18 @@ record CallReceipt(StepExecution execution, ToolCall call, String dataSource) {
         return committed(new CallEnding(execution, call).failed(failure, () -> false));
     }
 
-    private List<Fact> inDoubt(Instant since) {
-        Instant now = execution.services().clock().instant();
-        Duration soFar = Duration.between(since, now);
-        if (soFar.compareTo(GIVEN_UP_AFTER) > 0) {
+    private List<Fact> inDoubt() {
+        StepProgress.ToolStart start = execution.attempt().progress().tool().start();
+        int doubts = start == null ? 0 : start.doubts();
+        if (doubts >= MOST_DOUBTS) {
             return new CallEnding(execution, call).outcomeUnknown();
         }
-        Duration sleep = Collections.min(List.of(Collections.max(List.of(soFar, SHORTEST_SLEEP)), LONGEST_SLEEP));
+        long seconds = Math.min(1L << Math.min(doubts, 6), LONGEST_SLEEP_SECONDS);
         return execution.pause(WaitRequest.sleep(
                 WaitRequest.SETTLE,
                 execution.view().frame(),
                 "Waiting for the database to say whether '" + call.name() + "' has taken effect.",
-                now.plus(sleep)));
+                execution.services().clock().instant().plusSeconds(seconds)));
     }
 
     private static List<Fact> after(Fact first, List<Fact> rest) {

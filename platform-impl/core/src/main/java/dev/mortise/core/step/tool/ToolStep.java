@@ -64,7 +64,7 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
         ToolCall call = lost.call();
         new ToolInvocation(execution, call).reportLost(lost);
         return Optional.ofNullable(lost.dataSource())
-                .flatMap(dataSource -> new CallReceipt(execution, call, dataSource).unlessRolledBack(lost.time()))
+                .flatMap(dataSource -> new CallReceipt(execution, call, dataSource).unlessRolledBack(null))
                 .or(() -> execution.availableTools().isIdempotent(call.name())
                         ? Optional.empty()
                         : Optional.of(new CallEnding(execution, call).outcomeUnknown()));

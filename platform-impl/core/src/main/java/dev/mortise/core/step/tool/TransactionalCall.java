@@ -54,9 +54,7 @@ final class TransactionalCall {
         try {
             result = invocation.call(tool, starting, this::tryOnce);
         } catch (Failure failure) {
-            Optional<List<Fact>> settled = mayHaveCommitted()
-                    ? receipt.unlessRolledBack(execution.services().clock().instant(), failure)
-                    : Optional.empty();
+            Optional<List<Fact>> settled = mayHaveCommitted() ? receipt.unlessRolledBack(failure) : Optional.empty();
             return settled.orElseGet(() -> ending.givenUp(invocation.guard(tool), failure));
         }
         if (known() instanceof Receipts.Committed earlier) {

@@ -1,6 +1,7 @@
 package dev.mortise.core.store.jdbc.table;
 
 import dev.mortise.api.Run;
+import dev.mortise.core.machine.frame.ImmutableCopies;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.PagedQuery;
@@ -41,7 +42,10 @@ record RunSearch(Database database, RunFilter filter) {
         }
         if (search.text() != null) {
             var text = SearchText.typed(search.text());
-            runs.search(text.in("words"), text.patterns());
+
+            runs.search(
+                    "(id = ? OR " + text.in("words") + ")",
+                    ImmutableCopies.plus(List.of(search.text()), text.patterns()));
         }
         return runs;
     }

@@ -22,8 +22,7 @@ record SearchText(List<String> patterns) {
                 .map(error -> error.code() + " " + error.message())
                 .or(() -> run.output().map(Jsons::asText))
                 .orElse("");
-        return folded(run.id() + " " + requireNonNullElse(run.input(), "") + " "
-                + MessageText.excerpt(outcome, OUTCOME_LENGTH));
+        return folded(requireNonNullElse(run.input(), "") + " " + MessageText.excerpt(outcome, OUTCOME_LENGTH));
     }
 
     static String folded(String text) {

@@ -24,7 +24,9 @@ record SessionListing(Database database) {
     private static final String SUMMARY = """
             SELECT coalesce((SELECT u.name FROM mortise_users u WHERE u.id = s.owner), s.owner), s.title,
               (SELECT f.input FROM mortise_runs f WHERE f.session_id = s.id AND f.owner = s.owner AND f.input IS NOT NULL ORDER BY f.ordinal LIMIT 1),
-              r.agent, r.status, s.created_at, r.created_at
+              r.agent,
+              coalesce((SELECT w.status FROM mortise_runs w WHERE w.session_id = s.id AND w.owner = s.owner AND w.ended_at IS NULL ORDER BY w.ordinal LIMIT 1), r.status),
+              s.created_at, r.created_at
             FROM mortise_sessions s JOIN mortise_runs r
               ON r.ordinal = (SELECT max(l.ordinal) FROM mortise_runs l WHERE l.session_id = s.id AND l.owner = s.owner)
             WHERE s.id = ? AND s.owner = ?""";

@@ -125,6 +125,11 @@ public final class SessionTable implements SessionStore, Projection {
     }
 
     @Override
+    public boolean isLatest(SessionId session, String runId) {
+        return database.read(sql -> isLatest(sql, session, runId));
+    }
+
+    @Override
     public List<String> unended(SessionId session) {
         return database.read(sql -> sql.texts("SELECT id" + UNENDED, session.id(), session.owner()));
     }
@@ -176,11 +181,15 @@ public final class SessionTable implements SessionStore, Projection {
                         + database.dialect().forUpdate(),
                 session.id(),
                 session.owner());
-        if (!sql.texts("SELECT id" + RUNS + " ORDER BY ordinal DESC LIMIT 1", session.id(), session.owner())
-                .contains(runId)) {
+        if (!isLatest(sql, session, runId)) {
             throw Failure.permanent(
                     Failure.CONFLICT, "Session '" + session.id() + "' has a later run. Fork this run instead.");
         }
+    }
+
+    private static boolean isLatest(Sql sql, SessionId session, String runId) throws SQLException {
+        return sql.texts("SELECT id" + RUNS + " ORDER BY ordinal DESC LIMIT 1", session.id(), session.owner())
+                .contains(runId);
     }
 
     void copyHistory(Sql sql, SessionId from, long position, SessionId to) throws SQLException {
