@@ -45,7 +45,7 @@ final class CandidateValues {
 
     /** Takes out a value that the message has given to an argument by name. */
     void withhold(String value) {
-        List.of(numbers, codes, names).forEach(values -> values.remove(value));
+        List.of(numbers, codes, names).forEach(values -> values.remove(value.split(" ", 2)[0]));
     }
 
     Optional<String> nextQuoted() {
