@@ -42,6 +42,7 @@ class RunsIT {
                         "id",
                         "agent",
                         "sessionId",
+                        "input",
                         "status",
                         "output",
                         "state",
