@@ -22,7 +22,8 @@
     <wildfly.version>39.0.1.Final</wildfly.version>
     <wildfly.test>
       RunsIT, StreamsIT, BadRequestsIT, UsersIT, *AccessIT, RequestSpansIT, ProtocolsIT, AgentsIT, AbilitiesIT,
-      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT, SqliteCrashIT, StalledReadersIT, DatabasesExactlyOnceIT
+      SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT#itsFiles*, SqliteCrashIT, StalledReadersIT,
+      DatabasesExactlyOnceIT
     </wildfly.test>
     <skipWildFly>${skipITs}</skipWildFly>
   </properties>

@@ -5,6 +5,11 @@
     <!-- The server's Jackson would hide the WAR's, which reads and writes the store. -->
     <exclusions>
       <module name="org.jboss.resteasy.resteasy-jackson2-provider"/>
+      <module name="com.fasterxml.jackson.core.jackson-annotations"/>
+      <module name="com.fasterxml.jackson.core.jackson-core"/>
+      <module name="com.fasterxml.jackson.core.jackson-databind"/>
+      <module name="com.fasterxml.jackson.datatype.jackson-datatype-jdk8"/>
+      <module name="com.fasterxml.jackson.datatype.jackson-datatype-jsr310"/>
     </exclusions>
     <!-- The server adds these only where it finds their annotations, and modules come later. -->
     <dependencies>

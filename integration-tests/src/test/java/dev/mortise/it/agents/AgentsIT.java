@@ -134,4 +134,28 @@ class AgentsIT {
         admin.run(Map.of("agent", "news_guide", "input", script.input(), "state", Map.of("reader", "Åse")));
         return script.request(0).instructions();
     }
+
+/** It needs the WAR's own Jackson, which an application server's older one must not hide. */
+@Test
+void aToolTakesASealedType() {
+admin.upload(ModuleJar.named("till").sources("""
+        import dev.mortise.api.*;
+        @jakarta.inject.Singleton
+        public class Till {
+            public sealed interface Payment {}
+            public record Card(String number) implements Payment {}
+            public record Invoice(int days) implements Payment {}
+
+            @Tool("Takes a payment")
+            public String till_pay(Payment payment) { return payment.toString(); }
+
+            @jakarta.enterprise.inject.Produces
+            Agent agent() { return Agent.named("till").tools(Till.class).build(); }
+        }""")).expect(201);
+Script script = Shared.model().script(call("till_pay", "{\"payment\":{\"type\":\"Invoice\",\"days\":30}}"), say("Paid."));
+
+admin.run("till", script.input());
+
+assertThat(script.request(1).results()).containsExactly("Invoice[days=30]");
+}
 }

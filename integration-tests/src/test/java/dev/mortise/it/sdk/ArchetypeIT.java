@@ -1,4 +1,5 @@
 package dev.mortise.it.sdk;
+import static java.util.Map.entry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,16 +25,10 @@ class ArchetypeIT {
     private static final String VERSION = System.getProperty("mortise.version");
 
     /** What a generated project needs of this build: each artifact, and the folder that builds it. */
-    private static final Map<String, String> ARTIFACTS = Map.of(
-            "mortise", ".",
-            "mortise-api", "platform-api",
-            "mortise-platform", "platform-impl",
-            "mortise-core", "platform-impl/core",
-            "mortise-discovery", "platform-impl/discovery",
-            "mortise-extensions", "extensions",
-            "mortise-sdk", "extensions/sdk",
-            "mortise-test-kit", "extensions/sdk/test-kit",
-            "mortise-archetype", "extensions/sdk/archetype");
+    private static final Map<String, String> ARTIFACTS = Map.ofEntries(
+entry("mortise", "."), entry("mortise-api", "platform-api"), entry("mortise-platform", "platform-impl"), entry("mortise-core", "platform-impl/core"),
+entry("mortise-discovery", "platform-impl/discovery"), entry("mortise-jakarta", "platform-impl/jakarta"), entry("mortise-modules", "platform-impl/modules"),
+entry("mortise-extensions", "extensions"), entry("mortise-sdk", "extensions/sdk"), entry("mortise-test-kit", "extensions/sdk/test-kit"), entry("mortise-archetype", "extensions/sdk/archetype"));
 
     @TempDir
     Path work;
