@@ -11,7 +11,6 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
-import java.util.regex.Pattern;
 import org.hsqldb.jdbc.JDBCDriver;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +34,9 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
             // Allows TEXT, SERIAL and the like in scripts.
             "sql.syntax_pgs", "true");
 
-    private static final Pattern FOR_UPDATE = Pattern.compile("(?i)\\sfor\\s+update(\\s+of\\s[\\w\\s.,]+)?\\s*$");
-
     private final Path folder;
     private final Logger engineLog;
+    private final EmbeddedLock lock = new EmbeddedLock();
     private final Handler diskFailures = new DiskFailures();
     private volatile @Nullable Throwable diskFailure;
 
@@ -52,9 +50,7 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
         try (Connection connection = connect(folder);
                 Statement statement = connection.createStatement()) {
             // A change to the schema waits for every open transaction, so these are not left until they are needed.
-            statement.execute("CREATE TABLE IF NOT EXISTS mortise_lock (taken INTEGER)");
-            statement.execute(
-                    "INSERT INTO mortise_lock SELECT 0 FROM (VALUES 0) WHERE NOT EXISTS (SELECT * FROM mortise_lock)");
+            EmbeddedLock.createRow(statement);
             ReceiptTable.ensure(connection);
             try (ResultSet name = statement.executeQuery("CALL DATABASE_NAME()")) {
                 name.next();
@@ -68,14 +64,7 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
         requireSoundDisk();
         Connection connection = connect(folder);
         return InterceptedConnection.of(connection, call -> {
-            if (call.arguments().length > 0
-                    && (call.isExecution() || call.isOnConnection("prepareStatement"))
-                    && call.arguments()[0] instanceof String sql
-                    && FOR_UPDATE.matcher(sql).find()) {
-                takeLock(connection);
-                call.arguments()[0] = FOR_UPDATE.matcher(sql).replaceFirst("");
-            }
-            Object result = call.proceed();
+            Object result = lock.around(connection, call);
             if (call.isExecution() || call.isOnConnection("commit")) {
                 requireSoundDisk();
             }
@@ -90,13 +79,6 @@ final class EmbeddedDatabase implements ConnectionSupplier, AutoCloseable {
             statement.execute(diskFailure == null ? "SHUTDOWN" : "SHUTDOWN IMMEDIATELY");
         } finally {
             engineLog.removeHandler(diskFailures);
-        }
-    }
-
-    /** HSQLDB locks nothing for FOR UPDATE. So all transactions that ask for it take turns on one row. */
-    private static void takeLock(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.executeUpdate("UPDATE mortise_lock SET taken = 0");
         }
     }
 
