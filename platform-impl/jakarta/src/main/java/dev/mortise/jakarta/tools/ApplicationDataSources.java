@@ -10,7 +10,8 @@ public record ApplicationDataSources(Databases databases) implements DataSourceR
     @Override
     public Optional<Database> resolve(DataSourceReference reference) {
         if (!reference.isUnit()) {
-            return Optional.of(databases.ofApplication(reference.name()));
+            return Optional.of(
+                    databases.ofApplication((reference.isRelative() ? "java:comp/env/" : "") + reference.name()));
         }
         String name = reference.name().replaceFirst(".*#", "");
         return Thread.currentThread()

@@ -20,8 +20,9 @@ import javax.sql.DataSource;
  * How a bean asks for a database.
  *
  * @param name of a persistence unit, and then empty for the only one; or else a JNDI name
+ * @param isRelative whether that is just the {@code name} of a {@code @Resource}, which the application has below {@code java:comp/env}
  */
-public record DataSourceReference(boolean isUnit, String name) {
+public record DataSourceReference(boolean isUnit, String name, boolean isRelative) {
     private static final String PERSISTENCE_CONTEXT = "jakarta.persistence.PersistenceContext";
     private static final String PERSISTENCE_UNIT = "jakarta.persistence.PersistenceUnit";
 
@@ -51,11 +52,11 @@ public record DataSourceReference(boolean isUnit, String name) {
             String name = nameIn(resource).orElse(ResourceNames.DEFAULT_DATA_SOURCE);
             boolean isRelative =
                     name.equals(resource.name()) && resource.lookup().isEmpty() && !name.startsWith("java:");
-            return Optional.of(new DataSourceReference(false, isRelative ? "java:comp/env/" + name : name));
+            return Optional.of(new DataSourceReference(false, name, isRelative));
         }
         String type = annotation.annotationType().getName();
         return type.equals(PERSISTENCE_CONTEXT) || type.equals(PERSISTENCE_UNIT)
-                ? Optional.of(new DataSourceReference(true, unitNameIn(annotation)))
+                ? Optional.of(new DataSourceReference(true, unitNameIn(annotation), false))
                 : Optional.empty();
     }
 

@@ -135,7 +135,7 @@ public class TransactionalTools implements Extension {
         Optional<String> named = keys.get(DATA_SOURCE_KEY);
         if (named.isPresent()) {
             return named.filter(name -> !name.equalsIgnoreCase(NO_RECEIPTS))
-                    .flatMap(name -> resolver.resolve(new DataSourceReference(false, name)));
+                    .flatMap(name -> resolver.resolve(new DataSourceReference(false, name, false)));
         }
         Set<Database> candidates = resolve(references.getOrDefault(tool.beanClass(), Set.of()).stream(), resolver);
         if (candidates.isEmpty()) {
