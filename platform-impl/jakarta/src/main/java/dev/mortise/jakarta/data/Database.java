@@ -9,8 +9,9 @@ import javax.sql.DataSource;
  * @param id what journals keep: it means the same on every node, and after a restart
  * @param transactional its connections take part in the thread's transaction, and commit each statement if there is none
  * @param direct its connections take part in no transaction
+ * @param forScripts like {@code direct}, for SQL that may change its session: unless the pool is the server's, no connection is used again
  */
-public record Database(Id id, DataSource transactional, DataSource direct) {
+public record Database(Id id, DataSource transactional, DataSource direct, DataSource forScripts) {
     /** Who defines a data source. */
     public enum Kind {
         /** In the home. */

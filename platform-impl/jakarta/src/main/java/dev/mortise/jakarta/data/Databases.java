@@ -180,12 +180,13 @@ public final class Databases implements AutoCloseable {
 
     private Database pooled(Database.Id id, int size, Callable<ConnectionSupplier> opening) {
         try {
-            ConnectionPool pool =
-                    closeLater(ServerContext.call(() -> new ConnectionPool(id.name(), opening.call(), size)));
+            ConnectionSupplier physical = ServerContext.call(opening);
+            ConnectionPool pool = closeLater(ServerContext.call(() -> new ConnectionPool(id.name(), physical, size)));
             return new Database(
                     id,
                     new SimpleDataSource(new TransactionalConnections(pool, transactions)),
-                    new SimpleDataSource(pool));
+                    new SimpleDataSource(pool),
+                    new SimpleDataSource(physical));
         } catch (DeploymentProblem e) {
             throw e;
         } catch (Exception e) {
@@ -195,7 +196,8 @@ public final class Databases implements AutoCloseable {
 
     private Database ofServer(Database.Id id, Optional<Object> found) {
         if (found.orElse(null) instanceof DataSource source) {
-            return new Database(id, source, SuspendingConnections.of(source, transactions));
+            DataSource direct = SuspendingConnections.of(source, transactions);
+            return new Database(id, source, direct, direct);
         }
         throw new DeploymentProblem("The server has no data source '" + id.name() + "'.");
     }

@@ -1,16 +1,11 @@
 package dev.mortise.jakarta.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.mortise.jakarta.server.DeploymentProblem;
 import dev.mortise.jakarta.server.ServerContext;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.net.URL;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,12 +17,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.ResourceProvider;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.flywaydb.core.internal.exception.FlywayMigrateException;
+import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
 import org.jspecify.annotations.Nullable;
 
 /** One module's Flyway scripts. Each module has a history table of its own, so that several can share a database. */
@@ -40,6 +38,10 @@ public final class Migrations {
 
     private static final Logger LOG = Logger.getLogger(Migrations.class.getName());
     private static final int LONGEST_NAME = 40;
+    private static final Pattern CONCURRENTLY = Pattern.compile("(?i)\\bconcurrently\\b");
+
+    /** Flyway could read this key only with a library that is not shipped. */
+    private static final String TRANSACTIONAL_LOCK = "flyway.postgresql.transactional.lock";
 
     private final String module;
     private final List<Script> scripts = new ArrayList<>();
@@ -49,27 +51,18 @@ public final class Migrations {
     public Migrations(String module, Map<String, URL> files) {
         this.module = module;
         files.forEach((path, url) -> {
-            try (InputStream content = url.openStream()) {
-                String text = UTF_8.newDecoder()
-                        .decode(ByteBuffer.wrap(content.readAllBytes()))
-                        .toString()
-                        .replaceFirst("^\uFEFF", "");
-                if (path.equals(CONFIGURATION)) {
-                    configuration.load(new StringReader(text));
-                } else {
-                    scripts.add(new Script(path, text));
-                }
-            } catch (CharacterCodingException e) {
-                throw new DeploymentProblem(path + " is not UTF-8 text. Save it as UTF-8.");
-            } catch (IOException e) {
-                throw DeploymentProblem.of(path + " cannot be read", e);
+            String text = ScriptText.read(path, url);
+            if (path.equals(CONFIGURATION)) {
+                configureFrom(text);
+            } else {
+                scripts.add(new Script(path, text));
             }
         });
     }
 
     /** Whether a file below the folder is one that Flyway reads. */
     public static boolean takes(String path) {
-        return path.equals(CONFIGURATION) || path.toLowerCase(Locale.ROOT).endsWith(".sql");
+        return path.equals(CONFIGURATION) || path.matches(".*\\.(sql|SQL)(\\.conf)?");
     }
 
     public Optional<String> dataSource() {
@@ -92,6 +85,14 @@ public final class Migrations {
                     e);
         } catch (Exception e) {
             throw DeploymentProblem.of("The migrations cannot run on " + database, e);
+        }
+    }
+
+    private void configureFrom(String text) {
+        try {
+            configuration.load(new StringReader(text));
+        } catch (IOException | IllegalArgumentException e) {
+            throw DeploymentProblem.of(CONFIGURATION + " cannot be read", e);
         }
     }
 
@@ -122,19 +123,31 @@ public final class Migrations {
                 throw new FlywayException(CONFIGURATION + " has the unknown key '" + key + "'.");
             }
         }
-        return Flyway.configure(Migrations.class.getClassLoader())
-                .table(historyTable())
+        own.remove(TRANSACTIONAL_LOCK);
+        FluentConfiguration flyway = Flyway.configure(Migrations.class.getClassLoader());
+        flyway.getConfigurationExtension(PostgreSQLConfigurationExtension.class)
+                .setTransactionalLock(locksInTransaction());
+        return flyway.table(historyTable())
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
+                .ignoreMigrationPatterns("*:future", "repeatable:missing")
                 .validateMigrationNaming(true)
                 .sqlMigrationSuffixes(".sql", ".SQL")
                 .configuration(own)
-                .dataSource(database.direct())
+                .dataSource(database.forScripts())
                 .locations(new String[0])
                 .resourceProvider(new Scripts(scripts))
                 .javaMigrationClassProvider(List::of)
-                .skipDefaultCallbacks(true)
                 .load();
+    }
+
+    /** That lock works behind a pooler too. But PostgreSQL would wait for its transaction before it builds an index concurrently. */
+    private boolean locksInTransaction() {
+        String asked = configuration.getProperty(TRANSACTIONAL_LOCK);
+        return asked != null
+                ? Boolean.parseBoolean(asked.strip())
+                : scripts.stream()
+                        .noneMatch(script -> CONCURRENTLY.matcher(script.text).find());
     }
 
     private String historyTable() {
@@ -150,7 +163,10 @@ public final class Migrations {
     private record Scripts(List<Script> all) implements ResourceProvider {
         @Override
         public @Nullable LoadableResource getResource(String name) {
-            return null;
+            return all.stream()
+                    .filter(script -> script.getRelativePath().equals(name))
+                    .findFirst()
+                    .orElse(null);
         }
 
         @Override

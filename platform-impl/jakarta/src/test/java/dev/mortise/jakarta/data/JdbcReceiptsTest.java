@@ -1,6 +1,5 @@
 package dev.mortise.jakarta.data;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -17,14 +16,12 @@ import dev.mortise.jakarta.server.ResourceNames;
 import dev.mortise.jakarta.server.Transactions;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -63,7 +60,7 @@ class JdbcReceiptsTest {
     @Tag("services")
     class OnPostgres extends OnServer {
         OnPostgres() {
-            super("MORTISE_TEST_POSTGRES", " WITH (FORCE)");
+            super("MORTISE_TEST_POSTGRES");
         }
     }
 
@@ -71,7 +68,7 @@ class JdbcReceiptsTest {
     @Tag("services")
     class OnMariaDb extends OnServer {
         OnMariaDb() {
-            super("MORTISE_TEST_MARIADB", "");
+            super("MORTISE_TEST_MARIADB");
         }
     }
 
@@ -79,38 +76,29 @@ class JdbcReceiptsTest {
     @Tag("long")
     class OnMySql extends OnServer {
         OnMySql() {
-            super("MORTISE_TEST_MYSQL", "");
+            super("MORTISE_TEST_MYSQL");
         }
     }
 
     abstract static class OnServer extends Contract {
-        private final String admin;
-        private final String dropOptions;
-        private final String name = "receipts_" + UUID.randomUUID().toString().substring(0, 8);
+        private final String variable;
+        private ScratchDatabase scratch;
 
-        OnServer(String variable, String dropOptions) {
-            this.admin = requireNonNull(
-                    System.getenv(variable), "Set " + variable + " to the JDBC URL of a user who may create databases");
-            this.dropOptions = dropOptions;
+        OnServer(String variable) {
+            this.variable = variable;
         }
 
         @Override
         Map<String, String> settings() throws SQLException {
-            administer("CREATE DATABASE " + name);
-            return at(admin.replaceFirst("(//[^/]*/)[^?]*", "$1" + name));
+            scratch = new ScratchDatabase(variable);
+            return at(scratch.url());
         }
 
         @AfterEach
         @Override
         void close() throws Exception {
             super.close();
-            administer("DROP DATABASE " + name + dropOptions);
-        }
-
-        private void administer(String sql) throws SQLException {
-            try (Connection connection = DriverManager.getConnection(admin.replace("jdbc:mysql:", "jdbc:mariadb:"))) {
-                connection.createStatement().execute(sql);
-            }
+            scratch.close();
         }
     }
 
