@@ -5,6 +5,8 @@ import static dev.mortise.modules.JakartaJars.module;
 import static dev.mortise.modules.JakartaJars.unit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.util.Throwables.getStackTrace;
 
 import com.sun.net.httpserver.HttpServer;
 import jakarta.json.Json;
@@ -92,6 +94,21 @@ class RestClientTest {
 
         assertThat(host.start().refusal(everything("1.0.0")))
                 .anyMatch(reason -> reason.contains("Set echo/mp-rest/url."));
+    }
+
+    @Test
+    void aHeaderThatCannotBeSentIsNamedAndItsValueIsNot() {
+        host.start().install(Jar.bundle("keyed", "1.0.0").bean("""
+                @Inject @ConfigProperty(name = "echo/mp-rest/url") String url;
+                @Tool("t") public int keyed() {
+                    try (var plain = jakarta.ws.rs.client.ClientBuilder.newClient()) {
+                        return plain.target(url).request().header("X-Key", "swordfish\\n").get().getStatus();
+                    }
+                }"""));
+
+        assertThat(getStackTrace(catchThrowable(() -> host.call("keyed"))))
+                .contains("X-Key")
+                .doesNotContain("swordfish");
     }
 
     private static Jar everything(String version) {

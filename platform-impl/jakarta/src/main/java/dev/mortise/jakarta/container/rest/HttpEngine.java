@@ -110,7 +110,7 @@ final class HttpEngine implements ClientHttpEngine {
         HttpRequest.Builder request = HttpRequest.newBuilder(call.getUri()).method(call.getMethod(), body);
         call.getHeaders().asMap().forEach((name, values) -> {
             if (!OWN_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
-                values.forEach(value -> request.header(name, value));
+                values.forEach(value -> addHeader(request, name, value));
             }
         });
         W3CTraceContextPropagator.getInstance()
@@ -119,6 +119,16 @@ final class HttpEngine implements ClientHttpEngine {
                         request,
                         (carrier, name, value) -> request.setHeader(name, value));
         return request.build();
+    }
+
+    @SuppressWarnings("UnusedException") // The JDK's message quotes the value, which may be a key.
+    private static void addHeader(HttpRequest.Builder request, String name, String value) {
+        try {
+            request.header(name, value);
+        } catch (IllegalArgumentException e) {
+            throw new ProcessingException(
+                    "The header " + name + " holds a character that HTTP forbids, such as a line break");
+        }
     }
 
     /** The whole body is read here, since on Java 17 nothing could interrupt a later read. */
