@@ -2,11 +2,14 @@ package dev.mortise.testing;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
+import jakarta.enterprise.context.NormalScope;
+import jakarta.enterprise.inject.Stereotype;
 import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.annotation.Annotation;
 import java.net.URL;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +29,7 @@ final class ClassPathModule {
                 continue;
             }
             return ClassPathEntry.holding(manifest, JarFile.MANIFEST_NAME).classes().stream()
-                    .filter(ClassPathModule::isBean)
+                    .filter(type -> !type.isAnnotation() && isBean(type))
                     .toList();
         }
         throw new IllegalArgumentException("No JAR on the class path has the Bundle-SymbolicName '" + name + "'.");
@@ -40,7 +43,11 @@ final class ClassPathModule {
     }
 
     private static boolean isBean(Class<?> type) {
-        return Stream.of(ApplicationScoped.class, Singleton.class, Dependent.class, RegisterRestClient.class)
-                .anyMatch(type::isAnnotationPresent);
+        return Stream.of(Singleton.class, Dependent.class, Interceptor.class, RegisterRestClient.class)
+                        .anyMatch(type::isAnnotationPresent)
+                || Stream.of(type.getAnnotations())
+                        .map(Annotation::annotationType)
+                        .anyMatch(each -> each.isAnnotationPresent(NormalScope.class)
+                                || each.isAnnotationPresent(Stereotype.class));
     }
 }
