@@ -26,6 +26,7 @@ import dev.mortise.modules.loading.LoadedModule;
 import dev.mortise.modules.loading.LoadedModules;
 import dev.mortise.modules.loading.ModuleResolver;
 import dev.mortise.modules.loading.ModuleStarter;
+import dev.mortise.modules.port.StartPurpose;
 import dev.mortise.modules.port.UnusableModule;
 import dev.mortise.modules.source.CandidateReader;
 import dev.mortise.modules.source.ModuleLibrary;
@@ -105,7 +106,7 @@ final class ModuleHost implements AutoCloseable {
         stored.inferGlobals(outcome);
         Supplier<List<LoadedModule>> restored =
                 () -> pinned.stream().flatMap(id -> loaded.find(id).stream()).toList();
-        starter.start(restored.get(), true)
+        starter.start(restored.get(), StartPurpose.PINNED_RUNS, true)
                 .forEach((module, failure) -> LOG.warning(() -> "Runs are pinned to " + module
                         + ", which does not start, so they wait until it does or they are cancelled. "
                         + String.join(" ", failure.reasons())));
@@ -253,7 +254,7 @@ final class ModuleHost implements AutoCloseable {
         List<String> storedIds = stored.restore(ids, resolver);
         List<LoadedModule> modules =
                 storedIds.stream().flatMap(id -> loaded.find(id).stream()).toList();
-        Map<LoadedModule, ActivationFailure> failures = starter.start(modules, true);
+        Map<LoadedModule, ActivationFailure> failures = starter.start(modules, StartPurpose.PINNED_RUNS, true);
         failures.forEach((module, failure) -> LOG.warning(() -> "A run needs " + module
                 + ", which does not start on this node. " + String.join(" ", failure.reasons())));
         if (!failures.isEmpty() || modules.size() < storedIds.size()) {
@@ -309,7 +310,11 @@ final class ModuleHost implements AutoCloseable {
 
     private Candidates select(Candidates candidates, boolean awaitSlowStarts) {
         return new CandidateSelection(
-                        application, loaded, resolver, modules -> starter.start(modules, awaitSlowStarts), candidates)
+                        application,
+                        loaded,
+                        resolver,
+                        modules -> starter.start(modules, StartPurpose.NEW_RUNS, awaitSlowStarts),
+                        candidates)
                 .run();
     }
 

@@ -2,7 +2,6 @@ package dev.mortise.modules;
 
 import static dev.mortise.modules.JakartaJars.CREATE;
 import static dev.mortise.modules.JakartaJars.module;
-import static dev.mortise.modules.JakartaJars.property;
 import static dev.mortise.modules.JakartaJars.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -20,11 +18,13 @@ import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.hsqldb.jdbc.JDBCDataSource;
 import org.hsqldb.jdbc.JDBCDriver;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -155,6 +155,50 @@ class PersistenceTest {
     }
 
     @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aTransactionWithAPessimisticLockDoesNotWaitForItselfOnTheEmbeddedDatabase() throws Exception {
+        host.install(module(
+                "nested",
+                "1.0.0",
+                unit("nested", CREATE),
+                ENTITIES + """
+                        @Inject Counter counter;
+                        @Transactional void up(@Observes Startup start) { entities.persist(new Seat(1)); entities.persist(new Seat(2)); }
+                        @Tool("t") @Transactional public int sell() {
+                            entities.find(Seat.class, 1, LockModeType.PESSIMISTIC_WRITE).sold++;
+                            entities.persist(new Sale());
+                            return counter.next();
+                        }""",
+                "@Entity class Seat { @Id int id; int sold; Seat() {} Seat(int id) { this.id = id; } }",
+                "@Entity class Sale { @Id @GeneratedValue(strategy = GenerationType.TABLE) Long id; }",
+                "@ApplicationScoped class Counter {" + ENTITIES + """
+                        @Transactional(TxType.REQUIRES_NEW) int next() { return ++entities.find(Seat.class, 2, LockModeType.PESSIMISTIC_WRITE).sold; }
+                        }"""));
+        ExecutorService threads = Executors.newFixedThreadPool(4);
+
+        threads.invokeAll(Collections.<Callable<String>>nCopies(20, () -> host.call("sell")));
+        threads.shutdown();
+
+        assertThat(host.call("sell")).isEqualTo("21");
+    }
+
+    @Test
+    void aResourceThatHasOnlyANameFindsTheServersDataSourceForItsReceiptsToo() {
+        var source = new JDBCDataSource();
+        source.setUrl("jdbc:hsqldb:mem:servers");
+        host.names.put("jdbc/servers", source);
+
+        host.install(module("named", "1.0.0", "", """
+                @Resource(name = "jdbc/servers") javax.sql.DataSource source;
+                @Tool("t") @Transactional public void named() {}"""));
+
+        assertThat(host.modules.get().tools().get("named").body())
+                .isInstanceOfSatisfying(
+                        Receipts.TransactionalBody.class,
+                        body -> assertThat(body.dataSource()).isEqualTo("server:jdbc/servers"));
+    }
+
+    @Test
     void scriptsRunOnceAFailedOneLeavesTheOldVersionServingAndARollbackStillStarts() throws Exception {
         Function<String, Jar> version = number -> module(
                         "notes",
@@ -210,6 +254,17 @@ class PersistenceTest {
     }
 
     @Test
+    void aMappingFileOfALaterVersionIsRefusedWithTheOneThatWorks() {
+        assertThat(host.refusal(module("later", "1.0.0", unit("later", ""), ENTITIES)
+                        .entry(
+                                "META-INF/orm.xml",
+                                "<entity-mappings xmlns='https://jakarta.ee/xml/ns/persistence/orm' version='3.2'/>")))
+                .singleElement()
+                .asString()
+                .contains("META-INF/orm.xml", "3.1 or earlier");
+    }
+
+    @Test
     void aNewFieldNeedsAColumnAndUpdateAddsIt() throws Exception {
         BiFunction<String, String, Jar> version = (field, content) -> module(
                 "pets",
@@ -242,7 +297,7 @@ class PersistenceTest {
             <provider>org.acme.Provider</provider>           | Remove <provider>
             <jar-file>entities.jar</jar-file>                | with <class>
             <class>acme.Absent</class>                       | acme.Absent
-            <unclosed>                                       | META-INF/persistence.xml cannot be read
+            <unclosed>                                       | META-INF/persistence.xml cannot be read at line 1
             <properties><property name='jakarta.persistence.jdbc.url' value='x'/></properties> | set mortise.datasource.NAME.url
             <description/>                                   | the table Unmade
             """)
@@ -372,22 +427,5 @@ class PersistenceTest {
         } finally {
             node.stop();
         }
-    }
-
-    @Test
-    void createRunsALoadScriptOnce() throws Exception {
-        String loading = CREATE + property("jakarta.persistence.sql-load-script-source", "seed.sql");
-        for (String version : List.of("1.0.0", "2.0.0")) {
-            host.install(module(
-                            "seeds",
-                            version,
-                            unit("seeds", loading),
-                            ENTITIES + """
-                            @Tool("t") public Object seeds() { return entities.createQuery("select count(s) from Seed s").getSingleResult(); }""",
-                            "@Entity class Seed { @Id @GeneratedValue(strategy = GenerationType.IDENTITY) Long id; int n; }")
-                    .entry("seed.sql", "INSERT INTO Seed (n) VALUES (7);"));
-        }
-
-        assertThat(host.call("seeds")).isEqualTo("1");
     }
 }

@@ -61,6 +61,7 @@ final class TestHost implements AfterEachCallback {
 
     final Path home = newHome();
     final Map<String, String> settings = new HashMap<>();
+    final Map<String, Object> names = new ConcurrentHashMap<>();
     final Set<String> pinned = ConcurrentHashMap.newKeySet();
     final List<URL> standard = new ArrayList<>();
     final List<Agent> applicationAgents = new ArrayList<>();
@@ -84,7 +85,8 @@ final class TestHost implements AfterEachCallback {
                 Runs.class.getClassLoader(),
                 new Class<?>[] {Runs.class},
                 (proxy, method, arguments) -> Optional.empty());
-        resources = ServerResources.of(Settings.of(settings), home, name -> Optional.empty(), narayana(), embedding);
+        resources = ServerResources.of(
+                Settings.of(settings), home, name -> Optional.ofNullable(names.get(name)), narayana(), embedding);
         modules.start(new HostServices(
                 opened.modules(),
                 opened.moduleData(),

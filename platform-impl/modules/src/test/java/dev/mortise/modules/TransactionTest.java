@@ -3,6 +3,8 @@ package dev.mortise.modules;
 import static dev.mortise.modules.JakartaJars.module;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.Connection;
+import java.sql.ResultSet;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -130,6 +132,31 @@ class TransactionTest {
 
         outcomeOf("fails");
         assertThat(host.call("rows") + host.call("heard")).isEqualTo("[failure][size 1, gone]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            void up(@Observes Startup start) throws Exception { open(); }                               | begun and not ended
+            void up(@Observes Startup start) throws Exception { open(); throw new Exception("Early"); } | Early
+            @PreDestroy void down() throws Exception { open(); } @Tool("t") private void hidden() {}    | cannot be private
+            """)
+    void aTransactionThatAStartOrAStopLeavesOpenIsRolledBack(String members, String reason) throws Exception {
+        assertThat(host.refusal(module("careless", "1.0.0", "", members + """
+                        @Inject UserTransaction own;
+                        @Resource javax.sql.DataSource source;
+                        void open() throws Exception {
+                            own.begin();
+                            source.getConnection().createStatement().execute("INSERT INTO work VALUES ('open')");
+                        }""")))
+                .anyMatch(problem -> problem.contains(reason));
+
+        try (Connection connection =
+                        host.resources.databases().find("default").direct().getConnection();
+                ResultSet open = connection
+                        .createStatement()
+                        .executeQuery("SELECT * FROM information_schema.system_sessions WHERE transaction_size > 0")) {
+            assertThat(open.next()).isFalse();
+        }
     }
 
     private String outcomeOf(String tool) {

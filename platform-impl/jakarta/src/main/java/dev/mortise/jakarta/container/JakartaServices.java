@@ -44,13 +44,19 @@ public final class JakartaServices implements AutoCloseable {
     private final ModuleContent module;
     private final ServerResources server;
     private final List<JakartaServices> exporters;
+    private final boolean changesSchemas;
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private @Nullable TransactionalTools transactionalTools;
     private @Nullable PersistenceUnits units;
     private @Nullable Validators validators;
 
-    /** @param exporters those of the modules whose beans this one can inject */
-    public JakartaServices(ModuleContent module, ServerResources server, List<JakartaServices> exporters) {
+    /**
+     * @param exporters those of the modules whose beans this one can inject
+     * @param changesSchemas whether the start runs migrations and schema generation
+     */
+    public JakartaServices(
+            ModuleContent module, ServerResources server, List<JakartaServices> exporters, boolean changesSchemas) {
+        this.changesSchemas = changesSchemas;
         this.module = module;
         this.server = server;
         this.exporters = exporters;
@@ -100,7 +106,7 @@ public final class JakartaServices implements AutoCloseable {
                 : bodies.inside(transactionalTools.bodies(server, settings, this::resolve, importedDatabases()));
     }
 
-    /** Goes inside the module's own boundary. */
+    /** Goes inside the module's own boundary, and around the container's boot and shutdown. */
     public Boundary boundary() {
         return usesTransactions() ? new TransactionBoundary(server.transactions()) : Boundary.OPEN;
     }
@@ -118,11 +124,14 @@ public final class JakartaServices implements AutoCloseable {
         if (units != null) {
             units.start(beans, Optional.ofNullable(validators).map(Validators::factory));
         }
-        if (!module.migrations().isEmpty()) {
+        if (changesSchemas && !module.migrations().isEmpty()) {
             migrate(new Migrations(module.name(), module.migrations()));
         }
         if (units != null) {
-            units.prepareSchemas();
+            if (changesSchemas) {
+                units.generateSchemas();
+            }
+            units.checkSchemas();
         }
     }
 

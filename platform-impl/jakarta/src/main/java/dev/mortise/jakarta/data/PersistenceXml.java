@@ -19,6 +19,7 @@ import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** Reads the units of a {@code persistence.xml}. */
@@ -65,6 +66,8 @@ public final class PersistenceXml {
                     .filter(element -> element.getLocalName().equals("persistence-unit"))
                     .map(PersistenceXml::unit)
                     .toList();
+        } catch (SAXParseException e) {
+            throw DeploymentProblem.of(PATH + " cannot be read at line " + Math.max(1, e.getLineNumber()), e);
         } catch (IOException | SAXException | ParserConfigurationException e) {
             throw DeploymentProblem.of(PATH + " cannot be read", e);
         }

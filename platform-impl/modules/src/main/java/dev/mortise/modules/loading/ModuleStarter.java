@@ -7,6 +7,7 @@ import dev.mortise.modules.archive.ModuleArchive;
 import dev.mortise.modules.candidate.ActivationFailure;
 import dev.mortise.modules.config.HostSettings;
 import dev.mortise.modules.port.InjectableServices;
+import dev.mortise.modules.port.StartPurpose;
 import dev.mortise.modules.port.UnusableModule;
 import java.time.Duration;
 import java.util.Collection;
@@ -62,7 +63,8 @@ public final class ModuleStarter {
      * @param awaitSlowStarts whether to wait for a slow start, rather than leave it running
      * @return those that failed or are still starting, but not their importers
      */
-    public Map<LoadedModule, ActivationFailure> start(Collection<LoadedModule> wanted, boolean awaitSlowStarts) {
+    public Map<LoadedModule, ActivationFailure> start(
+            Collection<LoadedModule> wanted, StartPurpose purpose, boolean awaitSlowStarts) {
         Map<LoadedModule, ActivationFailure> failures = new HashMap<>();
         Set<LoadedModule> pending = LoadedModule.withProviders(wanted);
         while (true) {
@@ -74,7 +76,7 @@ public final class ModuleStarter {
                 return failures;
             }
             List<Start> batch = nextBatch(pending).stream()
-                    .map(module -> inProgress.computeIfAbsent(module, this::boot))
+                    .map(module -> inProgress.computeIfAbsent(module, unused -> boot(module, purpose)))
                     .toList();
             for (Start start : batch) {
                 if (!await(start, awaitSlowStarts ? timeout : SHORT_WAIT)) {
@@ -117,7 +119,7 @@ public final class ModuleStarter {
                         pending, Comparator.comparing(module -> module.closure().size())));
     }
 
-    private Start boot(LoadedModule module) {
+    private Start boot(LoadedModule module, StartPurpose purpose) {
         var exporters = module.providers().stream()
                 .filter(LoadedModule::isStarted)
                 .map(LoadedModule::container)
@@ -125,7 +127,7 @@ public final class ModuleStarter {
         InjectableServices injectable = services.apply(module.archive().name());
         var thread = new AtomicReference<Thread>();
         CompletableFuture<?> done = module.start(
-                () -> module.bundle().start(module.identity(), injectable, exporters),
+                () -> module.bundle().start(module.identity(), injectable, exporters, purpose),
                 work -> thread.set(threads.start("start " + module, work)));
         return new Start(module, requireNonNull(thread.get()), done, System.nanoTime());
     }

@@ -14,7 +14,11 @@ public interface InstalledBundle {
      * @param exporters the containers of its providers, whose exported beans it can inject
      * @throws UnusableModule after releasing whatever was started
      */
-    ModuleContainer start(ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters);
+    ModuleContainer start(
+            ModuleIdentity identity,
+            InjectableServices services,
+            List<ModuleContainer> exporters,
+            StartPurpose purpose);
 
     /** The class loader is released once every bundle that is wired to this one is uninstalled too. */
     void uninstall();

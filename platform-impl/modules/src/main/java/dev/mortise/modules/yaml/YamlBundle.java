@@ -9,6 +9,7 @@ import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.InstalledBundle;
 import dev.mortise.modules.port.ModuleContainer;
 import dev.mortise.modules.port.ModuleIdentity;
+import dev.mortise.modules.port.StartPurpose;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,10 @@ final class YamlBundle implements InstalledBundle {
 
     @Override
     public ModuleContainer start(
-            ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters) {
+            ModuleIdentity identity,
+            InjectableServices services,
+            List<ModuleContainer> exporters,
+            StartPurpose purpose) {
         return read(identity);
     }
 

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.hibernate.boot.InvalidMappingException;
 import org.hibernate.boot.archive.scan.internal.DisabledScanner;
 import org.hibernate.boot.registry.BootstrapServiceRegistry;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One persistence unit of one version of a module, with its own {@code EntityManagerFactory}. */
 final class ManagedUnit {
+    private static final String UNIQUE_KEYS = "hibernate.schema_update.unique_constraint_strategy";
+
     private final PersistenceXml.Unit unit;
     private final PersistenceRoot root;
     private final ClassLoader loader;
@@ -73,13 +76,22 @@ final class ManagedUnit {
             // With no proxies, a to-one relation is loaded with its owner, and every entity can be written as JSON.
             mapping.getEntityBindings().forEach(entity -> entity.setLazy(false));
             started = new Started(builder.build().unwrap(SessionFactoryImplementor.class), mapping);
+        } catch (InvalidMappingException e) {
+            throw DeploymentProblem.of(
+                    "The persistence unit '" + unit.name()
+                            + "' has a mapping file that does not fit the schema of Jakarta Persistence 3.1 or earlier",
+                    e);
         } catch (RuntimeException e) {
             throw DeploymentProblem.of("The persistence unit '" + unit.name() + "' cannot start", e);
         }
     }
 
-    void prepareSchema() {
-        new SchemaPreparation(unit, database, running().mapping(), running().factory()).run();
+    void generateSchema() {
+        schema().generate(new GenerationScripts(unit, loader));
+    }
+
+    void checkSchema() {
+        schema().requireComplete();
     }
 
     void close() {
@@ -87,6 +99,11 @@ final class ManagedUnit {
         if (running != null) {
             running.factory().close();
         }
+    }
+
+    private SchemaPreparation schema() {
+        return new SchemaPreparation(
+                unit, database, running().mapping(), running().factory());
     }
 
     private Started running() {
@@ -133,6 +150,9 @@ final class ManagedUnit {
                 // Several versions of a module, and several nodes, write to the same tables.
                 "hibernate.cache.use_second_level_cache",
                 "false"));
+        settings.putAll(new GenerationScripts(unit, loader).statementFormat());
+        // By default Hibernate drops a unique constraint before it adds it, while other versions are writing.
+        settings.put(UNIQUE_KEYS, unit.properties().getOrDefault(UNIQUE_KEYS, "RECREATE_QUIETLY"));
         validatorFactory.ifPresentOrElse(
                 factory -> settings.put("jakarta.persistence.validation.factory", factory),
                 () -> settings.put("jakarta.persistence.validation.mode", "none"));

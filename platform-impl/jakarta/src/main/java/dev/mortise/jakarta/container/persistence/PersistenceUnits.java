@@ -40,9 +40,13 @@ public final class PersistenceUnits {
         units.values().forEach(unit -> unit.start(beans, validatorFactory));
     }
 
-    /** Generates what the units ask for, and checks that the databases then have all that is mapped. */
-    public void prepareSchemas() {
-        units.values().forEach(ManagedUnit::prepareSchema);
+    public void generateSchemas() {
+        units.values().forEach(ManagedUnit::generateSchema);
+    }
+
+    /** Refuses a unit whose database lacks something that it maps. */
+    public void checkSchemas() {
+        units.values().forEach(ManagedUnit::checkSchema);
     }
 
     public Set<Database> databases() {

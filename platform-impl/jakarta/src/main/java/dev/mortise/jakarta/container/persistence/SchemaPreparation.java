@@ -4,29 +4,36 @@ import dev.mortise.jakarta.data.Database;
 import dev.mortise.jakarta.data.Migrations;
 import dev.mortise.jakarta.data.PersistenceXml;
 import dev.mortise.jakarta.server.DeploymentProblem;
+import dev.mortise.jakarta.server.Proxies;
 import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hibernate.boot.model.relational.Namespace;
 import org.hibernate.boot.model.relational.Sequence;
 import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.engine.config.internal.ConfigurationServiceImpl;
+import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.mapping.Column;
 import org.hibernate.mapping.Table;
+import org.hibernate.service.ServiceRegistry;
 import org.hibernate.tool.schema.spi.SchemaFilter;
 import org.hibernate.tool.schema.spi.SchemaFilterProvider;
+import org.hibernate.tool.schema.spi.SchemaManagementException;
 import org.hibernate.tool.schema.spi.SchemaManagementToolCoordinator;
 
 /** Generates the schema that a unit asks for, and then refuses the unit if a table, a column or a sequence that it maps is missing. */
@@ -38,18 +45,29 @@ record SchemaPreparation(
     private static final String OWN_ACTION = "hibernate.hbm2ddl.auto";
     private static final String FILTER = "hibernate.hbm2ddl.schema_filter_provider";
     private static final String HALT_ON_ERROR = "hibernate.hbm2ddl.halt_on_error";
-    private static final Set<String> SCRIPTS = Set.of(
-            "jakarta.persistence.schema-generation.create-script-source", "jakarta.persistence.sql-load-script-source");
+    private static final Pattern FAILED_STATEMENT = Pattern.compile("(?s)Error executing DDL \"(.*)\" via JDBC");
 
     static boolean isAction(String key) {
         return key.equals(ACTION) || key.equals(OWN_ACTION);
     }
 
-    void run() {
+    void generate(GenerationScripts scripts) {
+        try {
+            String action = unit.properties().getOrDefault(ACTION, "").strip().toLowerCase(Locale.ROOT);
+            if (action.equals("create")) {
+                create(scripts);
+            } else {
+                generateAsAsked(action, scripts);
+            }
+        } catch (SQLException | PersistenceException | IllegalArgumentException e) {
+            throw notReady(e);
+        }
+    }
+
+    void requireComplete() {
         String advice = " Add a script to " + Migrations.FOLDER + ", or set " + ACTION
                 + " to create for tables, or to update for columns too.";
         try {
-            generate();
             List<String> missing = missing();
             if (!missing.isEmpty()) {
                 throw new DeploymentProblem("The persistence unit '" + unit.name() + "' maps "
@@ -57,42 +75,75 @@ record SchemaPreparation(
             }
             process(Map.of(OWN_ACTION, "validate", FILTER, new SequencesAnd(Set.of())));
         } catch (SQLException | PersistenceException | IllegalArgumentException e) {
-            throw DeploymentProblem.of("The schema of " + unit + " cannot be made ready in " + database, e);
+            throw notReady(e);
         }
     }
 
-    /** A module starts at each upgrade, on each node and after each restart. So 'create' makes just what is missing. */
-    private void generate() throws SQLException {
-        String action = unit.properties().getOrDefault(ACTION, "").strip().toLowerCase(Locale.ROOT);
-        if (!action.equals("create")) {
-            Map<String, Object> asked = new HashMap<>(unit.properties());
-            asked.keySet().removeIf(key -> !isAction(key));
-            asked.put("hibernate.schema_update.unique_constraint_strategy", "RECREATE_QUIETLY");
-            if (action.contains("drop")
-                    || unit.properties().getOrDefault(OWN_ACTION, "").matches("create|create-drop|drop")) {
-                LOG.warning(() -> "The persistence unit '" + unit.name()
-                        + "' drops its tables each time it starts, as it asks to.");
-            }
-            process(asked);
-            return;
+    private void generateAsAsked(String action, GenerationScripts scripts) {
+        Map<String, Object> asked = new HashMap<>(unit.properties());
+        asked.keySet().removeIf(key -> !isAction(key));
+        if (action.contains("drop")
+                || unit.properties().getOrDefault(OWN_ACTION, "").matches("create|create-drop|drop")) {
+            LOG.warning(() ->
+                    "The persistence unit '" + unit.name() + "' drops its tables each time it starts, as it asks to.");
+            asked.putAll(scripts.readers());
         }
+        process(asked);
+    }
+
+    /** A module starts at each upgrade, on each node and after each restart. So 'create' makes just what is missing. */
+    private void create(GenerationScripts scripts) throws SQLException {
         Set<Table> absent = new HashSet<>();
         try (Connection connection = database.direct().getConnection()) {
             tables().filter(table -> !canSelect(connection, "1", table)).forEach(absent::add);
         }
-        if (Collections.disjoint(SCRIPTS, unit.properties().keySet())) {
-            process(Map.of(
-                    OWN_ACTION,
-                    "update",
-                    FILTER,
-                    new SequencesAnd(absent),
-                    HALT_ON_ERROR,
-                    "true",
-                    "hibernate.schema_update.unique_constraint_strategy",
-                    "RECREATE_QUIETLY"));
-        } else if (!absent.isEmpty()) {
-            process(Map.of(ACTION, "create"));
+        if (scripts.createOrLoad() && !absent.isEmpty() && tables().allMatch(absent::contains)) {
+            createWith(scripts);
+        } else {
+            createTables(absent);
         }
+    }
+
+    private void createWith(GenerationScripts scripts) {
+        Map<String, Object> settings = new HashMap<>(scripts.readers());
+        settings.putAll(Map.of(ACTION, "create", HALT_ON_ERROR, "true"));
+        try {
+            process(settings);
+        } catch (PersistenceException e) {
+            throw new DeploymentProblem(notReady(e).getMessage()
+                    + " The unit's scripts run only while none of its tables"
+                    + " is there, so drop those that were made, or move the statements to " + Migrations.FOLDER + ".");
+        }
+    }
+
+    /** Another node may be making the same tables. Each try skips what is there, so only a true fault comes twice. */
+    private void createTables(Set<Table> absent) {
+        Set<String> refused = new HashSet<>();
+        while (true) {
+            try {
+                process(Map.of(OWN_ACTION, "update", FILTER, new SequencesAnd(absent), HALT_ON_ERROR, "true"));
+                return;
+            } catch (SchemaManagementException e) {
+                if (statementOf(e).filter(refused::add).isEmpty()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private DeploymentProblem notReady(Exception failure) {
+        String problem = DeploymentProblem.of("The schema of " + unit + " cannot be made ready in " + database, failure)
+                .getMessage();
+        return new DeploymentProblem(statementOf(failure)
+                .map(statement -> problem.replaceFirst("\\.$", "") + ". The statement was: " + statement + ".")
+                .orElse(problem));
+    }
+
+    private static Optional<String> statementOf(Exception failure) {
+        return Optional.ofNullable(failure.getMessage())
+                .map(FAILED_STATEMENT::matcher)
+                .filter(Matcher::find)
+                .map(found -> found.group(1).replaceAll("\\s+", " ").strip());
     }
 
     private List<String> missing() throws SQLException {
@@ -138,7 +189,16 @@ record SchemaPreparation(
     private void process(Map<String, Object> actions) {
         Map<String, Object> settings = new HashMap<>(factory.getProperties());
         settings.putAll(actions);
-        SchemaManagementToolCoordinator.process(mapping, factory.getServiceRegistry(), settings, dropAtClose -> {});
+        SchemaManagementToolCoordinator.process(mapping, servicesWith(settings), settings, dropAtClose -> {});
+    }
+
+    /** Hibernate asks its registry, and not the settings that it is given, whether to stop at a failed statement. */
+    private ServiceRegistry servicesWith(Map<String, Object> settings) {
+        return Proxies.of(
+                ServiceRegistry.class,
+                (method, arguments) -> List.of(arguments).contains(ConfigurationService.class)
+                        ? new ConfigurationServiceImpl(settings)
+                        : Proxies.forward(method, factory.getServiceRegistry(), arguments));
     }
 
     /** Limits generation and validation to the sequences and these tables. */

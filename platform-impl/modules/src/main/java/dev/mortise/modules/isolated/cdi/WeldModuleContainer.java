@@ -19,6 +19,7 @@ import dev.mortise.modules.port.FrameworkOptions;
 import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.ModuleContainer;
 import dev.mortise.modules.port.ModuleIdentity;
+import dev.mortise.modules.port.StartPurpose;
 import dev.mortise.modules.port.UnusableModule;
 import io.smallrye.config.inject.ConfigExtension;
 import io.smallrye.faulttolerance.FaultToleranceExtension;
@@ -31,7 +32,6 @@ import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.enterprise.inject.spi.Extension;
 import jakarta.inject.Singleton;
 import java.beans.Introspector;
-import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,6 @@ import org.jboss.weld.context.unbound.UnboundLiteral;
 import org.jboss.weld.environment.se.WeldContainer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleException;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** The Weld container of one bundle, from its boot to its shutdown. */
@@ -80,9 +79,9 @@ public final class WeldModuleContainer implements ModuleContainer {
         boundary = new ModuleBoundary(identity.toString(), loader);
     }
 
-    public void start(InjectableServices services) {
+    public void start(InjectableServices services, StartPurpose purpose) {
         try {
-            weld = boundary.asModule(() -> boot(services));
+            boundary.asModule(() -> boot(services, purpose));
             RequestContext own = boundary.asModule(() -> requireNonNull(weld)
                     .select(RequestContext.class, UnboundLiteral.INSTANCE)
                     .get());
@@ -145,7 +144,7 @@ public final class WeldModuleContainer implements ModuleContainer {
         boundary.close();
         List<AutoCloseable> parts = Stream.<@Nullable AutoCloseable>of(
                         definitions,
-                        weld,
+                        this::shutDownBeans,
                         jakarta,
                         () -> bundle.stop(Bundle.STOP_TRANSIENT),
                         () -> ModuleConfig.release(loader))
@@ -180,7 +179,7 @@ public final class WeldModuleContainer implements ModuleContainer {
         }
     }
 
-    private WeldContainer boot(InjectableServices services) throws IOException, BundleException {
+    private WeldContainer boot(InjectableServices services, StartPurpose purpose) throws Exception {
         var classes = new BeanClassScan(bundle.adapt(BundleWiring.class), options.apiVersion());
         ModuleConfig.register(loader, services.settings());
         bundle.start(Bundle.START_TRANSIENT);
@@ -190,7 +189,8 @@ public final class WeldModuleContainer implements ModuleContainer {
                 services.resources(),
                 exporters.stream()
                         .map(exporter -> requireNonNull(exporter.jakarta))
-                        .toList());
+                        .toList(),
+                purpose == StartPurpose.NEW_RUNS);
         jakarta.addTo(builder);
         builder.addExtensions(
                 discovery,
@@ -203,7 +203,15 @@ public final class WeldModuleContainer implements ModuleContainer {
         ServiceLoader.load(Extension.class, loader.getParent()).stream()
                 .filter(provider -> provider.type().getClassLoader() == loader.getParent())
                 .forEach(provider -> builder.addExtension(provider.get()));
-        return builder.initialize();
+        // The boundary may refuse a container that has booted, which must then still be stopped.
+        return jakarta.boundary().enter(() -> weld = builder.initialize());
+    }
+
+    private void shutDownBeans() {
+        WeldContainer running = weld;
+        if (running != null) {
+            requireNonNull(jakarta).boundary().run(running::close);
+        }
     }
 
     /** CDI would create them on first use, and a failing {@code @PostConstruct} would fail a run, not the install. */

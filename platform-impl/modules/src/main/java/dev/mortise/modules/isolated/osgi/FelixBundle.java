@@ -6,6 +6,7 @@ import dev.mortise.modules.port.InjectableServices;
 import dev.mortise.modules.port.InstalledBundle;
 import dev.mortise.modules.port.ModuleContainer;
 import dev.mortise.modules.port.ModuleIdentity;
+import dev.mortise.modules.port.StartPurpose;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,13 +26,16 @@ record FelixBundle(Bundle bundle, FelixFramework framework, FrameworkOptions opt
 
     @Override
     public ModuleContainer start(
-            ModuleIdentity identity, InjectableServices services, List<ModuleContainer> exporters) {
+            ModuleIdentity identity,
+            InjectableServices services,
+            List<ModuleContainer> exporters,
+            StartPurpose purpose) {
         var container = new WeldModuleContainer(
                 bundle,
                 identity,
                 exporters.stream().map(WeldModuleContainer.class::cast).toList(),
                 options);
-        container.start(services);
+        container.start(services, purpose);
         return container;
     }
 
