@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionManagerImple;
 import com.arjuna.ats.internal.jta.transaction.arjunacore.TransactionSynchronizationRegistryImple;
+import com.arjuna.common.util.propertyservice.PropertiesFactory;
 import dev.mortise.api.Agent;
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
@@ -58,6 +59,16 @@ final class TestHost implements AfterEachCallback {
     static final User ADMIN = User.of("root", User.ADMIN);
 
     private static final StepContext STEP = Proxies.of(StepContext.class, (method, arguments) -> null);
+
+    static {
+        System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
+        System.setProperty(
+                "CoreEnvironmentBean.processImplementationClassName",
+                "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
+        System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", "target/transactions");
+        // Narayana reads all system properties once, and fails while a test keeps one there that is no string.
+        PropertiesFactory.getDefaultProperties();
+    }
 
     final Path home = newHome();
     final Map<String, String> settings = new HashMap<>();
@@ -204,11 +215,6 @@ final class TestHost implements AfterEachCallback {
     }
 
     private static Transactions narayana() {
-        System.setProperty("CoordinatorEnvironmentBean.transactionStatusManagerEnable", "false");
-        System.setProperty(
-                "CoreEnvironmentBean.processImplementationClassName",
-                "com.arjuna.ats.internal.arjuna.utils.UuidProcessId");
-        System.setProperty("ObjectStoreEnvironmentBean.objectStoreDir", "target/transactions");
         return new Transactions(TransactionManagerImple::new, TransactionSynchronizationRegistryImple::new);
     }
 
