@@ -1,4 +1,5 @@
 package dev.mortise.modules;
+import java.util.logging.Level;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -289,7 +290,19 @@ final class ModuleHost implements AutoCloseable {
         folders.markHandled(change);
     }
 
-    /** While a start goes on, what was loaded with it stays for the selection that will follow. */
+    /** Starts the modules again whose database could not be opened, and the old versions that runs wait for. */
+void retryAfterOutages() {
+if (starter.isIdle() && pendingUploads.isEmpty() && starter.allowRetryAfterOutages()) {
+activator.commit(select(snapshot().candidates(), true), List.of());
+try {
+fetch(List.copyOf(services.pinnedOrigins().get()));
+} catch (Failure stillAway) {
+LOG.log(Level.FINE, "A version that runs are pinned to does not start yet", stillAway);
+}
+}
+}
+
+/** While a start goes on, what was loaded with it stays for the selection that will follow. */
     void unloadUnused() throws IOException {
         if (starter.isIdle() && pendingUploads.isEmpty() && !isAnyCandidateStarting()) {
             drainer.unloadUnused();

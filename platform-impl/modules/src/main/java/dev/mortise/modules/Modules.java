@@ -231,6 +231,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
                 try {
                     lastProblem = change(running -> {
                         running.applyFolderChanges();
+running.retryAfterOutages();
                         return "";
                     });
                 } catch (RuntimeException e) {

@@ -1,4 +1,5 @@
 package dev.mortise.modules;
+import java.sql.DriverManager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -203,4 +204,16 @@ class FailedStartTest {
     private void assertServing() {
         assertThat(host.modules.get().suspension()).as(host::errors).isEmpty();
     }
+
+@Test
+void aModuleWhoseDatabaseIsAwayStartsByItselfOnceItIsBack() throws Exception {
+host.settings.put("mortise.datasource.late.url", "jdbc:hsqldb:mem:late;ifexists=true");
+host.drop("shop.jar", Jar.reporting("shop", "1.0.0").sources("acme", "@ApplicationScoped class Rows { @jakarta.annotation.Resource(lookup = \"jdbc/late\") javax.sql.DataSource source; }"));
+host.start().awaitStates("shop 1.0.0 failed");
+assertThat(host.errors()).contains("cannot be opened");
+
+DriverManager.getConnection("jdbc:hsqldb:mem:late").close();
+
+host.awaitStates("shop 1.0.0 active");
+}
 }

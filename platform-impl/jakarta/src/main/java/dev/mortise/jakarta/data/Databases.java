@@ -190,7 +190,7 @@ public final class Databases implements AutoCloseable {
         } catch (DeploymentProblem e) {
             throw e;
         } catch (Exception e) {
-            throw DeploymentProblem.of("The data source '" + id.name() + "' cannot be opened", e);
+            throw DeploymentProblem.ofDatabase("The data source '" + id.name() + "' cannot be opened", e);
         }
     }
 
@@ -207,7 +207,7 @@ public final class Databases implements AutoCloseable {
         try (Connection connection = database.direct().getConnection()) {
             return requireNonNullElse(connection.getMetaData().getURL(), "").startsWith("jdbc:h2:mem:");
         } catch (SQLException e) {
-            throw DeploymentProblem.of("The server's default data source cannot be opened", e);
+            throw DeploymentProblem.ofDatabase("The server's default data source cannot be opened", e);
         }
     }
 

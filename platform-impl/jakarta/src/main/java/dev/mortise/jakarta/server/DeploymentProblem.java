@@ -1,4 +1,5 @@
 package dev.mortise.jakarta.server;
+import java.sql.SQLException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,9 +11,27 @@ public final class DeploymentProblem extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final int MAX_CAUSES = 20;
 
-    public DeploymentProblem(String message) {
-        super(message, null, false, false);
-    }
+    private final boolean outage;
+
+public DeploymentProblem(String message) {
+this(message, false);
+}
+
+private DeploymentProblem(String message, boolean outage) {
+super(message, null, false, false);
+this.outage = outage;
+}
+
+/** For a database that cannot be opened. A login that it has refused is not worth another try, which could lock the account. */
+public static DeploymentProblem ofDatabase(String message, Throwable failure) {
+boolean refused = Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES).anyMatch(cause -> cause instanceof SQLException sql && String.valueOf(sql.getSQLState()).startsWith("28"));
+return new DeploymentProblem(of(message, failure).getMessage(), !refused);
+}
+
+/** Whether it may pass with no change here. */
+public boolean isOutage() {
+return outage;
+}
 
     /** Ends the message with what the innermost cause says, since the wrappers around it say less. */
     public static DeploymentProblem of(String message, Throwable failure) {

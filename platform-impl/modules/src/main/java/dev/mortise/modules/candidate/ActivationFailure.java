@@ -9,7 +9,7 @@ public record ActivationFailure(Kind kind, List<String> reasons) {
     public enum Kind {
         /** Only another JAR fixes it. */
         PERMANENT,
-        /** Installing or removing another module may fix it. */
+        /** Installing or removing another module may fix it, or the end of an outage. */
         DEPENDS_ON_OTHERS,
         /** Its start is slow, and goes on while other changes are made. */
         STARTING

@@ -32,7 +32,9 @@ public final class ModuleStarter {
     /** How long a change waits for a start before it lets other changes pass. */
     private static final Duration SHORT_WAIT = Duration.ofSeconds(3);
 
-    private final LoadedModules loaded;
+    private static final Duration AFTER_OUTAGE = Duration.ofSeconds(10);
+
+private final LoadedModules loaded;
     private final Function<String, InjectableServices> services;
     private final HostThreads threads;
     private final Duration timeout;
@@ -43,7 +45,7 @@ public final class ModuleStarter {
 
     private record Start(LoadedModule module, Thread thread, CompletableFuture<?> done, long begun) {}
 
-    private record FailedStart(List<ModuleArchive> closure, ActivationFailure failure) {}
+    private record FailedStart(List<ModuleArchive> closure, ActivationFailure failure, boolean outage, long ended) {}
 
     /** @param services what the module of a name can inject */
     public ModuleStarter(
@@ -102,7 +104,12 @@ public final class ModuleStarter {
         failedStarts.values().removeIf(start -> start.closure().stream().anyMatch(jars));
     }
 
-    public void interruptAll() {
+    /** Lets the modules that met an outage a while ago try again, and says whether there are any. */
+public boolean allowRetryAfterOutages() {
+return failedStarts.values().removeIf(start -> start.outage() && System.nanoTime() - start.ended() > AFTER_OUTAGE.toNanos());
+}
+
+public void interruptAll() {
         inProgress.values().forEach(start -> start.thread().interrupt());
     }
 
@@ -147,7 +154,7 @@ public final class ModuleStarter {
                     start.module(),
                     e.getCause() instanceof UnusableModule unusable
                             ? unusable.reasons()
-                            : List.of("It failed to start: " + e.getCause()));
+                            : List.of("It failed to start: " + e.getCause()), e.getCause() instanceof UnusableModule unusable && unusable.isOutage());
         } catch (TimeoutException e) {
             if (age.compareTo(timeout) < 0 && taken.get().compareTo(timeout) < 0) {
                 return false;
@@ -155,7 +162,7 @@ public final class ModuleStarter {
             fail(
                     start.module(),
                     List.of("It did not start within " + timeout + HostThreads.position(start.thread())
-                            + ". Move slow work out of its start, or raise " + HostSettings.START_TIMEOUT + "."));
+                            + ". Move slow work out of its start, or raise " + HostSettings.START_TIMEOUT + "."), false);
             start.thread().interrupt();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -165,14 +172,12 @@ public final class ModuleStarter {
         return true;
     }
 
-    private void fail(LoadedModule module, List<String> reasons) {
-        failedStarts.put(
+    private void fail(LoadedModule module, List<String> reasons, boolean outage) { failedStarts.put(
                 module.id(),
                 new FailedStart(
                         module.closure().stream().map(LoadedModule::archive).toList(),
-                        module.providers().isEmpty()
-                                ? ActivationFailure.permanent(reasons)
-                                : ActivationFailure.dependingOnOthers(reasons)));
+                        module.providers().isEmpty() && !outage ? ActivationFailure.permanent(reasons)
+                                : ActivationFailure.dependingOnOthers(reasons), outage, System.nanoTime()));
         loaded.unload(loaded.all().stream()
                 .filter(each -> each.closure().contains(module))
                 .toList());

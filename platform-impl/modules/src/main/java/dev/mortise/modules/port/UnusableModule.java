@@ -8,16 +8,28 @@ public final class UnusableModule extends RuntimeException {
 
     private final transient List<String> reasons;
 
-    public UnusableModule(List<String> reasons) {
+    private final boolean outage;
+
+public UnusableModule(List<String> reasons) {
+this(reasons, false);
+}
+
+/** @param outage whether the same JAR may start later */
+public UnusableModule(List<String> reasons, boolean outage) {
         super(String.join("\n", reasons), null, false, false);
         this.reasons = List.copyOf(reasons);
+this.outage = outage;
     }
 
     public UnusableModule(String reason) {
         this(List.of(reason));
     }
 
-    public List<String> reasons() {
+    public boolean isOutage() {
+return outage;
+}
+
+public List<String> reasons() {
         return reasons;
     }
 }

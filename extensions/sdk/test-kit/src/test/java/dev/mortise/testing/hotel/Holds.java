@@ -1,4 +1,5 @@
 package dev.mortise.testing.hotel;
+import java.util.stream.Stream;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Param;
@@ -39,7 +40,8 @@ public class Holds {
                 transaction.setRollbackOnly();
                 yield "Only a preview.";
             }
-            case "unwritable" -> new Unwritable();
+            case "stream" -> Stream.of("first", "second");
+case "unwritable" -> new Unwritable();
             case "asks" ->
                 context.answer(Question.of("name", String.class))
                         .map(ToolResult::ok)

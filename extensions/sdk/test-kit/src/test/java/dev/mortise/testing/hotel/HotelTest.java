@@ -65,6 +65,8 @@ class HotelTest {
     @CsvSource(delimiter = '|', textBlock = """
             retryable  | The printer is jammed. | 1
             marked     | Only a preview.        | 0
+            marked     | nothing that it wrote  | 0
+            stream     | ["first","second"]     | 1
             unwritable | hold                   | 0
             """)
     void aCallThatHasCommittedIsNotRetriedAndOneThatCannotBeRecordedRollsBack(

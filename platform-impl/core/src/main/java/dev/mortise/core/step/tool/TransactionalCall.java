@@ -60,8 +60,14 @@ final class TransactionalCall {
         if (known() instanceof Receipts.Committed earlier) {
             return receipt.recovered(earlier, null);
         }
-        return mayHaveCommitted() ? receipt.committed(ending.returned(result)) : ending.returned(result);
-    }
+        return mayHaveCommitted() ? receipt.committed(ending.returned(result)) : ending.returned(rolledBack(result));
+}
+
+/** The tool has returned from a transaction that was marked for rollback, and may not know that. */
+private static ToolResult rolledBack(ToolResult result) {
+return result.isError() || result.question().isPresent() || result.delegate().isPresent() ? result
+: result.withValue(result.text() + "\nIts transaction did not commit, so nothing that it wrote was kept.");
+}
 
     private ToolResult tryOnce(StepContext context, PendingWrites written, AbortSignal givenUp) throws Exception {
         Receipts.Settlement before = known();
@@ -69,9 +75,11 @@ final class TransactionalCall {
             before = receipt.settle();
             learn(before, givenUp);
         }
-        return before instanceof Receipts.NotCommitted open
-                ? body.call(call.arguments(), context, new Try(open.fence(), written, givenUp))
-                : ToolResult.ok("An earlier try has committed.");
+        if (!(before instanceof Receipts.NotCommitted open)) {
+return ToolResult.ok("An earlier try has committed.");
+}
+var attempt = new Try(open.fence(), written, givenUp);
+return attempt.asRecorded(body.call(call.arguments(), context, attempt));
     }
 
     private synchronized Receipts.@Nullable Settlement known() {
@@ -93,6 +101,8 @@ final class TransactionalCall {
         private final long fence;
         private final PendingWrites written;
         private final AbortSignal givenUp;
+private @Nullable Object value;
+private @Nullable ToolResult recorded;
 
         Try(long fence, PendingWrites written, AbortSignal givenUp) {
             this.fence = fence;
@@ -112,10 +122,16 @@ final class TransactionalCall {
 
         @Override
         public String receiptOf(ToolResult result) {
-            return issue(ending.returned(
-                    invocation.normalize(tool, result),
-                    execution.pendingWrites().with(written)));
-        }
+            value = result.value();
+recorded = invocation.normalize(tool, result);
+return issue(ending.returned(recorded, execution.pendingWrites().with(written)));
+}
+
+/** A stream can be read only once, and an entity only within its transaction. */
+@SuppressWarnings("ReferenceEquality") // an interceptor may have put another value in its place
+ToolResult asRecorded(ToolResult returned) {
+return recorded != null && returned.value() == value ? recorded : returned;
+}
 
         @Override
         public String receiptOf(Exception thrown) {

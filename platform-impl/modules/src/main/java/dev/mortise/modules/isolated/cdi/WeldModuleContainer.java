@@ -247,7 +247,7 @@ public final class WeldModuleContainer implements ModuleContainer {
             return unusable;
         }
         if (FailureMessages.rootOf(failure) instanceof DeploymentProblem problem) {
-            return new UnusableModule(problem.getMessage().lines().toList());
+            return new UnusableModule(problem.getMessage().lines().toList(), problem.isOutage());
         }
         if (failure instanceof InvalidDefinitions invalid) {
             return new UnusableModule(invalid.problems().stream()
