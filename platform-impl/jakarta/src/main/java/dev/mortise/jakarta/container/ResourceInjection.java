@@ -37,7 +37,7 @@ final class ResourceInjection implements ResourceInjectionServices {
             Object found = find(DataSourceReference.nameIn(target.getAnnotation(Resource.class)), point.getType());
             return () -> new SimpleResourceReference<>(found);
         } catch (DeploymentProblem e) {
-            throw new DeploymentProblem(
+            throw e.reworded(
                     "@Resource on " + point.getMember().getDeclaringClass().getName() + "."
                             + point.getMember().getName() + ": " + e.getMessage());
         }

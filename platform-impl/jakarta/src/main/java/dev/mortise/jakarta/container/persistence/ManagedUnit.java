@@ -50,7 +50,7 @@ final class ManagedUnit {
         try {
             database = server.databases().find(unit.dataSource());
         } catch (DeploymentProblem e) {
-            throw new DeploymentProblem("The persistence unit '" + unit.name() + "' cannot start. " + e.getMessage());
+            throw e.reworded("The persistence unit '" + unit.name() + "' cannot start. " + e.getMessage());
         }
     }
 

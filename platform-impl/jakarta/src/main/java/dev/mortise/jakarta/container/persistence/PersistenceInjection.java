@@ -47,7 +47,7 @@ record PersistenceInjection(PersistenceUnits units, Transactions transactions) i
         try {
             return units.named(name);
         } catch (DeploymentProblem e) {
-            throw problem(point, e.getMessage());
+            throw e.reworded(problem(point, e.getMessage()).getMessage());
         }
     }
 

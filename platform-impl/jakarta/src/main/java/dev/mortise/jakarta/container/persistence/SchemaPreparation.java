@@ -132,9 +132,10 @@ record SchemaPreparation(
     }
 
     private DeploymentProblem notReady(Exception failure) {
-        String problem = DeploymentProblem.of("The schema of " + unit + " cannot be made ready in " + database, failure)
-                .getMessage();
-        return new DeploymentProblem(statementOf(failure)
+        DeploymentProblem plain =
+                DeploymentProblem.of("The schema of " + unit + " cannot be made ready in " + database, failure);
+        String problem = plain.getMessage();
+        return plain.reworded(statementOf(failure)
                 .map(statement -> problem.replaceFirst("\\.$", "") + ". The statement was: " + statement + ".")
                 .orElse(problem));
     }

@@ -1,5 +1,6 @@
 package dev.mortise.jakarta.container.rest;
 
+import dev.mortise.api.ActsAsUser;
 import dev.mortise.jakarta.server.DeploymentProblem;
 import java.net.URI;
 import java.net.URL;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds clients whose asynchronous calls run on the module's executor, and so keep its trace and its abort scope. */
 final class ModuleRestClientBuilder extends RestClientBuilderImpl {
     private boolean hasAddress;
+    private boolean followsRedirects;
 
     ModuleRestClientBuilder() {
         ModuleBeans.find(Executor.class).ifPresent(executor -> executorService(new Borrowed(executor)));
@@ -35,6 +37,12 @@ final class ModuleRestClientBuilder extends RestClientBuilderImpl {
     }
 
     @Override
+    public RestClientBuilder followRedirects(boolean follows) {
+        followsRedirects = follows;
+        return super.followRedirects(follows);
+    }
+
+    @Override
     public RestClientBuilder hostnameVerifier(HostnameVerifier verifier) {
         throw new DeploymentProblem(
                 "A Rest Client cannot have a host name verifier. Give the service a certificate for its name.");
@@ -46,6 +54,13 @@ final class ModuleRestClientBuilder extends RestClientBuilderImpl {
         if (!hasAddress && registered != null) {
             throw new IllegalStateException("The Rest Client " + type.getName() + " has no address. Set "
                     + (registered.configKey().isEmpty() ? type.getName() : registered.configKey()) + "/mp-rest/url.");
+        }
+        ActsAsUser acting = type.getAnnotation(ActsAsUser.class);
+        if (acting != null && followsRedirects) {
+            throw new IllegalStateException("The Rest Client " + type.getName()
+                    + " acts as the user, so it cannot follow redirects: they could take the token elsewhere.");
+        } else if (acting != null) {
+            register(new UserTokenFilter(type.getName(), acting.value()));
         }
         return super.build(type, engine);
     }

@@ -218,6 +218,7 @@ public final class WeldModuleContainer implements ModuleContainer {
     private void createSingletons() {
         BeanManager manager = beanManager();
         List<String> problems = new ArrayList<>();
+        boolean outage = false;
         for (Bean<?> bean : manager.getBeans(Object.class, Any.Literal.INSTANCE)) {
             if (bean instanceof ManagedBean<?>
                     && defines(bean)
@@ -227,6 +228,7 @@ public final class WeldModuleContainer implements ModuleContainer {
                 } catch (RuntimeException | LinkageError e) {
                     LOG.log(Level.FINE, e, () -> "A bean of " + identity + " failed to start");
                     problems.add(bean.getBeanClass().getName() + " failed to start: " + FailureMessages.describe(e));
+                    outage |= DeploymentProblem.of("", e).isOutage();
                 }
             }
             if (Thread.currentThread().isInterrupted()) {
@@ -234,7 +236,7 @@ public final class WeldModuleContainer implements ModuleContainer {
             }
         }
         if (!problems.isEmpty()) {
-            throw new UnusableModule(problems);
+            throw new UnusableModule(problems, outage);
         }
     }
 
