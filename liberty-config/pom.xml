@@ -158,6 +158,12 @@
     </dependency>
     <dependency>
       <groupId>dev.mortise</groupId>
+      <artifactId>mortise-example-service-desk</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mortise</groupId>
       <artifactId>mortise-example-support-desk</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

@@ -19,6 +19,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.mortise</groupId>
       <artifactId>mortise-core</artifactId>
       <scope>test</scope>

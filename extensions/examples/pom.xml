@@ -18,6 +18,7 @@
     <module>weather</module>
     <module>pipeline</module>
     <module>support-desk</module>
+    <module>service-desk</module>
     <module>trip-planner</module>
     <module>code-assistant</module>
     <module>support-network</module>

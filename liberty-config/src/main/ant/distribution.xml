@@ -105,6 +105,7 @@
     <put jar="${dev.mortise:mortise-example-database-assistant:jar}" as="library/example-database-assistant"/>
     <put jar="${dev.mortise:mortise-example-pipeline:jar}" as="library/example-pipeline"/>
     <put jar="${dev.mortise:mortise-example-researcher:jar}" as="library/example-researcher"/>
+    <put jar="${dev.mortise:mortise-example-service-desk:jar}" as="library/example-service-desk"/>
     <put jar="${dev.mortise:mortise-example-support-desk:jar}" as="library/example-support-desk"/>
     <put jar="${dev.mortise:mortise-example-support-network:jar}" as="library/example-support-network"/>
     <put jar="${dev.mortise:mortise-example-trip-planner:jar}" as="library/example-trip-planner"/>

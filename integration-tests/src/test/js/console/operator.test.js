@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { admin, control } from "./browser.js";
+import { admin, control, user } from "./browser.js";
 
 const jar = async (which, name) => ({ name, mimeType: "application/java-archive", buffer: Buffer.from(await (await control("jar", which)).arrayBuffer()) });
 
@@ -58,4 +58,28 @@ test("the overview and the page of models count what has happened", async () => 
   await row.getByText("the latest tries").click();
   assert.match(await row.innerText(), /median.*quota_exhausted/s);
   await operator.inspect("guards");
+});
+
+test("a person exports their data, an admin erases them, and the audit log says so", async () => {
+  const [ann, operator] = [await user("leaver"), await admin()];
+  const { name } = await ann.api("me");
+  await ann.begin("shop", "Credit");
+  await ann.press("Approve");
+  await ann.until(".run-line .completed");
+  await ann.follow("Privacy");
+  const [download] = await Promise.all([ann.page.waitForEvent("download"), ann.press("Export")]);
+  const exported = JSON.parse((await (await download.createReadStream()).toArray()).join(""));
+  assert.deepEqual([exported.user.name, exported.runs[0].input], [name, "Credit"]);
+  assert.equal(await ann.page.getByRole("link", { name: "Audit log" }).count(), 0);
+
+  await operator.follow("Privacy");
+  await operator.page.getByLabel("User's name").fill(name);
+  await operator.press("Erase");
+  await operator.see("1 run, of which 0 had not ended, 1 session");
+  await operator.inspect("privacy");
+  await operator.follow("Audit log");
+  await operator.until("tr", new RegExp(`Erased a person\\s*admin.*${name}`, "s"));
+  await operator.until("tr", new RegExp(`Approved a call\\s*${name}`));
+  await operator.inspect("audit");
+  assert.deepEqual((await ann.api("runs")).runs, []);
 });

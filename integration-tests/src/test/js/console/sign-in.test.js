@@ -54,3 +54,14 @@ test("an answer to a sign-in that this tab did not begin is refused", async () =
   await visitor.see("That sign-in was not begun in this tab.");
   assert.equal(await held(visitor), null);
 });
+
+test("a person allows offline access at the provider, and withdraws it", async () => {
+  const pat = await arrive(undefined, "#/privacy");
+  await signIn(pat, "pat");
+  await pat.press("Allow");
+  await pat.see("also after you have signed out");
+  assert.equal(pat.page.url(), `${env.URL}/#/privacy`);
+  await pat.inspect("privacy-own");
+  await pat.press("Withdraw");
+  await pat.see("waits until you are back");
+});

@@ -25,12 +25,16 @@ test("a call that awaits approval waits, and one that is denied or never approve
 test("only those who may approve get the buttons, and the others are told who may", async () => {
   const [ann, manager] = [await user("customer"), await user("approver", "manager")];
   await ann.begin("shop", "Close my account");
-  await ann.see("Only someone with the role manager may approve this.");
+  await ann.see("Only someone else with the role manager may approve this.");
   assert.equal(await ann.button("Approve").count(), 0);
 
   await manager.page.getByRole("link", { name: "Inbox 1" }).click();
   await manager.see("A run of customer");
   assert.equal(await manager.find(".wait a").count(), 0, "no link to a run that is closed to them");
+  await manager.until(".wait blockquote", "Close my account");
+  await manager.page.getByLabel("Reason").fill("As <b>asked</b>");
+  await ann.say("Say meanwhile");
+  await ann.until(".said", "meanwhile");
   await manager.inspect("inbox");
   await manager.loseReplyTo("**/waits/w*");
   await manager.press("Approve");
@@ -38,16 +42,21 @@ test("only those who may approve get the buttons, and the others are told who ma
 
   await ann.see("Approved by approver");
   await ann.until(".said", "Closed");
+  await ann.see("As <b>asked</b>");
+  await ann.page.reload();
+  await ann.until(".said", "Closed");
+  assert.match((await ann.find(".said").allInnerTexts()).join(), /meanwhile.*Closed/s, "the outcome stands where it came");
+  await ann.inspect("chat-talking-on");
 });
 
-test("two questions keep their own answers, and a message typed meanwhile waits in sight", async () => {
+test("two questions keep their own answers, and a message typed meanwhile is answered", async () => {
   const ann = await user("customer");
   await ann.begin("shop", "Ask");
   const [colour, size] = ["Which colour?", "Which size?"].map((prompt) => ann.find(".wait", prompt));
   await size.getByLabel("Your answer").fill("Large");
   await colour.getByLabel("Your answer").fill("Red");
   await ann.say("Say and hurry");
-  await ann.until(".run-line .queued");
+  await ann.until(".said", "and hurry");
   await ann.press("Answer", colour);
   await ann.see("Answered by customer", colour);
   await ann.page.reload();

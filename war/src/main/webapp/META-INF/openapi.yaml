@@ -104,6 +104,11 @@ paths:
         - {name: sessionId, in: query, schema: {type: string}}
         - {name: user, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/subject"
+        - {name: tenant, in: query, schema: {type: string}}
+        - name: metadata
+          in: query
+          description: Each is written as metadata.NAME=VALUE.
+          schema: {type: object, additionalProperties: {type: string}}
         - {name: module, in: query, description: The name of a module that the run uses., schema: {type: string}}
         - {name: since, in: query, description: The earliest createdAt., schema: {type: string, format: date-time}}
         - {name: until, in: query, description: The first createdAt that is too late., schema: {type: string, format: date-time}}
@@ -267,7 +272,7 @@ paths:
       requestBody: {$ref: "#/components/requestBodies/Answer"}
       responses:
         "200": {$ref: "#/components/responses/Run"}
-        "403": {$ref: "#/components/responses/Problem", description: The wait is for other roles.}
+        "403": {$ref: "#/components/responses/Problem", description: The wait is for somebody else.}
         "409": {$ref: "#/components/responses/Problem", description: The wait was closed otherwise.}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -410,6 +415,72 @@ paths:
                 type: object
                 properties:
                   messages: {type: array, items: {$ref: "#/components/schemas/Message"}}
+                  next: {$ref: "#/components/schemas/Next"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{user}:
+    parameters:
+      - {name: user, in: path, required: true, description: "The caller or, for an admin, anyone.", schema: {type: string}}
+      - $ref: "#/components/parameters/subject"
+    delete:
+      tags: [sessions]
+      operationId: eraseUser
+      summary: Cancel a person's runs, and erase all that they have
+      responses:
+        "200":
+          description: How much was erased.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  runs: {type: integer, format: int64}
+                  cancelled: {type: integer, format: int64, description: How many of the runs had not ended.}
+                  sessions: {type: integer, format: int64}
+                  signals: {type: integer, format: int64}
+                  storage: {type: integer, format: int64}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{user}/export:
+    parameters:
+      - {name: user, in: path, required: true, description: "The caller or, for an admin, anyone.", schema: {type: string}}
+      - $ref: "#/components/parameters/subject"
+    get:
+      tags: [sessions]
+      operationId: exportUser
+      summary: All that a person has
+      responses:
+        "200":
+          description: One document, as an attachment.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  user: {type: object}
+                  sessions: {type: array, items: {type: object}, description: Each with its messages.}
+                  runs: {type: array, items: {type: object}, description: Each with its events.}
+                  signals: {type: array, items: {type: object}}
+                  storage: {type: object}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/audit:
+    get:
+      tags: [server]
+      operationId: listAuditEntries
+      summary: "Approvals, erasures, exports and changes of modules, newest first. For admins"
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  entries: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
                   next: {$ref: "#/components/schemas/Next"}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -582,6 +653,71 @@ paths:
                   id: {type: string, description: What their runs and storage are kept under. It never changes.}
                   name: {type: string}
                   roles: {type: array, items: {type: string}}
+                  tenant: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/me/offline-access:
+    get:
+      tags: [server]
+      operationId: getOfflineAccess
+      summary: Whether runs may act for the caller while they are away
+      responses:
+        "200":
+          description: The state of the grant.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  available: {type: boolean}
+                  granted: {type: boolean}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      tags: [server]
+      operationId: beginOfflineAccess
+      summary: Begin to grant that
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [redirectUri]
+              properties:
+                redirectUri: {type: string}
+      responses:
+        "200":
+          description: Where to send the browser.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      tags: [server]
+      operationId: completeOfflineAccess
+      summary: Hand in what the identity provider has sent the browser back with
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [code, state]
+              properties:
+                code: {type: string}
+                state: {type: string}
+      responses:
+        "204": {description: Granted.}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      tags: [server]
+      operationId: withdrawOfflineAccess
+      summary: Withdraw the grant
+      responses:
+        "204": {description: Withdrawn.}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/server:
@@ -653,6 +789,7 @@ components:
             additionalProperties: false
             properties:
               answer: {description: "True or false for an approval; for a question, a value that fits its schema."}
+              reason: {type: string, maxLength: 2000, description: "Why a wait was answered so. The model is told the reason for a denial. A signal has none."}
 
   responses:
     Run:
@@ -703,6 +840,7 @@ components:
         kind: {type: string, enum: [agent, network]}
         description: {type: string}
         module: {type: string}
+        private: {type: boolean, description: Whether it works only as a member or a delegate.}
         demoModel: {type: boolean, description: "Whether the rule-based stand-in answers for it, or for a member."}
 
     AgentDetail:
@@ -774,8 +912,9 @@ components:
         ifBusy:
           type: string
           description: What happens when the session has a run that has not ended.
-          enum: [queue, reject, cancel]
+          enum: [queue, reject, cancel, continue]
           default: queue
+        metadata: {type: object, maxProperties: 16, additionalProperties: {type: string, maxLength: 255}, description: Values by which the run can be found.}
 
     TextPart:
       type: object
@@ -828,6 +967,8 @@ components:
             code: {type: string}
             message: {type: string}
         traceId: {type: [string, "null"]}
+        tenant: {type: string}
+        metadata: {type: object, additionalProperties: {type: string}}
         user: {type: string}
         createdAt: {type: string, format: date-time}
         endedAt: {type: [string, "null"], format: date-time}
@@ -838,12 +979,19 @@ components:
       properties:
         id: {type: string}
         runId: {type: string}
-        kind: {type: string, enum: [approval, question, sleep, call]}
+        kind: {type: string, enum: [approval, question, sleep, call, sign-in]}
         prompt: {type: string}
         tool: {type: string}
         arguments: {type: object}
         schema: {type: object, description: The JSON Schema of a question's answer.}
-        roles: {type: array, items: {type: string}, description: "Who may answer; if none, the run's user or an admin."}
+        roles: {type: array, items: {type: string}, description: "Who may answer; with neither roles nor persons, the run's user or an admin."}
+        persons: {type: array, items: {type: string}}
+        details: {type: object, additionalProperties: {type: string}, description: What the tool or the hook shows the approver.}
+        escalatesAt: {type: string, format: date-time}
+        escalated: {type: boolean}
+        atExpiry: {type: boolean, description: What an approval comes to at expiresAt.}
+        agent: {type: string, description: In /api/waits.}
+        input: {type: [string, "null"], description: "In /api/waits, the beginning of its run's input."}
         signalKey: {type: string}
         expiresAt: {type: string, format: date-time}
         user: {type: string, description: "In /api/waits, whose run it is."}
@@ -868,6 +1016,7 @@ components:
         text: {type: string, description: "The input, the reply or the answer. A reply that a hook has yet to review has none."}
         arguments: {description: "An object, or the text that the model sent in place of one."}
         result: {description: Text or a JSON value.}
+        private: {type: boolean, description: Whether its arguments and its result are kept from the caller.}
         standIn: {type: boolean, description: Whether a hook answered in place of the model or tool.}
         feedback: {type: string, description: Why an answer was sent back.}
         route: {type: object, properties: {kind: {type: string}, agents: {type: array, items: {type: string}}}}
@@ -886,6 +1035,8 @@ components:
                   mayAnswer: {type: boolean, description: Whether the caller may answer it now.}
                   answer: {description: "What it was answered, or what it fell back on."}
                   by: {type: string}
+                  reason: {type: string}
+                  reminders: {type: integer}
         history:
           type: array
           items:
@@ -988,6 +1139,15 @@ components:
         tools: {type: array, items: {type: string}}
         extensions: {type: array, items: {type: string}}
         models: {type: array, items: {type: string}}
+
+    AuditEntry:
+      type: object
+      properties:
+        time: {type: string, format: date-time}
+        action: {type: string, examples: [approval.approved, approval.denied, run.erased, session.erased, storage.erased, user.erased, user.exported]}
+        by: {type: [string, "null"], description: "Null for what a deadline, a watched folder or the configuration did."}
+        tenant: {type: string}
+        about: {type: object, additionalProperties: {type: string}}
 
     ModuleChange:
       type: object

@@ -1,6 +1,7 @@
 import { Refusal, get, whenSignedOut } from "./api/client.js";
 import { keepFresh, patiently } from "./api/polling.js";
 import { showGate } from "./auth/gate.js";
+import { takeOfflineAnswer } from "./auth/offline.js";
 import { finishSignIn, leaveProvider } from "./auth/provider.js";
 import { tokens } from "./auth/tokens.js";
 import { trouble } from "./parts/notices.js";
@@ -32,10 +33,11 @@ async function signOut() {
 
 /** @param {AbortSignal} signal @returns {Promise<Me>} */
 async function identify(signal) {
-  const { id, name, roles } = await patiently(signal, () => get("me", signal));
+  const { id, name, roles, tenant } = await patiently(signal, () => get("me", signal));
   drafts.belongTo(id);
   outbox.send();
-  return { id, name, admin: roles.includes("mortise-admin") };
+  const admin = roles.includes("mortise-admin");
+  return { id, name, admin, operator: admin && !tenant };
 }
 
 /** @param {AbortSignal} signal */
@@ -72,4 +74,5 @@ async function navigate() {
 
 whenSignedOut(askForSignIn);
 addEventListener("hashchange", navigate);
+takeOfflineAnswer();
 finishSignIn().then(navigate, (error) => askForSignIn(error.message));

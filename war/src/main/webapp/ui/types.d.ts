@@ -11,6 +11,8 @@ interface Me {
   id: string;
   name: string;
   admin: boolean;
+  /** An admin who is outside all tenants, and so manages the server. */
+  operator: boolean;
 }
 
 /** What a view is given. It lives until `signal` says that the visitor has left. */
@@ -43,6 +45,8 @@ interface Step {
   arguments?: Json;
   result?: Json;
   standIn?: boolean;
+  /** Its arguments and its result are kept from this reader. */
+  private?: boolean;
   feedback?: string;
   route?: { kind: string; agents: string[] };
   consulted?: boolean;

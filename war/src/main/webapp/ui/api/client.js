@@ -100,6 +100,11 @@ export const post = (path, key, body) => exchange(path, { method: "POST", key, b
 /** @param {string} path @param {string} key @param {Json} body */
 export const patch = (path, key, body) => exchange(path, { method: "PATCH", key, body });
 
+/** @param {string} path @param {Json} body */
+export const put = (path, body) => exchange(path, { method: "PUT", body });
+
+/** @param {string} path @param {string} key */
+export const erase = (path, key) => exchange(path, { method: "DELETE", key });
+
 /** What is gone already counts as removed, since an earlier try may have done that. @param {string} path @param {string} key */
-export const remove = (path, key) =>
-  exchange(path, { method: "DELETE", key }).catch((error) => (error.status === 404 ? undefined : Promise.reject(error)));
+export const remove = (path, key) => erase(path, key).catch((error) => (error.status === 404 ? undefined : Promise.reject(error)));

@@ -114,7 +114,7 @@ export class Frame {
         ${label} ${name === "inbox" ? this.#count() : nothing}
       </a>`;
     return html`<nav aria-label="Console">
-      ${[...PLACES].map(([name, { label, admin }]) => (admin && !this.me?.admin ? nothing : link(name, label)))}
+      ${[...PLACES].map(([name, { label, needs }]) => (needs && !this.me?.[needs] ? nothing : link(name, label)))}
       <button class="quiet" @click=${this.signOut}>Sign out <small class="clipped">${this.me?.name}</small></button>
     </nav>`;
   }

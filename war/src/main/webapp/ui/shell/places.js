@@ -1,22 +1,26 @@
 import { empty } from "../parts/notices.js";
 import { agents } from "../views/agents.js";
+import { audit } from "../views/audit.js";
 import { chat } from "../views/chat/chat.js";
 import { guards } from "../views/guards.js";
 import { inbox } from "../views/inbox.js";
 import { modules } from "../views/modules.js";
 import { overview } from "../views/overview/overview.js";
+import { privacy } from "../views/privacy.js";
 import { run } from "../views/run/run.js";
 import { runs } from "../views/runs.js";
 
-/** The menu. A new view is a line here. @type {Map<string, {label: string, view: (page: Page) => unknown, admin?: boolean}>} */
+/** The menu. A new view is a line here. @type {Map<string, {label: string, view: (page: Page) => unknown, needs?: "admin" | "operator"}>} */
 export const PLACES = new Map([
   ["chat", { label: "Chat", view: chat }],
   ["inbox", { label: "Inbox", view: inbox }],
   ["runs", { label: "Runs", view: (page) => (page.path[0] ? run(page) : runs(page)) }],
   ["agents", { label: "Agents", view: agents }],
-  ["overview", { label: "Overview", view: overview, admin: true }],
-  ["modules", { label: "Modules", view: modules, admin: true }],
-  ["guards", { label: "Models and tools", view: guards, admin: true }],
+  ["overview", { label: "Overview", view: overview, needs: "admin" }],
+  ["modules", { label: "Modules", view: modules, needs: "operator" }],
+  ["guards", { label: "Models and tools", view: guards, needs: "operator" }],
+  ["audit", { label: "Audit log", view: audit, needs: "admin" }],
+  ["privacy", { label: "Privacy", view: privacy }],
 ]);
 
 /** @param {Page} page */

@@ -77,7 +77,7 @@ class Outbox {
     const { key, agent, sessionId, input } = message;
     const connection = new AbortController();
     const hangUp = () => connection.abort();
-    const events = stream("runs", { method: "POST", key, signal: connection.signal, body: { agent, sessionId, input } });
+    const events = stream("runs", { method: "POST", key, signal: connection.signal, body: { agent, sessionId, input, ifBusy: "continue" } });
     const { value: started } = await events.next();
     if (!started) {
       throw lostConnection();

@@ -32,8 +32,8 @@ export function inbox(page) {
   function card([key, wait]) {
     // An approver may not be one who can see the run.
     const run = page.me.admin || wait.user === page.me.name ? html`<a href=${url`#/runs/${wait.runId}`}>A run of ${wait.user}</a>` : `A run of ${wait.user}`;
-    const answered = (/** @type {Json} */ answer) => seen.set(key, { ...wait, status: "answered", answer, by: page.me.name });
-    return waitCard(wait, page, answered, html`${run}, since ${when(wait.openedAt)}.`);
+    const answered = (/** @type {Json} */ answer, reason = "") => seen.set(key, { ...wait, status: "answered", answer, reason, by: page.me.name });
+    return waitCard(wait, page, answered, html`${run} with ${wait.agent}, since ${when(wait.openedAt)}.`);
   }
 
   const draw = () => html`<div class="page">

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             ChatCommand.class,
             RunsCommand.class,
             ModulesCommand.class,
+            UsersCommand.class,
             TokenCommand.class,
             CopyStoreCommand.class
         },

@@ -69,6 +69,11 @@ public final class Agent {
         return values.hooks;
     }
 
+    /** Whether it works only as a member of a network, or as a delegate. */
+    public boolean isPrivate() {
+        return values.isPrivate;
+    }
+
     public Set<String> rolesAllowed() {
         return values.rolesAllowed;
     }
@@ -129,6 +134,7 @@ public final class Agent {
         private List<Reference> processors = List.of();
         private List<Reference> hooks = List.of();
         private Set<String> rolesAllowed = Set.of();
+        private boolean isPrivate;
         private @Nullable Integer maxRounds;
         private List<String> delegates = List.of();
         private List<String> uses = List.of();
@@ -260,6 +266,12 @@ public final class Agent {
             return this;
         }
 
+        /** Lets it work only as a member of a network, or as a delegate. No caller can start it, and only admins see it. */
+        public Builder makePrivate() {
+            this.isPrivate = true;
+            return this;
+        }
+
         /** Sets how many model calls a turn may make; by default {@code mortise.limits.rounds}. */
         public Builder maxRounds(int maxRounds) {
             this.maxRounds = Ranges.atLeast(1, "maxRounds of agent '" + name + "'", maxRounds);
@@ -339,6 +351,7 @@ public final class Agent {
             copy.processors = processors;
             copy.hooks = hooks;
             copy.rolesAllowed = rolesAllowed;
+            copy.isPrivate = isPrivate;
             copy.maxRounds = maxRounds;
             copy.delegates = delegates;
             copy.uses = uses;

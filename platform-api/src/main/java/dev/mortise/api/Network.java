@@ -51,6 +51,11 @@ public final class Network {
         return Optional.ofNullable(values.roundsPerTurn);
     }
 
+    /** Whether it works only as a member of a network, or as a delegate. */
+    public boolean isPrivate() {
+        return values.isPrivate;
+    }
+
     public Set<String> rolesAllowed() {
         return values.rolesAllowed;
     }
@@ -86,6 +91,7 @@ public final class Network {
         private @Nullable Integer maxTurns;
         private @Nullable Integer roundsPerTurn;
         private Set<String> rolesAllowed = Set.of();
+        private boolean isPrivate;
         private Budget budget = Budget.NONE;
         private List<Reference> hooks = List.of();
         private List<String> uses = List.of();
@@ -138,6 +144,12 @@ public final class Network {
         /** Lets only users with one of these roles start it. */
         public Builder rolesAllowed(String... roles) {
             this.rolesAllowed = Set.copyOf(List.of(roles));
+            return this;
+        }
+
+        /** Lets it work only as a member of a network, or as a delegate. No caller can start it, and only admins see it. */
+        public Builder makePrivate() {
+            this.isPrivate = true;
             return this;
         }
 
@@ -198,6 +210,7 @@ public final class Network {
             copy.maxTurns = maxTurns;
             copy.roundsPerTurn = roundsPerTurn;
             copy.rolesAllowed = rolesAllowed;
+            copy.isPrivate = isPrivate;
             copy.budget = budget;
             copy.hooks = hooks;
             copy.uses = uses;

@@ -15,7 +15,7 @@ public final class Question<T> {
     private final Class<T> type;
     private final @Nullable Duration timeLimit;
     private final @Nullable T fallback;
-    private final Set<String> roles;
+    private final Approval terms;
     private final @Nullable String signalKey;
 
     private Question(
@@ -24,20 +24,20 @@ public final class Question<T> {
             Class<T> type,
             @Nullable Duration timeLimit,
             @Nullable T fallback,
-            Set<String> roles,
+            Approval terms,
             @Nullable String signalKey) {
         this.name = requireNonNull(name, "name");
         this.approval = approval;
         this.type = requireNonNull(type, "type");
         this.timeLimit = timeLimit;
         this.fallback = fallback;
-        this.roles = roles;
+        this.terms = terms;
         this.signalKey = signalKey;
     }
 
     /** A question whose answer must fit the schema of the type. Its name tells it from the others of one step. */
     public static <T> Question<T> of(String name, Class<T> type) {
-        return new Question<>(name, false, type, null, null, Set.of(), null);
+        return new Question<>(name, false, type, null, null, Approval.by(Approvers.USER), null);
     }
 
     /**
@@ -47,7 +47,20 @@ public final class Question<T> {
      * @param subject all that is approved, such as a command; another subject, or other roles, need another approval
      */
     public static Question<Boolean> approval(String subject) {
-        return new Question<>(subject, true, Boolean.class, null, null, Set.of(), null);
+        return approval(subject, Approval.by(Approvers.USER));
+    }
+
+    /** Such an approval, on terms that the tool has worked out for this call. Other approvers need another approval. */
+    public static Question<Boolean> approval(String subject, Approval terms) {
+        Approval.Deadline deadline = terms.deadline().orElse(null);
+        return new Question<>(
+                subject,
+                true,
+                Boolean.class,
+                deadline == null ? null : deadline.after(),
+                deadline == null ? null : deadline.approves(),
+                terms,
+                null);
     }
 
     /** Takes the fallback as the answer if none comes in time. */
@@ -58,18 +71,23 @@ public final class Question<T> {
                 type,
                 Ranges.atLeast(Duration.ZERO, "The time limit of question '" + name + "'", timeLimit),
                 requireNonNull(fallback, "fallback"),
-                roles,
+                terms,
                 signalKey);
     }
 
-    /** Lets only these roles answer, the run's own user or not. */
+    /** Lets only these roles answer. The run's own user needs one too, and does not count for an approval. */
     public Question<T> answerableBy(String... roles) {
-        return new Question<>(name, approval, type, timeLimit, fallback, Set.copyOf(List.of(roles)), signalKey);
+        return answerableBy(Approvers.orUser(List.of(roles), List.of()));
+    }
+
+    /** Lets only these roles and persons answer. */
+    public Question<T> answerableBy(Approvers who) {
+        return new Question<>(name, approval, type, timeLimit, fallback, terms.withApprovers(who), signalKey);
     }
 
     /** Lets a signal sent under this key answer it too, even one that comes before the question. */
     public Question<T> correlatedBy(String signalKey) {
-        return new Question<>(name, approval, type, timeLimit, fallback, roles, requireNonNull(signalKey, "signalKey"));
+        return new Question<>(name, approval, type, timeLimit, fallback, terms, requireNonNull(signalKey, "signalKey"));
     }
 
     public String name() {
@@ -93,7 +111,12 @@ public final class Question<T> {
     }
 
     public Set<String> roles() {
-        return roles;
+        return terms.approvers().roles();
+    }
+
+    /** Who may answer and, for an approval, its other terms. */
+    public Approval terms() {
+        return terms;
     }
 
     public Optional<String> signalKey() {

@@ -5,6 +5,7 @@ import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A run as it was at one moment. */
@@ -50,6 +51,16 @@ public interface Run {
     /** The {@link User#id()} of its owner. */
     default String userId() {
         return user();
+    }
+
+    /** The tenant of its owner. */
+    default Optional<String> tenant() {
+        return Optional.empty();
+    }
+
+    /** What its caller attached to it. */
+    default Map<String, String> metadata() {
+        return Map.of();
     }
 
     Status status();

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What to run. */
@@ -17,7 +20,9 @@ public final class RunRequest {
         /** The new run is refused. */
         REJECT,
         /** The earlier runs are cancelled. */
-        CANCEL
+        CANCEL,
+        /** The new run starts as soon as the earlier ones only wait. Each joins the session's history when it ends. */
+        CONTINUE
     }
 
     private final String agent;
@@ -32,6 +37,7 @@ public final class RunRequest {
     private final @Nullable String idempotencyKey;
     private final @Nullable String traceparent;
     private final @Nullable String parent;
+    private final Map<String, String> metadata;
 
     private RunRequest(Builder builder) {
         agent = builder.agent;
@@ -46,6 +52,7 @@ public final class RunRequest {
         idempotencyKey = builder.idempotencyKey;
         traceparent = builder.traceparent;
         parent = builder.parent;
+        metadata = builder.metadata;
     }
 
     public static RunRequest of(String agent, String input) {
@@ -104,6 +111,10 @@ public final class RunRequest {
         return Optional.ofNullable(parent);
     }
 
+    public Map<String, String> metadata() {
+        return metadata;
+    }
+
     public Builder toBuilder() {
         return builder(agent, input)
                 .sessionId(sessionId)
@@ -115,7 +126,8 @@ public final class RunRequest {
                 .ifBusy(ifBusy)
                 .idempotencyKey(idempotencyKey)
                 .traceparent(traceparent)
-                .parent(parent);
+                .parent(parent)
+                .metadata(metadata);
     }
 
     /** Builds a {@link RunRequest}. */
@@ -132,6 +144,7 @@ public final class RunRequest {
         private @Nullable String idempotencyKey;
         private @Nullable String traceparent;
         private @Nullable String parent;
+        private Map<String, String> metadata = Map.of();
 
         private Builder(String agent, Message input) {
             this.agent = requireNonNull(agent, "agent");
@@ -209,6 +222,12 @@ public final class RunRequest {
          */
         public Builder parent(@Nullable String runId) {
             this.parent = runId;
+            return this;
+        }
+
+        /** Attaches up to 16 values by which the run can be found, such as a ticket's number. No model is told them. */
+        public Builder metadata(Map<String, String> metadata) {
+            this.metadata = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(metadata)));
             return this;
         }
 

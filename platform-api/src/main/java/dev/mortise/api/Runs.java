@@ -51,6 +51,11 @@ public interface Runs {
     /** Answers a wait; an approval takes true or false. The same answer again changes nothing; another is a conflict. */
     Run answer(String runId, String waitId, JsonValue answer);
 
+    /** Answers a wait, and says why. The model is told the reason for a denial. */
+    default Run answer(String runId, String waitId, JsonValue answer, String reason) {
+        throw new UnsupportedOperationException("These runs take no reason for an answer");
+    }
+
     /**
      * Answers the oldest question that is correlated by the key and that this user may answer.
      *

@@ -4,6 +4,7 @@ import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -59,6 +60,29 @@ public interface StepContext {
 
     /** The answer to a question that this step returned with {@link ToolResult#ask}, once there is one that can be read. */
     <T> Optional<T> answer(Question<T> question);
+
+    /** How the approvals of this step's call have been answered, oldest first. A tool learns from them who approved it. */
+    default List<Decision> decisions() {
+        return List.of();
+    }
+
+    /**
+     * An access token with which another service takes the caller for the run's user. Send it, and keep it nowhere.
+     *
+     * <p>If the user must sign in again first, this throws. Let that pass: the run then waits for them, and the step runs again from the top.
+     * So ask before any effect, or put that effect in {@link #once} or in the tool's transaction.
+     *
+     * @param target the name under which the operator has configured that service, below {@code mortise.exchange.targets}
+     * @throws Failure if there is no token to be had now
+     */
+    default String accessToken(String target) {
+        throw new UnsupportedOperationException("This context has no tokens");
+    }
+
+    /** What the caller attached to the run. */
+    default Map<String, String> metadata() {
+        return Map.of();
+    }
 
     /** Adds a journaled {@code note} event to the run. */
     void note(String kind, Object data);

@@ -22,8 +22,10 @@ public final class User {
     private final String name;
     private final Set<String> roles;
     private final Map<String, String> claims;
+    private final @Nullable String tenant;
 
-    private User(String id, String name, Set<String> roles, Map<String, String> claims) {
+    private User(String id, String name, Set<String> roles, Map<String, String> claims, @Nullable String tenant) {
+        this.tenant = tenant;
         this.name = requireNonNull(name, "name");
         this.id = requireNonNull(id, "id");
         this.roles = roles;
@@ -32,7 +34,7 @@ public final class User {
 
     /** A user whose id is their name. */
     public static User of(String name, Collection<String> roles) {
-        return new User(name, name, Collections.unmodifiableSet(new TreeSet<>(roles)), Map.of());
+        return new User(name, name, Collections.unmodifiableSet(new TreeSet<>(roles)), Map.of(), null);
     }
 
     public static User of(String name, String... roles) {
@@ -40,12 +42,20 @@ public final class User {
     }
 
     public User withId(String id) {
-        return new User(id, name, roles, claims);
+        return new User(id, name, roles, claims, tenant);
+    }
+
+    /** The user of this name in a tenant. Their id is the one that the first person gets who signs in there under the name. */
+    public User inTenant(String tenant) {
+        if (tenant.isBlank()) {
+            throw new IllegalArgumentException("A tenant's name must not be blank");
+        }
+        return new User(tenant.replace("%", "%25").replace("/", "%2F") + "/" + name, name, roles, claims, tenant);
     }
 
     /** This user with these claims in place of their own. */
     public User withClaims(Map<String, String> claims) {
-        return new User(id, name, roles, Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(claims))));
+        return new User(id, name, roles, Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(claims))), tenant);
     }
 
     /**
@@ -59,6 +69,11 @@ public final class User {
     /** What to call them. It can change, and can be given to somebody else. */
     public String name() {
         return name;
+    }
+
+    /** No role reaches beyond it. It is empty on a server without tenants, and for the admin token and beans, which are outside all. */
+    public Optional<String> tenant() {
+        return Optional.ofNullable(tenant);
     }
 
     public Set<String> roles() {
@@ -88,12 +103,13 @@ public final class User {
                 && id.equals(that.id)
                 && name.equals(that.name)
                 && roles.equals(that.roles)
-                && claims.equals(that.claims);
+                && claims.equals(that.claims)
+                && Objects.equals(tenant, that.tenant);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(id, name, roles, claims);
+        return Objects.hash(id, name, roles, claims, tenant);
     }
 
     @Override

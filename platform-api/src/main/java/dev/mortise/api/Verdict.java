@@ -14,26 +14,28 @@ import org.jspecify.annotations.Nullable;
  * @param <O> what the call returns
  */
 public final class Verdict<I, O> {
+    private static final Approval NO_TERMS = Approval.by(Approvers.USER);
+
     private final @Nullable I call;
     private final @Nullable O answer;
     private final @Nullable String approvalPrompt;
-    private final Set<String> approvers;
+    private final Approval terms;
 
-    private Verdict(@Nullable I call, @Nullable O answer, @Nullable String approvalPrompt, Set<String> approvers) {
+    private Verdict(@Nullable I call, @Nullable O answer, @Nullable String approvalPrompt, Approval terms) {
         this.call = call;
         this.answer = answer;
         this.approvalPrompt = approvalPrompt;
-        this.approvers = approvers;
+        this.terms = terms;
     }
 
     /** Goes on with this call, which may be a rewritten one. */
     public static <I, O> Verdict<I, O> proceed(I call) {
-        return new Verdict<>(requireNonNull(call, "call"), null, null, Set.of());
+        return new Verdict<>(requireNonNull(call, "call"), null, null, NO_TERMS);
     }
 
     /** Skips the call, and uses this in place of what it would return. */
     public static <I, O> Verdict<I, O> answer(O answer) {
-        return new Verdict<>(null, requireNonNull(answer, "answer"), null, Set.of());
+        return new Verdict<>(null, requireNonNull(answer, "answer"), null, NO_TERMS);
     }
 
     /**
@@ -42,8 +44,13 @@ public final class Verdict<I, O> {
      * @param approvers the only roles that may approve it; by default the run's own user does
      */
     public static Verdict<ToolCall, ToolResult> approval(ToolCall call, String prompt, String... approvers) {
+        return approval(call, prompt, Approval.by(Approvers.orUser(List.of(approvers), List.of())));
+    }
+
+    /** Goes on with this call once it has been approved on these terms. */
+    public static Verdict<ToolCall, ToolResult> approval(ToolCall call, String prompt, Approval terms) {
         return new Verdict<>(
-                requireNonNull(call, "call"), null, requireNonNull(prompt, "prompt"), Set.copyOf(List.of(approvers)));
+                requireNonNull(call, "call"), null, requireNonNull(prompt, "prompt"), requireNonNull(terms, "terms"));
     }
 
     /** The call to make, unless this is an answer. */
@@ -60,7 +67,12 @@ public final class Verdict<I, O> {
         return Optional.ofNullable(approvalPrompt);
     }
 
+    /** The roles that may approve. */
     public Set<String> approvers() {
-        return approvers;
+        return terms.approvers().roles();
+    }
+
+    public Approval terms() {
+        return terms;
     }
 }

@@ -2,6 +2,7 @@ package dev.mortise.api;
 
 import jakarta.json.JsonObject;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -16,6 +17,9 @@ public interface Wait {
 
     /** The caller must run one of {@linkplain RunRequest.Builder#tools its own tools}, and answer with the result. */
     String CALL = "call";
+
+    /** The run's user must sign in again, so that the run can act for them. Their next new token ends it; the answer false gives up. */
+    String SIGN_IN = "sign-in";
 
     /** Unique in its run. */
     String id();
@@ -32,8 +36,18 @@ public interface Wait {
     /** The JSON Schema of a question's answer. */
     Optional<JsonObject> schema();
 
-    /** The only roles that may answer; if none, the run's user or an admin does. */
+    /** The roles that may answer now. If neither roles nor persons are named, the run's user or an admin does. */
     Set<String> roles();
+
+    /** The names of the persons who may answer now. */
+    default Set<String> persons() {
+        return Set.of();
+    }
+
+    /** What the tool or the hook shows the approver besides the call. */
+    default Map<String, String> details() {
+        return Map.of();
+    }
 
     Optional<String> signalKey();
 

@@ -68,6 +68,7 @@ final class Simulation {
         always.accept(2, users::eraseRun);
         often.accept(3, users::eraseRun);
         often.accept(1, users::eraseSession);
+        often.accept(1, users::erasePerson);
         often.accept(3, application::upgrade);
         often.accept(1, world::crash);
         often.accept(1, () -> world.failCommit(1 + world.dice.below(5)));

@@ -11,6 +11,7 @@ import dev.mortise.api.ToolSpec;
 import dev.mortise.api.Wait;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.rig.Rig;
+import dev.mortise.core.service.data.UserName;
 import dev.mortise.simulation.application.Agents;
 import dev.mortise.simulation.application.Tools;
 import dev.mortise.simulation.world.Dice;
@@ -75,12 +76,16 @@ final class UserActions {
         RunRequest request = RunRequest.builder(agent, input)
                 .sessionId(session)
                 .tools(world.awkward && !agent.equals(Agents.FAQ) ? List.of(CALLERS_TOOL) : List.of())
-                .ifBusy(dice.percent(15) ? RunRequest.IfBusy.CANCEL : RunRequest.IfBusy.QUEUE)
+                .ifBusy(
+                        dice.percent(15)
+                                ? RunRequest.IfBusy.CANCEL
+                                : dice.percent(40) ? RunRequest.IfBusy.CONTINUE : RunRequest.IfBusy.QUEUE)
                 .build();
         ask(person, "starts " + agent + " with " + words, runs -> runs.start(request));
         world.runs.discover(person, null).ifPresent(run -> {
             world.marks.saidIn(run, words);
             run.input(input);
+            run.talksOn(request.ifBusy() == RunRequest.IfBusy.CONTINUE);
             world.check(rule -> rule.setGoing(person, run));
             if (dice.percent(60)) {
                 watch(run);
@@ -144,6 +149,16 @@ final class UserActions {
         world.runs.pick(run -> !run.isChecker()).ifPresent(this::eraseSessionOf);
     }
 
+    void erasePerson() {
+        Person person = world.people.customer();
+        if (ask(
+                person,
+                "has all their data erased",
+                runs -> world.erasure(person).deleteUser(new UserName(person.name(), null)))) {
+            world.check(rule -> rule.personErased(person));
+        }
+    }
+
     /** The checking agents' runs are left to go with the runs that they checked. */
     void eraseEverything() {
         world.runs.present().stream().filter(run -> !run.isChecker()).forEach(this::eraseSessionOf);
@@ -169,14 +184,14 @@ final class UserActions {
         Wait wait = question.asked();
         Person person = dice.percent(15)
                 ? world.people.anybody()
-                : wait.roles().isEmpty() ? run.owner() : world.people.supervisor();
+                : wait.roles().isEmpty() ? run.owner() : world.people.supervisorOf(run.owner());
         JsonValue answer = wait.kind().equals(Wait.CALL)
                 ? Jsons.text(world.marks.address(Agents.masksEverything(run.agent())))
                 : wait.signalKey().isPresent()
                         ? Jsons.text("by hand")
                         : dice.percent(60) ? JsonValue.TRUE : JsonValue.FALSE;
         String what = "answers " + answer + " to " + wait.id() + " of " + run + ", about "
-                + wait.call().orElseThrow();
+                + wait.call().map(Object::toString).orElse(wait.kind());
         if (ask(person, what, runs -> runs.answer(run.id(), wait.id(), answer))) {
             world.check(rule -> rule.answered(person, run, wait));
         }

@@ -4,6 +4,7 @@ import dev.mortise.api.Settings;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.DataFolder;
 import dev.mortise.http.body.BodyLimits;
+import dev.mortise.http.exchange.TokenExchange;
 import dev.mortise.http.input.JsonBodyParser;
 import dev.mortise.http.security.AllowedOrigins;
 import dev.mortise.http.security.BearerAuthenticator;
@@ -18,6 +19,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Provider;
 import jakarta.inject.Singleton;
+import java.time.InstantSource;
 import java.util.logging.Logger;
 
 /** Builds what the routes share from the settings. */
@@ -28,11 +30,23 @@ class HttpWiring {
 
     @Produces
     @Singleton
-    BearerAuthenticator authenticator(Settings settings, DataFolder data, Provider<Services> services) {
+    BearerAuthenticator authenticator(
+            Settings settings, DataFolder data, Provider<Services> services, TokenExchange exchange) {
         return new BearerAuthenticator(
                 settings,
                 data.path().resolve("token"),
-                (named, issuer, subject) -> services.get().users().signIn(named, issuer, subject));
+                (named, issuer, subject) -> services.get().users().signIn(named, issuer, subject),
+                exchange::keep);
+    }
+
+    @Produces
+    @Singleton
+    TokenExchange exchange(Settings settings, Provider<Services> services) {
+        return new TokenExchange(
+                settings,
+                user -> services.get().credentials().storageOf(user),
+                (user, version) -> services.get().credentials().signedIn(user, version),
+                InstantSource.system());
     }
 
     @Produces

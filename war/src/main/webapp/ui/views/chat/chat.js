@@ -17,7 +17,7 @@ let known = { owner: "", agents: /** @type {Json[]} */ ([]) };
 /** @param {Page} page */
 export async function chat(page) {
   const named = (/** @type {string} */ name) => known.agents.find((each) => each.name === name);
-  const listing = patiently(page.signal, () => get("agents", page.signal)).then(({ agents }) => (known = { owner: page.me.id, agents }));
+  const listing = patiently(page.signal, () => get("agents", page.signal)).then(({ agents }) => (known = { owner: page.me.id, agents: agents.filter((/** @type {Json} */ each) => !each.private) }));
   if (known.owner !== page.me.id || !named(page.path[0])) {
     await listing;
   }
@@ -74,6 +74,6 @@ function conversation(session, agent, page, disclosures) {
           : "Each message starts a run, which is stored step by step and survives a restart.");
   }
   return html`${session.earlier ? actionButton(page, "earlier", "Show earlier messages", () => session.loadEarlier()) : nothing}
-    ${repeat(session.runs, (model) => model.id, (model) => exchange(model, session, page, disclosures))}
+    ${repeat(session.conversation, (model) => model.id, (model) => exchange(model, session, page, disclosures))}
     ${repeat(unsent, (message) => message.key, (message) => outgoing(message, session))}`;
 }

@@ -18,9 +18,8 @@ export function composer(session, agent, page) {
     session.send();
     event.target.message.value = session.draft; // at once, or the next key could arrive before the next drawing
   };
-  const held = session.live?.run.status === "waiting";
   return html`<form class="composer" @submit=${send}>
-    <textarea name="message" rows="1" dir="auto" aria-label="Message" placeholder=${held ? "Queue a message" : `Message ${agent.name}`}
+    <textarea name="message" rows="1" dir="auto" aria-label="Message" placeholder=${`Message ${agent.name}`}
       .value=${live(session.draft)} @input=${(/** @type {Json} */ event) => (session.draft = event.target.value)} @keydown=${submitOnEnter}></textarea>
     ${session.live ? cancelButton(session.live, page, "Stop") : nothing}
     <button class="primary">Send</button>

@@ -16,6 +16,8 @@ import { cancelButton } from "./composer.js";
 /** @typedef {import("../../run/model.js").RunModel} RunModel */
 /** @typedef {import("../../parts/layout.js").Disclosures} Disclosures */
 
+const PRIVATE = html`<p class="muted">This tool's arguments and results are private.</p>`;
+
 /** @param {string} text */
 const asked = (text) => html`<p class="asked" dir="auto">${text}</p>`;
 
@@ -42,7 +44,7 @@ export function outgoing(message, session) {
 export function exchange(model, session, page, disclosures) {
   const { run, root } = model;
   const input = model.step("input")?.text ?? outbox.inputOf(run.id);
-  const retried = model.retryable && model === session.runs.at(-1) ? () => refresh(model, page.signal) : undefined;
+  const retried = model.retryable && model === session.conversation.findLast((each) => each.run.status !== "waiting") ? () => refresh(model, page.signal) : undefined;
   return html`<article>
     ${root.forkedFrom ? html`<p class="muted">This is a fork of <a href=${url`#/runs/${root.forkedFrom.runId}`}>another run</a>. What was said before that run in its session is part of this conversation too.</p>` : nothing}
     ${input === undefined ? html`<p class="asked muted">${model.ended ? "A message that was not taken up" : "A message that has not been taken up yet"}</p>` : asked(input)}
@@ -50,7 +52,8 @@ export function exchange(model, session, page, disclosures) {
     ${endingOf(run, page, retried)}
     <div class="run-line muted">
       ${badge(run.status)}
-      ${run.status === "queued" ? html`It starts when the run before it has ended. ${cancelButton(model, page, "Withdraw")}` : timer(model.workOf(root))}
+      ${run.status === "queued" ? html`It starts when the run before it has ended, or only waits. ${cancelButton(model, page, "Withdraw")}` : timer(model.workOf(root))}
+      ${run.status === "waiting" && model !== session.live ? cancelButton(model, page, "Withdraw") : nothing}
       <span>${spent(run.usage)}</span>
       <a href=${url`#/runs/${run.id}`}>Steps</a>
     </div>
@@ -84,7 +87,7 @@ function work(step, model, disclosures, by) {
     ${retriesOf(step) ? badge("retried", `retried ${retriesOf(step)}×`) : nothing}
     <small>${step.status === "running" ? timer(model.workOf(step)) : nothing} ${model.progressOf(step)}</small>`;
   const content = () => html`${MEANINGS[step.status] ? html`<p class="muted">${MEANINGS[step.status]}</p>` : nothing}
-    ${unfinished ? nothing : historyList(step.history)} ${[step.arguments, step.result].map((value) => (value === undefined ? nothing : code(value)))}`;
+    ${unfinished ? nothing : historyList(step.history)} ${step.private ? PRIVATE : [step.arguments, step.result].map((value) => (value === undefined ? nothing : code(value)))}`;
   const hasContent = step.kind === "tool" || (!unfinished && step.history);
   return html`${hasContent ? disclosures.draw(`${model.id} ${step.id}`, "call", summary, content) : html`<p class="activity">${summary}</p>`}
     ${unfinished ? historyList(step.history?.slice(-5)) : nothing}`;

@@ -12,6 +12,9 @@ const RUNS_AT_ONCE = 15;
 /** @param {RunModel} model */
 const startOf = (model) => Date.parse(model.run.createdAt);
 
+/** @param {RunModel} model */
+const placeOf = (model) => (model.run.status === "queued" ? Number.MAX_SAFE_INTEGER : Date.parse(model.root.periods.at(-1)?.from ?? model.run.createdAt));
+
 /** The runs of the session that the chat shows, oldest first, kept up to date. */
 export class Session {
   /** @type {RunModel[]} */
@@ -22,6 +25,8 @@ export class Session {
   delivered = new Set();
   /** @type {Map<string, import("../../run/follow.js").OpenStream>} */
   #streams = new Map();
+  /** @type {Set<RunModel>} */
+  #followed = new Set();
 
   /** @param {Page} page @param {string} agent */
   constructor(page, agent) {
@@ -34,9 +39,14 @@ export class Session {
     outbox.accepted = this.#accept.bind(this);
   }
 
-  /** The run that has its turn. */
+  /** The run that has its turn, or else the first that waits. */
   get live() {
-    return this.runs.find((model) => !model.ended);
+    return ["running", "queued", "waiting"].map((status) => this.runs.find((model) => model.run.status === status)).find(Boolean);
+  }
+
+  /** A run that has waited while the talk went on moves to where it went on itself. */
+  get conversation() {
+    return this.runs.toSorted((a, b) => placeOf(a) - placeOf(b));
   }
 
   /** Changes when the list of sessions would show this one otherwise. */
@@ -81,6 +91,9 @@ export class Session {
     while (this.earlier && this.runs[0]?.run.status === "queued") {
       await this.loadEarlier(); // up to the run that they all wait for
     }
+    if (this.earlier && !this.loaded) {
+      await this.#load("&status=waiting"); // however long ago they began, their outcome belongs here
+    }
     this.loaded = true;
     this.page.redraw();
   }
@@ -89,22 +102,30 @@ export class Session {
     this.earlier = (await this.#load(url`&cursor=${this.earlier ?? ""}`)).next;
   }
 
-  /** One at a time, since the others wait behind it and a browser has few connections. */
+  /** Not those that are queued behind another, since a browser has few connections. */
   async followRuns() {
-    for (;;) {
-      const model = this.live;
-      if (model) {
-        await follow(model, this.page, this.#streams.get(model.id)).catch((error) => {
-          if (error.status !== 404) {
-            throw error;
-          }
-          this.runs = this.runs.filter((each) => each !== model); // it has been erased
-        });
-        this.#streams.delete(model.id);
-      } else {
-        await pause(50, this.page.signal);
+    /** @type {unknown} */
+    let failure;
+    while (!failure) {
+      for (const model of this.runs.filter((each) => (each === this.live || each.run.status === "waiting") && !this.#followed.has(each))) {
+        this.#follow(model).catch((error) => (failure = error));
       }
+      await pause(50, this.page.signal);
     }
+    throw failure;
+  }
+
+  /** @param {RunModel} model */
+  async #follow(model) {
+    this.#followed.add(model);
+    await follow(model, this.page, this.#streams.get(model.id)).catch((error) => {
+      if (error.status !== 404) {
+        throw error;
+      }
+      this.runs = this.runs.filter((each) => each !== model); // it has been erased
+    });
+    this.#streams.delete(model.id);
+    this.#followed.delete(model);
   }
 
   /** @param {string} cursor @returns {Promise<{models: RunModel[], next: string | null}>} the latest first */

@@ -5,7 +5,7 @@ import { duration, spent, timer, when } from "../../parts/format.js";
 import { graph } from "../../parts/graph.js";
 import { Disclosures, facts, heading } from "../../parts/layout.js";
 import { badge } from "../../parts/notices.js";
-import { code } from "../../parts/values.js";
+import { code, plainValue } from "../../parts/values.js";
 import { waitCard } from "../../parts/wait.js";
 import { follow, loadRun, refresh } from "../../run/follow.js";
 import { html, keyed, nothing, repeat } from "../../vendor.js";
@@ -46,6 +46,7 @@ function summary(model, page, traceUrl) {
     ${endingOf(run, page, model.retryable ? () => refresh(model, page.signal) : undefined)}
     ${facts({
       User: run.user,
+      Tenant: run.tenant,
       Started: when(run.createdAt),
       Worked: timer(model.workOf(root)),
       "In all": whole - model.workOf(root) > 1000 && duration(whole),
@@ -54,6 +55,7 @@ function summary(model, page, traceUrl) {
       Session: html`<a href=${url`#/runs?sessionId=${run.sessionId}`}>Its runs</a>`,
       "Fork of": root.forkedFrom && html`<a href=${url`#/runs/${root.forkedFrom.runId}`}>${root.forkedFrom.runId}</a>`,
       Trace: !traceUrl && run.traceId,
+      Metadata: Object.keys(run.metadata).length && plainValue(run.metadata),
     })}`;
 }
 

@@ -15,7 +15,7 @@ export function stepDetails(step, model, page) {
   const values = [
     ["Text", model.textOf(step) || undefined],
     ["Feedback", step.feedback],
-    ["Arguments", step.arguments],
+    ["Arguments", step.private ? "They are private." : step.arguments],
     [step.standIn ? "Result, from a hook" : "Result", step.result],
     ...(step.notes ?? []).map((note) => /** @type {[string, Json]} */ ([`Note: ${note.kind}`, note.data])),
     ["State changes", step.changes],

@@ -15,6 +15,7 @@ import dev.mortise.api.User;
 import dev.mortise.http.body.RequestBodyFilter;
 import dev.mortise.http.problem.ErrorPageServlet;
 import dev.mortise.http.security.ConsoleSignInServlet;
+import dev.mortise.http.stream.Downloads;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.WriteListener;
 import jakarta.ws.rs.core.StreamingOutput;
@@ -56,8 +57,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void nothingStreamsThroughJakartaRest() {
+    void onlyDownloadsStreamThroughJakartaRest() {
         noClasses()
+                .that()
+                .doNotBelongToAnyOf(Downloads.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("jakarta.ws.rs.sse")

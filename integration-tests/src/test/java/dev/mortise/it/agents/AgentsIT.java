@@ -135,10 +135,10 @@ class AgentsIT {
         return script.request(0).instructions();
     }
 
-/** It needs the WAR's own Jackson, which an application server's older one must not hide. */
-@Test
-void aToolTakesASealedType() {
-admin.upload(ModuleJar.named("till").sources("""
+    /** It needs the WAR's own Jackson, which an application server's older one must not hide. */
+    @Test
+    void aToolTakesASealedType() {
+        admin.upload(ModuleJar.named("till").sources("""
         import dev.mortise.api.*;
         @jakarta.inject.Singleton
         public class Till {
@@ -152,10 +152,11 @@ admin.upload(ModuleJar.named("till").sources("""
             @jakarta.enterprise.inject.Produces
             Agent agent() { return Agent.named("till").tools(Till.class).build(); }
         }""")).expect(201);
-Script script = Shared.model().script(call("till_pay", "{\"payment\":{\"type\":\"Invoice\",\"days\":30}}"), say("Paid."));
+        Script script = Shared.model()
+                .script(call("till_pay", "{\"payment\":{\"type\":\"Invoice\",\"days\":30}}"), say("Paid."));
 
-admin.run("till", script.input());
+        admin.run("till", script.input());
 
-assertThat(script.request(1).results()).containsExactly("Invoice[days=30]");
-}
+        assertThat(script.request(1).results()).containsExactly("Invoice[days=30]");
+    }
 }

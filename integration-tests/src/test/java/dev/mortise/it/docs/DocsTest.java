@@ -78,7 +78,7 @@ class DocsTest {
     @Test
     void everyTestThatTheTableOfFaultsNamesExists() throws IOException {
         Set<String> tests = new HashSet<>();
-        for (String part : List.of("platform-impl", "extensions", "integration-tests/src")) {
+        for (String part : List.of("platform-impl", "extensions", "war/src", "integration-tests/src")) {
             try (Stream<Path> tree = Files.walk(ROOT.resolve(part))) {
                 for (Path file : tree.filter(path -> path.toString().matches(".*(Test|IT)\\.java"))
                         .toList()) {

@@ -24,8 +24,18 @@ public final class Issuer {
         return tokenOf(user, user, groups);
     }
 
-    public String tokenOf(String subject, String user, String... groups) {
+    /** With the tenant in the claim {@code org}. */
+    public String tokenIn(String tenant, String user, String... groups) {
         var claims = new JwtClaims();
+        claims.setClaim("org", tenant);
+        return signed(claims, user, user, groups);
+    }
+
+    public String tokenOf(String subject, String user, String... groups) {
+        return signed(new JwtClaims(), subject, user, groups);
+    }
+
+    private String signed(JwtClaims claims, String subject, String user, String... groups) {
         claims.setSubject(subject);
         claims.setIssuer(NAME);
         claims.setClaim("upn", user);

@@ -60,6 +60,27 @@ class CommandLineIT {
     }
 
     @Test
+    void aPersonIsExportedAndErased() {
+        var leaver = new Owner();
+
+        assertThat(json(mortise("users", "export", leaver.name).expect(0))
+                        .getJsonArray("runs")
+                        .toString())
+                .contains(leaver.secret);
+        assertThat(mortise("users", "erase", leaver.name, "--subject", "another")
+                        .errors(1))
+                .contains("Nobody with that subject");
+        assertThat(mortise("users", "erase", leaver.name).expect(0))
+                .contains("runs 1, cancelled 1, sessions 1, signals 0, storage 1");
+
+        assertThat(mortise("users", "export", leaver.name).expect(0)).doesNotContain(leaver.secret);
+        assertThat(Desk.ADMIN.get("/api/audit").list("entries"))
+                .filteredOn(entry -> entry.toString().contains(leaver.name))
+                .extracting(entry -> entry.getString("action"))
+                .containsExactly("user.exported", "user.erased", "user.exported");
+    }
+
+    @Test
     void chatsExitCodeTellsHowTheRunEnded() {
         assertThat(mortise("chat", "desk", script(say("Hello."))).expect(0)).isEqualToNormalizingNewlines("Hello.\n");
         assertThat(mortise("chat", "desk", script(Reply.error(400))).errors(1)).contains("failed");

@@ -9,6 +9,7 @@ import dev.mortise.it.harness.Shared;
 import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A user with something of every kind that a user can have, each holding a secret that no other may come to see. */
@@ -17,25 +18,37 @@ final class Owner {
     final String secret = unique();
     final String sessionId = unique();
     final String signalKey = unique();
-    final Client client = Shared.user(name);
+    final Client client;
 
     /** It has stored the secret, and now waits for an approval and for a signal. */
-    final JsonObject run = client.run(Map.of(
-            "agent",
-            "desk",
-            "sessionId",
-            sessionId,
-            "state",
-            Map.of("kept", secret),
-            "input",
-            secret + " "
-                    + script(
-                            call("desk_remember", "{\"fact\":\"" + secret + "\"}"),
-                            call(
-                                    "desk_refund",
-                                    "{\"order\":\"" + secret + "\"}",
-                                    "desk_await",
-                                    "{\"ticket\":\"" + signalKey + "\"}"))));
+    final JsonObject run;
+
+    Owner() {
+        this(Shared::user);
+    }
+
+    /** @param signIn gives the client of the user with a name */
+    Owner(Function<String, Client> signIn) {
+        client = signIn.apply(name);
+        run = client.run(Map.of(
+                "metadata",
+                Map.of("ticket", secret),
+                "agent",
+                "desk",
+                "sessionId",
+                sessionId,
+                "state",
+                Map.of("kept", secret),
+                "input",
+                secret + " "
+                        + script(
+                                call("desk_remember", "{\"fact\":\"" + secret + "\"}"),
+                                call(
+                                        "desk_refund",
+                                        "{\"order\":\"" + secret + "\"}",
+                                        "desk_await",
+                                        "{\"ticket\":\"" + signalKey + "\"}"))));
+    }
 
     String runId() {
         return run.getString("id");

@@ -62,29 +62,33 @@ class ProtocolAccessIT {
     }
 
     static Stream<Call> intrusions() {
-        String task = "{'id':'%s'}".formatted(OWNER.runId());
+        return intrusionsOn(OWNER);
+    }
+
+    static Stream<Call> intrusionsOn(Owner owner) {
+        String task = "{'id':'%s'}".formatted(owner.runId());
         String yes = "{'message':{'messageId':'3','taskId':'%s','role':'ROLE_USER','parts':[{'text':'yes'}]}}"
-                .formatted(OWNER.runId());
+                .formatted(owner.runId());
         String resume =
                 "{'threadId':'%s','runId':'2','messages':[],'resume':[{'interruptId':'%s:%s','status':'%s','payload':true}]}";
         return Stream.of(
                 Call.rpc("/a2a/desk", "GetTask", task),
                 Call.rpc("/a2a/desk", "CancelTask", task),
                 Call.rpc("/a2a/desk", "SubscribeToTask", task),
-                Call.rpc("/a2a/desk", "ListTasks", "{'contextId':'%s','historyLength':9}".formatted(OWNER.sessionId)),
+                Call.rpc("/a2a/desk", "ListTasks", "{'contextId':'%s','historyLength':9}".formatted(owner.sessionId)),
                 Call.rpc("/a2a/desk", "SendMessage", yes),
                 Call.rpc("/a2a/desk", "SendStreamingMessage", yes),
                 Call.rpc(
                         "/a2a/desk",
                         "SendMessage",
                         "{'message':{'messageId':'4','contextId':'%s','role':'ROLE_USER','parts':[{'text':'%s'}]}}"
-                                .formatted(OWNER.sessionId, script(RouteAccessIT.echoOfTheRequest()))),
+                                .formatted(owner.sessionId, script(RouteAccessIT.echoOfTheRequest()))),
                 new Call(
                         "/ag-ui/desk",
-                        resume.formatted(OWNER.sessionId, OWNER.runId(), OWNER.approvalId(), "resolved")),
+                        resume.formatted(owner.sessionId, owner.runId(), owner.approvalId(), "resolved")),
                 new Call(
                         "/ag-ui/desk",
-                        resume.formatted(OWNER.sessionId, OWNER.runId(), OWNER.approvalId(), "cancelled")));
+                        resume.formatted(owner.sessionId, owner.runId(), owner.approvalId(), "cancelled")));
     }
 
     @ParameterizedTest

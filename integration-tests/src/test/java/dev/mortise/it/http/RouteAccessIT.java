@@ -47,6 +47,13 @@ class RouteAccessIT {
             entry("GET /api/sessions/{id}/messages", 404),
             entry("GET /api/users/{user}/storage", 403),
             entry("DELETE /api/users/{user}/storage", 403),
+            entry("DELETE /api/users/{user}", 403),
+            entry("GET /api/users/{user}/export", 403),
+            entry("GET /api/audit", 403),
+            entry("GET /api/me/offline-access", 200),
+            entry("POST /api/me/offline-access", 404),
+            entry("PUT /api/me/offline-access", 404),
+            entry("DELETE /api/me/offline-access", 404),
             entry("GET /api/modules", 403),
             entry("POST /api/modules", 403),
             entry("DELETE /api/modules/{name}", 403),
@@ -92,6 +99,7 @@ class RouteAccessIT {
                 send(Shared.user(unique()), route, "?user=" + OWNER.name),
                 send(Shared.user(unique()), route, "?sessionId=" + OWNER.sessionId),
                 send(Shared.user(unique()), route, "?text=" + OWNER.secret),
+                send(Shared.user(unique()), route, "?metadata.ticket=" + OWNER.secret),
                 send(Shared.user(unique()).with("Accept", "text/event-stream"), route, ""));
 
         answer.expect(FOR_ANOTHER_USER.get(route));
@@ -113,23 +121,29 @@ class RouteAccessIT {
     }
 
     private static Answer send(Client client, String route, String query) {
+        return send(OWNER, client, route, query);
+    }
+
+    static Answer send(Owner owner, Client client, String route, String query) {
         String[] words = route.split(" ", 2);
-        String path = words[1].replace("runs/{id}", "runs/" + OWNER.runId())
-                        .replace("sessions/{id}", "sessions/" + OWNER.sessionId)
-                        .replace("{waitId}", OWNER.approvalId())
-                        .replace("{key}", OWNER.signalKey)
-                        .replace("{user}", OWNER.name)
+        String path = words[1].replace("runs/{id}", "runs/" + owner.runId())
+                        .replace("sessions/{id}", "sessions/" + owner.sessionId)
+                        .replace("{waitId}", owner.approvalId())
+                        .replace("{key}", owner.signalKey)
+                        .replace("{user}", owner.name)
                         .replace("{name}", "desk")
                 + query;
+        Client json = client.with("Content-Type", "application/json");
         return switch (route) {
             case "POST /api/runs" ->
-                client.post(path, Desk.request(script(echoOfTheRequest()), "sessionId", OWNER.sessionId));
+                client.post(path, Desk.request(script(echoOfTheRequest()), "sessionId", owner.sessionId));
             case "POST /api/runs/{id}/fork" -> client.post(path, Map.of("afterSeq", 1));
             case "POST /api/runs/{id}/waits/{waitId}" -> client.post(path, Map.of("answer", true));
             case "POST /api/signals/{key}" -> client.post(path, Map.of("answer", "forged"));
             case "PATCH /api/sessions/{id}" ->
-                client.with("Content-Type", "application/json")
-                        .send("PATCH", path, BodyPublishers.ofString("{\"title\": \"forged\"}"));
+                json.send("PATCH", path, BodyPublishers.ofString("{\"title\": \"forged\"}"));
+            case "POST /api/me/offline-access", "PUT /api/me/offline-access" ->
+                json.send(words[0], path, BodyPublishers.ofString("{}"));
             case "POST /api/modules" -> client.upload(Desk.JAR);
             default -> client.send(words[0], path, BodyPublishers.noBody());
         };

@@ -51,6 +51,7 @@ class RunsIT {
                         "error",
                         "traceId",
                         "user",
+                        "metadata",
                         "createdAt",
                         "endedAt");
         assertThat(run.getString("status")).isEqualTo("completed");

@@ -79,27 +79,23 @@ final class Keycloak implements AutoCloseable {
         String back = "https://" + client + ".example.org/back";
         String verifier = UUID.randomUUID() + "-" + UUID.randomUUID();
         byte[] challenge = MessageDigest.getInstance("SHA-256").digest(verifier.getBytes(UTF_8));
-        Answer page = browser.get(endpoints + "auth?"
-                + encoded(Map.of(
-                        "client_id",
-                        client,
-                        "redirect_uri",
-                        back,
-                        "response_type",
-                        "code",
-                        "scope",
-                        "openid",
-                        "code_challenge_method",
-                        "S256",
-                        "code_challenge",
-                        Base64.getUrlEncoder().withoutPadding().encodeToString(challenge))));
-        String cookies = page.headers().allValues("Set-Cookie").stream()
-                .map(cookie -> cookie.replaceFirst(";.*", ""))
-                .collect(Collectors.joining("; "));
-        Answer redirect = submit(
-                browser.with("Cookie", cookies),
-                find("action=\"http://[^/]+([^\"]+)\"", page.body()).replace("&amp;", "&"),
-                Map.of("username", user, "password", PASSWORD));
+        String code = codeFrom(
+                user,
+                url() + endpoints + "auth?"
+                        + encoded(Map.of(
+                                "client_id",
+                                client,
+                                "redirect_uri",
+                                back,
+                                "response_type",
+                                "code",
+                                "scope",
+                                "openid",
+                                "code_challenge_method",
+                                "S256",
+                                "code_challenge",
+                                Base64.getUrlEncoder().withoutPadding().encodeToString(challenge))));
+
         return submit(
                         browser,
                         endpoints + "token",
@@ -108,8 +104,21 @@ final class Keycloak implements AutoCloseable {
                                 "client_id", client,
                                 "redirect_uri", back,
                                 "code_verifier", verifier,
-                                "code", find("[?&]code=([^&]+)", redirect.header("Location"))))
+                                "code", code))
                 .expect(200);
+    }
+
+    /** Signs in at an authorization URL, in a new session, and returns the code that the browser is sent back with. */
+    String codeFrom(String user, String url) {
+        Answer page = browser.get(url.substring(url().length()));
+        String cookies = page.headers().allValues("Set-Cookie").stream()
+                .map(cookie -> cookie.replaceFirst(";.*", ""))
+                .collect(Collectors.joining("; "));
+        Answer redirect = submit(
+                browser.with("Cookie", cookies),
+                find("action=\"http://[^/]+([^\"]+)\"", page.body()).replace("&amp;", "&"),
+                Map.of("username", user, "password", PASSWORD));
+        return find("[?&]code=([^&]+)", redirect.header("Location"));
     }
 
     @Override

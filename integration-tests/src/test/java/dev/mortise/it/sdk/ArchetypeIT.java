@@ -1,6 +1,6 @@
 package dev.mortise.it.sdk;
-import static java.util.Map.entry;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Client;
@@ -26,9 +26,17 @@ class ArchetypeIT {
 
     /** What a generated project needs of this build: each artifact, and the folder that builds it. */
     private static final Map<String, String> ARTIFACTS = Map.ofEntries(
-entry("mortise", "."), entry("mortise-api", "platform-api"), entry("mortise-platform", "platform-impl"), entry("mortise-core", "platform-impl/core"),
-entry("mortise-discovery", "platform-impl/discovery"), entry("mortise-jakarta", "platform-impl/jakarta"), entry("mortise-modules", "platform-impl/modules"),
-entry("mortise-extensions", "extensions"), entry("mortise-sdk", "extensions/sdk"), entry("mortise-test-kit", "extensions/sdk/test-kit"), entry("mortise-archetype", "extensions/sdk/archetype"));
+            entry("mortise", "."),
+            entry("mortise-api", "platform-api"),
+            entry("mortise-platform", "platform-impl"),
+            entry("mortise-core", "platform-impl/core"),
+            entry("mortise-discovery", "platform-impl/discovery"),
+            entry("mortise-jakarta", "platform-impl/jakarta"),
+            entry("mortise-modules", "platform-impl/modules"),
+            entry("mortise-extensions", "extensions"),
+            entry("mortise-sdk", "extensions/sdk"),
+            entry("mortise-test-kit", "extensions/sdk/test-kit"),
+            entry("mortise-archetype", "extensions/sdk/archetype"));
 
     @TempDir
     Path work;

@@ -37,6 +37,9 @@ public final class ChatInput {
             return yesOrNo(
                     "Allow " + ResponseFields.text(wait, "tool") + " " + ResponseFields.text(wait, "arguments") + "?");
         }
+        if (ResponseFields.text(wait, "kind").equals("sign-in")) {
+            return yesOrNo(prompt + " Have you done so?");
+        }
         JsonObject schema = wait.get("schema") instanceof JsonObject given ? given : new JsonObject();
         String choices = schema.has("enum") ? " " + schema.get("enum") : "";
         return switch (ResponseFields.text(schema, "type")) {

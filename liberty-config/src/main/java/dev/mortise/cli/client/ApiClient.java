@@ -12,6 +12,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -62,8 +63,18 @@ public final class ApiClient {
                 request(path).header("Content-Type", "application/java-archive").POST(jar));
     }
 
-    public void delete(String path) {
-        json(request(path).DELETE());
+    /** Copies a body of any size. */
+    public void download(String path, OutputStream to) {
+        try (InputStream body = send(request(path))) {
+            body.transferTo(to);
+            to.flush();
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    public JsonObject delete(String path) {
+        return json(request(path).DELETE());
     }
 
     public void follow(String path, Consumer<Event> listener) {

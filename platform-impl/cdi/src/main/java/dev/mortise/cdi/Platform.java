@@ -10,6 +10,7 @@ import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.catalog.types.Mapping;
 import dev.mortise.core.dispatch.workflow.Cluster;
 import dev.mortise.core.service.ModuleAdmin;
+import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.StoreHealth;
 import dev.mortise.core.telemetry.LogIds;
@@ -31,6 +32,7 @@ import dev.mortise.modules.Modules;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import io.smallrye.faulttolerance.standalone.StandaloneFaultTolerance;
+import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Provider;
 import java.net.URL;
@@ -81,7 +83,7 @@ class Platform {
         ServerResources resources = ServerResources.of(settings, home.path(), names, transactions, embedding);
         Databases databases = own(resources.databases());
         parts.put(StoreHealth.class, store.health());
-        parts.put(Storage.class, store.moduleData().storageOf(Origin.APPLICATION));
+        parts.put(Storage.class, store.moduleData().storageOf(Origin.APPLICATION, settings));
 
         Discovery discovery = container.getExtension(Discovery.class);
         var origin = new Origin(Origin.APPLICATION, Origin.APPLICATION, "", new Mapping(), boundary);
@@ -105,6 +107,7 @@ class Platform {
                 threads,
                 cluster,
                 databases.receipts(),
+                userTokens(),
                 new Telemetry(openTelemetry, content),
                 InstantSource.system());
         EventQueue observers =
@@ -154,6 +157,12 @@ class Platform {
 
     <T> Optional<T> find(Class<T> type) {
         return Optional.ofNullable(type.cast(parts.get(type)));
+    }
+
+    /** The HTTP API has them, since that is where users' own tokens arrive. */
+    private UserTokens userTokens() {
+        Instance<UserTokens> tokens = container.createInstance().select(UserTokens.class);
+        return tokens.isResolvable() ? tokens.get() : UserTokens.NONE;
     }
 
     private <T extends AutoCloseable> T own(T part) {

@@ -35,14 +35,17 @@ import dev.mortise.core.engine.maintenance.Maintenance;
 import dev.mortise.core.engine.maintenance.ReceiptErasure;
 import dev.mortise.core.engine.maintenance.Recovery;
 import dev.mortise.core.engine.maintenance.Retention;
+import dev.mortise.core.engine.maintenance.UserErasure;
 import dev.mortise.core.policy.GuardStatus;
 import dev.mortise.core.service.NewRuns;
+import dev.mortise.core.service.PrivateTools;
 import dev.mortise.core.service.RunControl;
 import dev.mortise.core.service.RunReader;
 import dev.mortise.core.service.RunStarter;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.UserRuns;
 import dev.mortise.core.service.WaitAnswers;
+import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Store;
@@ -110,6 +113,7 @@ public final class Engine {
             EngineThreads threads,
             Optional<Cluster> cluster,
             Receipts receipts,
+            UserTokens userTokens,
             RunObserver observer,
             InstantSource clock) {
         this.store = store;
@@ -126,6 +130,7 @@ public final class Engine {
                 settings,
                 receipts,
                 store.journal().format(),
+                userTokens,
                 observer,
                 threads.executor(),
                 clock,
@@ -154,6 +159,7 @@ public final class Engine {
         var recovery = new Recovery(store.health(), committer, coordinator, dispatcher, sessions, waits, background);
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
+        var userErasure = new UserErasure(store, coordinator, catalog, clock);
         maintenance = new Maintenance(
                 recovery,
                 waits,
@@ -163,6 +169,7 @@ public final class Engine {
                 new Retention(store.eraser(), settings, clock),
                 new ReceiptErasure(store.dueWork(), receipts, clock),
                 store.olderRuns(),
+                userErasure,
                 threads,
                 clock);
         List.<Consumer<Commit>>of(
@@ -181,6 +188,7 @@ public final class Engine {
         var starter = new RunStarter(newRuns, coordinator, sessions, backlog, store);
         var runs = new UserRuns(
                 SYSTEM,
+                new PrivateTools(settings),
                 new RunReader(coordinator, repository, subscriptions, threads.executor()),
                 starter,
                 new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
@@ -190,7 +198,7 @@ public final class Engine {
                         store,
                         clock,
                         settings.bytes("mortise.limits.unclaimed-signals").orElse(16L << 20)));
-        services = new Services(runs, store, coordinator, children, catalog, steps, settings, clock);
+        services = new Services(runs, store, coordinator, children, userErasure, catalog, steps, settings, clock);
 
         committer.onClaim(new AttemptRunner(coordinator, steps, admission, children, starter, threads)::start);
         observer.watch(new EngineGauges(

@@ -20,6 +20,7 @@ import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.ResponseProcessor;
 import dev.mortise.api.Router;
 import dev.mortise.core.catalog.Boundary;
+import dev.mortise.core.catalog.Extension;
 import dev.mortise.core.catalog.ToolDefinition;
 import java.time.Clock;
 import java.time.Instant;
@@ -159,7 +160,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("..step..")
                 .and()
-                .doNotBelongToAnyOf(Boundary.class)
+                .doNotBelongToAnyOf(Boundary.class, Extension.class)
                 .should()
                 .accessClassesThat()
                 .belongToAnyOf(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.api.Agent;
 import dev.mortise.api.AgentProvider;
+import dev.mortise.api.ErasureListener;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
@@ -46,7 +47,8 @@ record DefiningBean(Bean<?> cdiBean, Annotated declaration, Class<?> type) {
             ResponseProcessor.class,
             Router.class,
             Toolset.class,
-            DistributedScheduler.class);
+            DistributedScheduler.class,
+            ErasureListener.class);
 
     static Optional<DefiningBean> of(Bean<?> cdiBean, Annotated declaration) {
         return Optional.of(new DefiningBean(cdiBean, declaration, classOf(declaration)))

@@ -15,13 +15,14 @@ record MissingSettingsHook(List<String> keys) implements Hook {
         List<String> missing = agent.needs().stream()
                 .filter(key -> settings.get(key).isEmpty())
                 .toList();
-        return missing.isEmpty()
-                ? agent
-                : Agent.named(agent.name())
-                        .description(agent.description())
-                        .rolesAllowed(agent.rolesAllowed().toArray(String[]::new))
-                        .hooks(new MissingSettingsHook(missing))
-                        .build();
+        if (missing.isEmpty()) {
+            return agent;
+        }
+        Agent.Builder standIn = Agent.named(agent.name())
+                .description(agent.description())
+                .rolesAllowed(agent.rolesAllowed().toArray(String[]::new))
+                .hooks(new MissingSettingsHook(missing));
+        return (agent.isPrivate() ? standIn.makePrivate() : standIn).build();
     }
 
     @Override

@@ -11,7 +11,7 @@ record InjectableServicesFactory(Settings settings, HostServices host) implement
         return new InjectableServices(
                 settings,
                 host.runs(),
-                host.moduleData().storageOf(module),
+                host.moduleData().storageOf(module, settings),
                 host.tracer(),
                 host.executor(),
                 host.resources());

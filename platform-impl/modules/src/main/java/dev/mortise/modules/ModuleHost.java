@@ -1,5 +1,4 @@
 package dev.mortise.modules;
-import java.util.logging.Level;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Settings;
@@ -50,6 +49,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -291,18 +291,18 @@ final class ModuleHost implements AutoCloseable {
     }
 
     /** Starts the modules again whose database could not be opened, and the old versions that runs wait for. */
-void retryAfterOutages() {
-if (starter.isIdle() && pendingUploads.isEmpty() && starter.allowRetryAfterOutages()) {
-activator.commit(select(snapshot().candidates(), true), List.of());
-try {
-fetch(List.copyOf(services.pinnedOrigins().get()));
-} catch (Failure stillAway) {
-LOG.log(Level.FINE, "A version that runs are pinned to does not start yet", stillAway);
-}
-}
-}
+    void retryAfterOutages() {
+        if (starter.isIdle() && pendingUploads.isEmpty() && starter.allowRetryAfterOutages()) {
+            activator.commit(select(snapshot().candidates(), true), List.of());
+            try {
+                fetch(List.copyOf(services.pinnedOrigins().get()));
+            } catch (Failure stillAway) {
+                LOG.log(Level.FINE, "A version that runs are pinned to does not start yet", stillAway);
+            }
+        }
+    }
 
-/** While a start goes on, what was loaded with it stays for the selection that will follow. */
+    /** While a start goes on, what was loaded with it stays for the selection that will follow. */
     void unloadUnused() throws IOException {
         if (starter.isIdle() && pendingUploads.isEmpty() && !isAnyCandidateStarting()) {
             drainer.unloadUnused();

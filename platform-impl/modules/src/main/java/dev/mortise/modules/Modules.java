@@ -231,7 +231,7 @@ public final class Modules implements Supplier<Catalog>, AutoCloseable {
                 try {
                     lastProblem = change(running -> {
                         running.applyFolderChanges();
-running.retryAfterOutages();
+                        running.retryAfterOutages();
                         return "";
                     });
                 } catch (RuntimeException e) {

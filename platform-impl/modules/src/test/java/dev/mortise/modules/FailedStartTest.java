@@ -1,5 +1,4 @@
 package dev.mortise.modules;
-import java.sql.DriverManager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -205,15 +205,20 @@ class FailedStartTest {
         assertThat(host.modules.get().suspension()).as(host::errors).isEmpty();
     }
 
-@Test
-void aModuleWhoseDatabaseIsAwayStartsByItselfOnceItIsBack() throws Exception {
-host.settings.put("mortise.datasource.late.url", "jdbc:hsqldb:mem:late;ifexists=true");
-host.drop("shop.jar", Jar.reporting("shop", "1.0.0").sources("acme", "@ApplicationScoped class Rows { @jakarta.annotation.Resource(lookup = \"jdbc/late\") javax.sql.DataSource source; }"));
-host.start().awaitStates("shop 1.0.0 failed");
-assertThat(host.errors()).contains("cannot be opened");
+    @Test
+    void aModuleWhoseDatabaseIsAwayStartsByItselfOnceItIsBack() throws Exception {
+        host.settings.put("mortise.datasource.late.url", "jdbc:hsqldb:mem:late;ifexists=true");
+        host.drop(
+                "shop.jar",
+                Jar.reporting("shop", "1.0.0")
+                        .sources(
+                                "acme",
+                                "@ApplicationScoped class Rows { @jakarta.annotation.Resource(lookup = \"jdbc/late\") javax.sql.DataSource source; }"));
+        host.start().awaitStates("shop 1.0.0 failed");
+        assertThat(host.errors()).contains("cannot be opened");
 
-DriverManager.getConnection("jdbc:hsqldb:mem:late").close();
+        DriverManager.getConnection("jdbc:hsqldb:mem:late").close();
 
-host.awaitStates("shop 1.0.0 active");
-}
+        host.awaitStates("shop 1.0.0 active");
+    }
 }

@@ -2,6 +2,7 @@ package dev.mortise.simulation.application;
 
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
+import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
@@ -16,6 +17,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The shipped abilities, made without a container. Their classes are not public, hence the reflection. */
@@ -29,13 +31,15 @@ public record Abilities(World world) {
         Object plan = create("plan.TaskPlan");
         Storage storage = proxy(
                 Storage.class,
-                (self, method, arguments) ->
-                        invoke(world.rig.opened().moduleData().storageOf("abilities"), method, arguments));
+                (self, method, arguments) -> invoke(
+                        world.rig.opened().moduleData().storageOf("abilities", Settings.of(Map.of())),
+                        method,
+                        arguments));
         Runs runs = proxy(Runs.class, (self, method, arguments) -> invoke(world.rig.runs(), method, arguments));
         var module = new Definitions("abilities", "1")
                 .bean("notes", null, notes)
                 .bean("plan", null, plan)
-                .bean("redact", null, create("redact.Redaction"))
+                .bean("redact", null, create("redact.Redaction", storage, runs))
                 .bean("history", null, create("history.Compaction"))
                 .bean("response-cache", null, create("cache.ResponseCache", runs))
                 .bean("user-limit", null, create("limit.UserLimit", storage))

@@ -1,5 +1,7 @@
 package dev.mortise.simulation.application;
 
+import dev.mortise.api.Approval;
+import dev.mortise.api.Approvers;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Question;
@@ -9,6 +11,8 @@ import dev.mortise.api.ToolResult;
 import dev.mortise.api.Turn;
 import dev.mortise.api.Verdict;
 import dev.mortise.simulation.world.Marks;
+import dev.mortise.simulation.world.People;
+import java.time.Duration;
 import java.util.Optional;
 
 /** The application's own hooks. */
@@ -35,11 +39,19 @@ final class Hooks {
         }
     }
 
-    /** A global hook that has one role approve every wire. */
+    /** A global hook that has one role approve every wire, or after a while the deputy, and in the end denies it. */
     record Approving(String role) implements Hook {
         @Override
         public Verdict<ToolCall, ToolResult> beforeTool(ToolCall call, StepContext context) {
-            return call.name().equals(Tools.WIRE) ? Verdict.approval(call, "Wire it?", role) : Verdict.proceed(call);
+            return call.name().equals(Tools.WIRE)
+                    ? Verdict.approval(
+                            call,
+                            "Wire it?",
+                            Approval.by(Approvers.roles(role))
+                                    .remindingEvery(Duration.ofMinutes(40))
+                                    .escalatingAfter(Duration.ofMinutes(90), Approvers.persons(People.DEPUTY))
+                                    .deniedAfter(Duration.ofMinutes(210)))
+                    : Verdict.proceed(call);
         }
     }
 }

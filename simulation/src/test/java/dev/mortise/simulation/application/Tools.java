@@ -21,7 +21,7 @@ import java.util.Set;
 public record Tools(World world) {
     public static final String PAY = "pay";
 
-    /** It needs a supervisor's approval. */
+    /** It needs a supervisor's approval, and acts as the user. */
     public static final String REFUND = "refund";
 
     /** It needs an approval while a global hook demands one. */
@@ -91,6 +91,10 @@ public record Tools(World world) {
 
     private Definitions.Code observed(String tool, Definitions.Code code) {
         return (label, context) -> {
+            String token = tool.equals(REFUND) ? context.accessToken("bank") : null;
+            if (token != null) {
+                context.note("sent", token);
+            }
             KnownRun run = world.runs.get(context.runId());
             world.trail.add("    " + run + ": " + context.agent() + " runs " + tool + " " + label);
             world.check(rule -> rule.toolRuns(run, tool, label, context));

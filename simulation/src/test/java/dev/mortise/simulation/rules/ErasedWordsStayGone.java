@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.StepContext;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.simulation.application.Agents;
 import dev.mortise.simulation.world.KnownRun;
+import dev.mortise.simulation.world.Person;
 import dev.mortise.simulation.world.Rule;
 import dev.mortise.simulation.world.World;
 import java.io.IOException;
@@ -31,6 +34,15 @@ record ErasedWordsStayGone(World world) implements Rule {
         if (!run.isErased()) {
             requireGone(run, text, world.trail.now());
         }
+    }
+
+    @Override
+    public void personErased(Person person) {
+        assertThat(world.queries(person)
+                        .runs(RunFilter.ALL, Page.Request.first(1))
+                        .items())
+                .as("the runs of %s", person)
+                .isEmpty();
     }
 
     @Override

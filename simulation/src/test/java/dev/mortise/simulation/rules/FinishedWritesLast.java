@@ -31,7 +31,9 @@ final class FinishedWritesLast implements Rule {
         booked.put(run, Events.finished("Booked", events));
         requireIn(run, Tools.IN_RUN.name(), booked.get(run));
         for (KnownRun earlier : world.runs.present()) {
-            if (earlier.sharesSessionWith(run) && earlier.begunAt() <= run.begunAt()) {
+            if (earlier.sharesSessionWith(run)
+                    && earlier.begunAt() <= run.begunAt()
+                    && !run.mayHaveOvertaken(earlier)) {
                 requireIn(run, Tools.IN_SESSION.name(), booked.getOrDefault(earlier, List.of()));
             }
         }

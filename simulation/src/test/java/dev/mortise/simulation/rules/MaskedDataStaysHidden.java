@@ -10,7 +10,7 @@ import dev.mortise.simulation.world.KnownRun;
 import dev.mortise.simulation.world.Marks;
 import dev.mortise.simulation.world.Rule;
 
-/** An agent that masks, or works for one that does, is sent no personal data. What it masked reaches no model or caller. */
+/** An agent that masks, or works for one that does, is sent no personal data. What it masked reaches no model or caller, and neither does a user's token. */
 final class MaskedDataStaysHidden implements Rule {
     @Override
     public void modelAsked(KnownRun run, ModelRequest request, StepContext context) {
@@ -25,6 +25,7 @@ final class MaskedDataStaysHidden implements Rule {
 
     @Override
     public void served(KnownRun run, String text) {
+        assertThat(text).as("what there is of %s", run).doesNotContain(Marks.TOKEN);
         assertThat(Marks.in(text, Marks.HIDDEN))
                 .as("the masked addresses in %s", run)
                 .isEmpty();

@@ -9,11 +9,11 @@ import dev.mortise.simulation.world.People;
 import dev.mortise.simulation.world.Person;
 import dev.mortise.simulation.world.Rule;
 
-/** Only its owner or an admin controls a run, only the named roles answer, and every way to set a run going needs its role. */
+/** Only its owner or an admin controls a run, only others of its tenant who are named approve, and every way to set a run going needs its role. */
 final class OnlyTheEntitledAct implements Rule {
     @Override
     public void controlled(Person person, KnownRun run) {
-        assertThat(person == run.owner() || person.isAdmin())
+        assertThat(person.oversees(run.owner()))
                 .as("%s may control %s of %s", person, run, run.owner())
                 .isTrue();
     }
@@ -23,9 +23,14 @@ final class OnlyTheEntitledAct implements Rule {
         if (wait.roles().isEmpty()) {
             controlled(person, run);
         } else {
-            assertThat(wait.roles())
-                    .as("the roles for which %s answered", person)
-                    .anyMatch(person::hasRole);
+            assertThat(wait.roles().stream().anyMatch(person::hasRole)
+                            || wait.persons().contains(person.name()))
+                    .as("%s is named by %s", person, wait)
+                    .isTrue();
+            assertThat(person)
+                    .as("who approved in %s", run)
+                    .isNotSameAs(run.owner())
+                    .matches(run.owner()::isColleagueOf, "is of the same tenant");
         }
     }
 

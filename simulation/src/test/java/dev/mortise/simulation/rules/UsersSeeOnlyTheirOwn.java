@@ -18,7 +18,7 @@ record UsersSeeOnlyTheirOwn(World world) implements Rule {
         assertThat(runs.stream().map(run -> world.runs.get(run.id())))
                 .as("the runs listed for %s", person)
                 .containsExactlyInAnyOrderElementsOf(world.runs.present().stream()
-                        .filter(run -> person.isAdmin() || run.owner() == person)
+                        .filter(run -> person.oversees(run.owner()))
                         .toList());
     }
 

@@ -15,6 +15,7 @@ public final class KnownRun {
     private final KnownRun parent;
     private final int begunAt;
     private Message input;
+    private boolean talksOn;
     Run latest;
     int erasedAt = NEVER;
 
@@ -66,6 +67,17 @@ public final class KnownRun {
 
     public void input(Message given) {
         input = given;
+    }
+
+    public void talksOn(boolean asked) {
+        talksOn = asked;
+    }
+
+    /** Whether it can have gone on in its session while the other only waited. */
+    public boolean mayHaveOvertaken(KnownRun other) {
+        return talksOn
+                && other != this
+                && other.latest.endedAt().filter(latest.createdAt()::isAfter).isEmpty();
     }
 
     public boolean isFork() {

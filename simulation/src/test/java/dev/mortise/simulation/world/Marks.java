@@ -30,6 +30,9 @@ public final class Marks {
     /** An address that the run's first agent masks, and so nobody may see. */
     public static final String HIDDEN = "hidden";
 
+    /** What a run acts as its user with. */
+    public static final String TOKEN = "the.access.token";
+
     public static final String DOMAIN = "@example.org";
 
     private static final Pattern MARK = Pattern.compile("(words|reply|replaced|rejected|call|signal|hidden)-\\d+");

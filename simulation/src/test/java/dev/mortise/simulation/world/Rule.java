@@ -48,6 +48,8 @@ public interface Rule {
 
     default void answered(Person person, KnownRun run, Wait wait) {}
 
+    default void personErased(Person person) {}
+
     /** Somebody has begun to wait for a run. */
     default void awaited(KnownRun run, CompletableFuture<Run> watcher) {}
 

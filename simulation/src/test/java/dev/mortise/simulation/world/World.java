@@ -8,6 +8,7 @@ import dev.mortise.core.rig.TestStore;
 import dev.mortise.core.service.Erasure;
 import dev.mortise.core.service.RunQueries;
 import dev.mortise.core.service.Sessions;
+import dev.mortise.core.service.data.UserTokens;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,9 +39,11 @@ public final class World implements AutoCloseable {
         this.folder = folder;
         dice = new Dice(seed);
         trail = new Trail(seed);
-        people = new People(dice);
+        people = new People(dice, seed % 4 == 1);
         rig = new Rig(() -> new TestStore(deployment, folder));
         rig.store().countBookkeeping();
+        rig.userTokens = (user, target) ->
+                dice.percent(20) ? new UserTokens.SignInNeeded("expired", null) : new UserTokens.Granted(Marks.TOKEN);
         rig.scheduler = settings -> {
             scheduler = new InterleavingScheduler(this);
             return scheduler;
@@ -98,9 +101,13 @@ public final class World implements AutoCloseable {
     }
 
     public User signIn(Person person) {
+        User named = User.of(person.name, person.roles);
         person.user = rig.services()
                 .users()
-                .signIn(User.of(person.name, person.roles), "issuer", Optional.of(person.subject));
+                .signIn(
+                        person.tenant == null ? named : named.inTenant(person.tenant),
+                        "issuer",
+                        Optional.of(person.subject));
         return person.user;
     }
 

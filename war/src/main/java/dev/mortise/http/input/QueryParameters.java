@@ -9,10 +9,13 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The query parameters of a request. An empty one counts as absent; an unknown one is refused, not ignored. */
@@ -30,9 +33,16 @@ public final class QueryParameters {
         this.parameters = parameters;
     }
 
+    /** @param known the names that it may have; one that ends in a dot stands for all that begin so */
     public static QueryParameters of(UriInfo uri, String... known) {
         Map<String, List<String>> parameters = uri.getQueryParameters();
-        AllowedValues.requireKnown("query parameter", parameters.keySet(), List.of(known));
+        AllowedValues.requireKnown(
+                "query parameter",
+                parameters.keySet().stream()
+                        .filter(name ->
+                                Stream.of(known).noneMatch(prefix -> prefix.endsWith(".") && name.startsWith(prefix)))
+                        .collect(Collectors.toSet()),
+                List.of(known));
         return new QueryParameters(parameters);
     }
 
@@ -42,6 +52,15 @@ public final class QueryParameters {
             throw HttpProblem.invalid("The query parameter '" + name + "' may be given only once.");
         }
         return values.stream().filter(value -> !value.isEmpty()).findFirst();
+    }
+
+    /** The parameters whose names begin with the prefix, by the rest of their names. */
+    public Map<String, String> under(String prefix) {
+        Map<String, String> found = new HashMap<>();
+        parameters.keySet().stream()
+                .filter(name -> name.startsWith(prefix))
+                .forEach(name -> text(name).ifPresent(value -> found.put(name.substring(prefix.length()), value)));
+        return found;
     }
 
     public Optional<Long> number(String name, long least, long most) {

@@ -11,6 +11,7 @@ import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Reads the body and the headers of {@code POST /api/runs}. */
@@ -31,8 +32,10 @@ public final class RunRequestParser {
     }
 
     private static RunRequest.Builder builder(JsonFields body) {
-        body.only("agent", "input", "sessionId", "state", "ifBusy");
+        body.only("agent", "input", "sessionId", "state", "ifBusy", "metadata");
         RunRequest.Builder request = RunRequest.builder(body.text("agent"), Message.of(Message.Role.USER, input(body)));
+        JsonFields metadata = body.in("metadata");
+        request.metadata(metadata.json().keySet().stream().collect(Collectors.toMap(name -> name, metadata::text)));
         body.optionalText("sessionId").ifPresent(request::sessionId);
         body.optionalText("ifBusy")
                 .ifPresent(word -> request.ifBusy(AllowedValues.constant("ifBusy", word, RunRequest.IfBusy.class)));

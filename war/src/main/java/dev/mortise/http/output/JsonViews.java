@@ -2,11 +2,10 @@ package dev.mortise.http.output;
 
 import static dev.mortise.http.output.JsonObjects.object;
 
-import dev.mortise.api.RunEvent;
 import dev.mortise.api.User;
+import dev.mortise.core.service.data.ErasedCounts;
 import dev.mortise.core.service.data.ModuleChange;
 import dev.mortise.core.service.data.Page;
-import dev.mortise.core.service.data.SessionSummary;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.util.Locale;
@@ -19,27 +18,18 @@ public final class JsonViews {
 
     private JsonViews() {}
 
-    public static JsonObject event(RunEvent event) {
+    public static JsonObject erased(ErasedCounts counts) {
         return object(
-                "seq", event.seq(), "type", event.type(), "time", event.time().toString(), "data", event.data());
-    }
-
-    public static JsonObject session(SessionSummary session) {
-        return object(
-                "id",
-                session.id(),
-                "user",
-                session.user(),
-                "title",
-                session.title(),
-                "agent",
-                session.agent(),
-                "status",
-                session.status().name().toLowerCase(Locale.ROOT),
-                "createdAt",
-                session.createdAt().toString(),
-                "updatedAt",
-                session.updatedAt().toString());
+                "runs",
+                counts.runs(),
+                "cancelled",
+                counts.cancelled(),
+                "sessions",
+                counts.sessions(),
+                "signals",
+                counts.signals(),
+                "storage",
+                counts.storage());
     }
 
     public static JsonObject moduleChange(ModuleChange change) {
@@ -54,7 +44,7 @@ public final class JsonViews {
     }
 
     public static JsonObject user(User user) {
-        return object("id", user.id(), "name", user.name(), "roles", user.roles());
+        return object("id", user.id(), "name", user.name(), "roles", user.roles(), "tenant", user.tenant());
     }
 
     public static JsonObject server(Optional<String> traceUrl) {

@@ -4,6 +4,7 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
 import dev.mortise.api.User;
+import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.http.input.JsonFields;
@@ -11,7 +12,6 @@ import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.input.RunRequestParser;
 import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
-import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
 import dev.mortise.http.stream.ResponseStreams;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -102,7 +102,7 @@ public class RunEventRoutes {
                 ? Optional.of(String.valueOf(events.get(limit - 1).seq()))
                 : Optional.empty();
         return JsonResponses.page(
-                "events", new Page<>(events.stream().limit(limit).toList(), next), JsonViews::event);
+                "events", new Page<>(events.stream().limit(limit).toList(), next), ServedJson::event);
     }
 
     private Runs runs() {

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 @ApplicationScoped
 public class RunRoutes {
     private static final int DEFAULT_WAIT_SECONDS = 60;
+    private static final String METADATA = "metadata.";
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
     @Inject
@@ -103,7 +104,11 @@ public class RunRoutes {
         answer(
                 suspended(request, response),
                 uri,
-                () -> runs().answer(id, waitId, body.only("answer").value("answer")));
+                () -> runs().answer(
+                                id,
+                                waitId,
+                                body.only("answer", "reason").value("answer"),
+                                body.optionalText("reason").orElse("")));
     }
 
     @POST
@@ -159,6 +164,8 @@ public class RunRoutes {
                 "since",
                 "until",
                 "text",
+                "tenant",
+                METADATA,
                 "cursor",
                 "limit");
         var filter = new RunFilter(
@@ -171,7 +178,9 @@ public class RunRoutes {
                 new RunFilter.Search(
                         query.time("since").orElse(null),
                         query.time("until").orElse(null),
-                        query.text("text").orElse(null)));
+                        query.text("text").orElse(null),
+                        query.under(METADATA),
+                        query.text("tenant").orElse(null)));
         User user = caller.user();
         responder.read(
                 responder.suspended(user, request, response),

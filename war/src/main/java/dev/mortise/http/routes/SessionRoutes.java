@@ -9,7 +9,6 @@ import dev.mortise.http.input.JsonFields;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
-import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -43,7 +42,8 @@ public class SessionRoutes {
         QueryParameters query = QueryParameters.of(uri, "user", "subject", "order", "text", "cursor", "limit");
         var filter = new SessionFilter(
                 query.choice("order", SessionFilter.Order.class).orElse(SessionFilter.Order.CREATED),
-                query.text("text").orElse(null));
+                query.text("text").orElse(null),
+                null);
         User user = caller.user();
         responder.read(
                 responder.suspended(user, request, response),
@@ -51,7 +51,7 @@ public class SessionRoutes {
                         "sessions",
                         services.sessions(user)
                                 .list(owner(query), filter, query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
-                        JsonViews::session));
+                        ServedJson::session));
     }
 
     @GET

@@ -1,7 +1,6 @@
 package dev.mortise.http.routes;
 
 import dev.mortise.api.User;
-import dev.mortise.core.service.ServedJson;
 import dev.mortise.core.service.Services;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponder;
@@ -16,6 +15,7 @@ import jakarta.ws.rs.container.AsyncResponse;
 import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.UriInfo;
+import java.util.function.Function;
 
 /** Lists the waits that the caller may answer. */
 @Path("/waits")
@@ -39,6 +39,6 @@ public class WaitRoutes {
                 () -> JsonResponses.page(
                         "waits",
                         services.queries(user).waits(query.page(QueryParameters.DEFAULT_PAGE_SIZE)),
-                        ServedJson::listedWait));
+                        Function.identity()));
     }
 }

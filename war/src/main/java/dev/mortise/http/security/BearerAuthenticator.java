@@ -6,7 +6,7 @@ import dev.mortise.http.problem.HttpProblem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the user whom {@code Authorization: Bearer} stands for, by the admin token or a JWT. */
@@ -16,12 +16,15 @@ public final class BearerAuthenticator {
 
     private final AdminToken adminToken;
     private final UserIdResolver userIds;
-    private final Optional<JwtVerifier> jwtVerifier;
+    private final TrustedIssuers issuers;
+    private final Consumer<VerifiedToken> listener;
 
     /** @throws IllegalArgumentException if a setting is wrong, or the token's file cannot be written */
-    public BearerAuthenticator(Settings settings, Path tokenFile, UserIdResolver userIds) {
+    public BearerAuthenticator(
+            Settings settings, Path tokenFile, UserIdResolver userIds, Consumer<VerifiedToken> listener) {
+        this.listener = listener;
         this.userIds = userIds;
-        jwtVerifier = JwtVerifier.of(settings);
+        issuers = new TrustedIssuers(settings);
         adminToken = AdminToken.of(settings, tokenFile);
     }
 
@@ -49,9 +52,14 @@ public final class BearerAuthenticator {
         String token = authorization.substring(SCHEME.length()).strip();
         return adminToken
                 .authenticate(token)
-                .or(() -> jwtVerifier.map(verifier -> verifier.authenticate(token, userIds)))
+                .or(() -> issuers.verify(token, userIds).map(this::heard))
                 .orElseThrow(() -> rejected("The token is wrong. 'mortise token' prints the admin's."
                         + (token.contains(".") ? " A JWT counts only once mp.jwt.verify.issuer is set." : "")));
+    }
+
+    private User heard(VerifiedToken token) {
+        listener.accept(token);
+        return token.user();
     }
 
     static HttpProblem rejected(String detail) {

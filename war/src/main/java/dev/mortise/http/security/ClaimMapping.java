@@ -17,9 +17,11 @@ import java.util.stream.Stream;
 
 /** Makes a user of a verified token's claims, as the {@code mortise.jwt.*} settings say, and admits them or says why not. */
 final class ClaimMapping {
-    private static final String ROLES_CLAIM = "mortise.jwt.roles-claim";
-    private static final String NAME_CLAIM = "mortise.jwt.name-claim";
-    private static final String DEFAULT_ROLES = "mortise.jwt.default-roles";
+    private static final String ROLES_CLAIM = "roles-claim";
+    private static final String NAME_CLAIM = "name-claim";
+    private static final String DEFAULT_ROLES = "default-roles";
+    private static final String TENANT_CLAIM = "tenant-claim";
+    private static final String TENANT = "tenant";
     private static final String USER_ROLE = "mortise-user";
     private static final Set<String> ADMITTING_ROLES = Set.of(USER_ROLE, User.ADMIN);
     /** The owners of runs that the admin token and beans start. */
@@ -27,21 +29,35 @@ final class ClaimMapping {
     /** OAuth writes these as one string with spaces. In any other claim, a space may be part of a role's name. */
     private static final Set<String> SCOPE_CLAIMS = Set.of("scope", "scp");
 
+    private final Settings settings;
+    private final Optional<String> tenantClaim;
+    private final Optional<String> fixedTenant;
     private final List<String> nameClaims;
     private final List<String> roleClaims;
     private final List<String> defaultRoles;
     private final List<String> keptClaims;
 
-    ClaimMapping(Settings settings) {
+    ClaimMapping(Settings settings, Settings verify) {
+        this.settings = settings;
+        tenantClaim = settings.get(TENANT_CLAIM);
+        fixedTenant = settings.get(TENANT);
+        if (tenantClaim.isPresent() && fixedTenant.isPresent()) {
+            throw new IllegalArgumentException(
+                    "Set " + settings.fullKey(TENANT_CLAIM) + " or " + settings.fullKey(TENANT) + ", not both");
+        }
         nameClaims = listOr(settings.list(NAME_CLAIM), "upn", "preferred_username", "sub");
         roleClaims = listOr(settings.list(ROLES_CLAIM), "groups");
         defaultRoles = settings.list(DEFAULT_ROLES);
-        keptClaims = settings.list("mortise.jwt.claims");
-        if (!defaultRoles.isEmpty() && settings.list("mp.jwt.verify.audiences").isEmpty()) {
+        keptClaims = settings.list("claims");
+        if (!defaultRoles.isEmpty() && verify.list("audiences").isEmpty()) {
             throw new IllegalArgumentException(
-                    DEFAULT_ROLES + " needs mp.jwt.verify.audiences."
+                    settings.fullKey(DEFAULT_ROLES) + " needs " + verify.fullKey("audiences") + "."
                             + " Without an audience, tokens that the issuer made for other applications would get those roles too.");
         }
+    }
+
+    boolean hasTenants() {
+        return tenantClaim.isPresent() || fixedTenant.isPresent();
     }
 
     User user(JsonObject claims) {
@@ -57,10 +73,13 @@ final class ClaimMapping {
         if (RESERVED_NAMES.contains(user.name()) && !user.hasRole(User.ADMIN)) {
             throw Failure.permanent(
                     Failure.FORBIDDEN,
-                    "The name '" + user.name() + "' needs the role " + User.ADMIN + ". " + NAME_CLAIM
+                    "The name '" + user.name() + "' needs the role " + User.ADMIN + ". " + settings.fullKey(NAME_CLAIM)
                             + " can name users by another claim.");
         }
-        return user;
+        return fixedTenant
+                .or(() -> tenantClaim.map(claim -> tenant(claims, claim)))
+                .map(user::inTenant)
+                .orElse(user);
     }
 
     private String name(JsonObject claims) {
@@ -70,11 +89,26 @@ final class ClaimMapping {
                 .map(ClaimMapping::text)
                 .filter(name -> !name.isBlank())
                 .findFirst()
-                .orElseThrow(() -> BearerAuthenticator.rejected("The JWT names no user: it has no text in "
-                        + String.join(" or ", nameClaims) + ". Set " + NAME_CLAIM + " to a claim that it has."));
+                .orElseThrow(() -> BearerAuthenticator.rejected(
+                        "The JWT names no user: it has no text in " + String.join(" or ", nameClaims) + ". Set "
+                                + settings.fullKey(NAME_CLAIM) + " to a claim that it has."));
     }
 
-    private static Stream<String> roles(JsonObject claims, String claim) {
+    /** Keycloak gives a user's organizations as a list. A token without a tenant is refused, since it would be outside them all. */
+    private String tenant(JsonObject claims, String claim) {
+        JsonValue value = find(claims, claim).orElse(JsonValue.NULL);
+        JsonValue one = value instanceof JsonArray several && several.size() == 1 ? several.get(0) : value;
+        if ((one instanceof JsonString || one instanceof JsonNumber)
+                && !text(one).isBlank()) {
+            return text(one);
+        }
+        throw Failure.permanent(
+                Failure.FORBIDDEN,
+                "The JWT must name exactly one tenant in the claim " + claim + ", as " + settings.fullKey(TENANT_CLAIM)
+                        + " asks.");
+    }
+
+    private Stream<String> roles(JsonObject claims, String claim) {
         JsonValue value = find(claims, claim).orElse(JsonValue.EMPTY_JSON_ARRAY);
         if (value instanceof JsonString one) {
             return (SCOPE_CLAIMS.contains(claim) ? Stream.of(one.getString().split(" ")) : Stream.of(one.getString()))
@@ -83,9 +117,9 @@ final class ClaimMapping {
         if (value instanceof JsonArray several && several.stream().allMatch(JsonString.class::isInstance)) {
             return several.stream().map(ClaimMapping::text);
         }
-        throw BearerAuthenticator.rejected(
-                "The JWT's claim " + claim + " is neither a string nor a list of strings. Set " + ROLES_CLAIM
-                        + " to the claim that lists the roles, with dots for one inside another.");
+        throw BearerAuthenticator.rejected("The JWT's claim " + claim
+                + " is neither a string nor a list of strings. Set " + settings.fullKey(ROLES_CLAIM)
+                + " to the claim that lists the roles, with dots for one inside another.");
     }
 
     private String missingRole(JsonObject claims) {
@@ -94,9 +128,11 @@ final class ClaimMapping {
         return missing
                 + claimsWithARole(claims)
                         .findFirst()
-                        .map(claim -> "It has one in " + claim + ", which counts once " + ROLES_CLAIM + " lists it.")
-                        .orElse("Give the user one at the issuer, in a claim that " + ROLES_CLAIM
-                                + " lists, or admit all users with " + DEFAULT_ROLES + "=" + USER_ROLE + ".");
+                        .map(claim -> "It has one in " + claim + ", which counts once " + settings.fullKey(ROLES_CLAIM)
+                                + " lists it.")
+                        .orElse("Give the user one at the issuer, in a claim that " + settings.fullKey(ROLES_CLAIM)
+                                + " lists, or admit all users with " + settings.fullKey(DEFAULT_ROLES) + "=" + USER_ROLE
+                                + ".");
     }
 
     private static Stream<String> claimsWithARole(JsonObject claims) {

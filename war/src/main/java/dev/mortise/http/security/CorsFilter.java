@@ -24,7 +24,7 @@ public class CorsFilter extends HttpFilter {
             response.setHeader("Access-Control-Expose-Headers", "*");
             response.addHeader("Vary", "Origin");
             if (request.getMethod().equals("OPTIONS")) {
-                response.setHeader("Access-Control-Allow-Methods", "GET, POST, PATCH, DELETE");
+                response.setHeader("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE");
                 response.setHeader("Access-Control-Allow-Headers", "Authorization, *");
                 response.setHeader("Access-Control-Max-Age", "600");
                 response.setStatus(HttpServletResponse.SC_NO_CONTENT);

@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Says why a token was refused, and which setting mends that. The library's own messages quote the whole token, so they are
  * neither served nor logged.
  */
-final class JwtErrors {
+record JwtErrors(String prefix) {
     private static final int MAX_QUOTE_LENGTH = 200;
     private static final int PARTS_OF_A_JWE = 5;
 
-    private JwtErrors() {}
+    static RuntimeException ofUnknownIssuer(@Nullable Object issuer) {
+        return BearerAuthenticator.rejected("The JWT is from the issuer " + quote(issuer)
+                + ", which is neither mp.jwt.verify.issuer nor one of mortise.jwt.issuers to the letter.");
+    }
 
     static RuntimeException notAJwt(String token) {
         String kind = token.split("\\.", -1).length == PARTS_OF_A_JWE ? "encrypted" : "opaque";
@@ -29,18 +32,18 @@ final class JwtErrors {
     }
 
     /** Names every wrong claim at once, since mending one at a time would take a restart each. */
-    static RuntimeException ofClaims(InvalidJwtException invalid, JwtClaims claims) {
+    RuntimeException ofClaims(InvalidJwtException invalid, JwtClaims claims) {
         return BearerAuthenticator.rejected(invalid.getErrorDetails().stream()
                 .map(error -> explain(error.getErrorCode(), claims))
                 .distinct()
                 .collect(Collectors.joining(" ")));
     }
 
-    static RuntimeException ofSignature(InvalidJwtException invalid, JwtContext token, String algorithm, String keys) {
+    RuntimeException ofSignature(InvalidJwtException invalid, JwtContext token, String algorithm, String keys) {
         String used = token.getJoseObjects().get(0).getAlgorithmHeaderValue();
         if (!algorithm.equals(used)) {
-            return BearerAuthenticator.rejected("The JWT's signature is " + quote(used)
-                    + ", and mp.jwt.verify.publickey.algorithm is " + algorithm + ". It can be RS256 or ES256.");
+            return BearerAuthenticator.rejected("The JWT's signature is " + quote(used) + ", and " + prefix
+                    + "publickey.algorithm is " + algorithm + ". It can be RS256 or ES256.");
         }
         for (Throwable cause = invalid.getCause(); cause != null; cause = cause.getCause()) {
             if (cause instanceof IOException) {
@@ -54,24 +57,24 @@ final class JwtErrors {
         return BearerAuthenticator.rejected("The JWT's signature fits none of the keys that " + keys + " gives.");
     }
 
-    private static String explain(int code, JwtClaims claims) {
+    private String explain(int code, JwtClaims claims) {
         return switch (code) {
             case ErrorCodes.EXPIRED ->
-                "The JWT has expired. Get a new one; mp.jwt.verify.clock.skew allows for clocks that differ.";
+                "The JWT has expired. Get a new one; " + prefix + "clock.skew allows for clocks that differ.";
             case ErrorCodes.NOT_YET_VALID, ErrorCodes.ISSUED_AT_INVALID_FUTURE ->
-                "The JWT is not valid yet. Check the clocks; mp.jwt.verify.clock.skew allows for a difference.";
-            case ErrorCodes.ISSUED_AT_INVALID_PAST -> "The JWT is older than mp.jwt.verify.token.age allows.";
+                "The JWT is not valid yet. Check the clocks; " + prefix + "clock.skew allows for a difference.";
+            case ErrorCodes.ISSUED_AT_INVALID_PAST -> "The JWT is older than " + prefix + "token.age allows.";
             case ErrorCodes.EXPIRATION_MISSING, ErrorCodes.ISSUED_AT_MISSING -> "The JWT needs both exp and iat.";
-            case ErrorCodes.ISSUER_MISSING -> "The JWT names no issuer, and needs the one in mp.jwt.verify.issuer.";
+            case ErrorCodes.ISSUER_MISSING -> "The JWT names no issuer, and needs the one in " + prefix + "issuer.";
             case ErrorCodes.ISSUER_INVALID ->
-                "The JWT is from the issuer " + quote(claims.getClaimValue("iss"))
-                        + ", which is not mp.jwt.verify.issuer to the letter.";
+                "The JWT is from the issuer " + quote(claims.getClaimValue("iss")) + ", which is not " + prefix
+                        + "issuer to the letter.";
             case ErrorCodes.AUDIENCE_INVALID ->
                 "The JWT is for another audience, " + quote(claims.getClaimValue("aud"))
-                        + ". If its aud stands for this server alone, add that to mp.jwt.verify.audiences."
+                        + ". If its aud stands for this server alone, add that to " + prefix + "audiences."
                         + " If other applications' tokens have it too, as with Keycloak's 'account',"
                         + " have the issuer add an audience for this server instead.";
-            case ErrorCodes.AUDIENCE_MISSING -> "The JWT names no audience, and needs one of mp.jwt.verify.audiences.";
+            case ErrorCodes.AUDIENCE_MISSING -> "The JWT names no audience, and needs one of " + prefix + "audiences.";
             default -> "One of the JWT's claims iss, sub, aud, jti, exp, nbf and iat has a value of the wrong type.";
         };
     }

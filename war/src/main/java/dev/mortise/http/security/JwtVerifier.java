@@ -1,10 +1,10 @@
 package dev.mortise.http.security;
 
 import dev.mortise.api.Settings;
-import dev.mortise.api.User;
 import jakarta.json.Json;
 import jakarta.json.JsonBuilderFactory;
 import jakarta.json.JsonObject;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,15 +17,14 @@ import org.jose4j.jwt.consumer.JwtConsumerBuilder;
 import org.jose4j.jwt.consumer.JwtContext;
 
 /**
- * Verifies MicroProfile JWTs, by the standard {@code mp.jwt.verify.*} settings. The server's own mechanism is not used:
+ * Verifies one issuer's JWTs, by the settings that MicroProfile has below {@code mp.jwt.verify}. The server's own mechanism is not used:
  * it cannot be off until a key is set, nor let the admin token pass, on every server alike.
  */
 final class JwtVerifier {
     private static final int CLOCK_SKEW_SECONDS = 60;
     private static final JsonBuilderFactory BUILDERS = Json.createBuilderFactory(Map.of());
-    private static final JwtConsumer PARSER =
-            unverified().setSkipAllValidators().build();
 
+    private final JwtErrors errors;
     private final String algorithm;
     private final String keysSetting;
     private final ClaimMapping mapping;
@@ -33,6 +32,7 @@ final class JwtVerifier {
     private final JwtConsumer signatureRules;
 
     private JwtVerifier(Settings verify, String algorithm, VerificationKeys keys, ClaimMapping mapping) {
+        errors = new JwtErrors(verify.fullKey(""));
         this.algorithm = algorithm;
         this.keysSetting = keys.setting();
         this.mapping = mapping;
@@ -55,34 +55,36 @@ final class JwtVerifier {
     }
 
     /** Empty until an issuer or a key is configured. */
-    static Optional<JwtVerifier> of(Settings settings) {
-        if (settings.get("mp.jwt.decrypt.key.location").isPresent()) {
-            throw new IllegalArgumentException("Encrypted JWTs are not supported; remove mp.jwt.decrypt.key.location");
-        }
-        Settings verify = settings.under("mp.jwt.verify");
+    static Optional<JwtVerifier> of(Settings verify, ClaimMapping mapping) {
         String algorithm = verify.get("publickey.algorithm").orElse("RS256").toUpperCase(Locale.ROOT);
         if (!Set.of("RS256", "ES256").contains(algorithm)) {
             throw new IllegalArgumentException(
                     verify.fullKey("publickey.algorithm") + " must be RS256 or ES256, not '" + algorithm + "'");
         }
-        var mapping = new ClaimMapping(settings);
+
         return VerificationKeys.of(verify, algorithm).map(keys -> new JwtVerifier(verify, algorithm, keys, mapping));
     }
 
-    User authenticate(String token, UserIdResolver userIds) {
-        JsonObject claims = verified(parsed(token));
-        return userIds.resolve(
-                mapping.user(claims),
-                claims.getString("iss"),
-                Optional.of(claims.getString("sub", "")).filter(subject -> !subject.isBlank()));
+    boolean hasTenants() {
+        return mapping.hasTenants();
     }
 
-    private static JwtContext parsed(String token) {
-        try {
-            return PARSER.process(token);
-        } catch (InvalidJwtException e) {
-            throw JwtErrors.notAJwt(token);
-        }
+    VerifiedToken verify(JwtContext token, UserIdResolver userIds) {
+        JsonObject claims = verified(token);
+        String issuer = claims.getString("iss");
+        Optional<String> subject = Optional.of(claims.getString("sub", "")).filter(given -> !given.isBlank());
+        return new VerifiedToken(
+                userIds.resolve(mapping.user(claims), issuer, subject),
+                issuer,
+                subject,
+                token.getJwt(),
+                timeOf(claims, "iat"),
+                timeOf(claims, "exp"));
+    }
+
+    private static Instant timeOf(JsonObject claims, String name) {
+        return Instant.ofEpochSecond(
+                Math.max(0, Math.min(claims.getJsonNumber(name).longValue(), Instant.MAX.getEpochSecond())));
     }
 
     /** The claims come first: they say better why another application's token is refused, and it then costs no fetch of keys. */
@@ -90,17 +92,17 @@ final class JwtVerifier {
         try {
             claimRules.processContext(token);
         } catch (InvalidJwtException e) {
-            throw JwtErrors.ofClaims(e, token.getJwtClaims());
+            throw errors.ofClaims(e, token.getJwtClaims());
         }
         try {
             signatureRules.processContext(token);
         } catch (InvalidJwtException e) {
-            throw JwtErrors.ofSignature(e, token, algorithm, keysSetting);
+            throw errors.ofSignature(e, token, algorithm, keysSetting);
         }
         return BUILDERS.createObjectBuilder(token.getJwtClaims().getClaimsMap()).build();
     }
 
-    private static JwtConsumerBuilder unverified() {
+    static JwtConsumerBuilder unverified() {
         return new JwtConsumerBuilder().setSkipSignatureVerification().setDisableRequireSignature();
     }
 }

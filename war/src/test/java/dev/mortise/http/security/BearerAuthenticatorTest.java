@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -222,8 +223,42 @@ class BearerAuthenticatorTest {
                 .hasMessageContaining(key);
     }
 
+    @Test
+    void eachIssuerHasItsOwnKeyClaimsAndTenant() throws JoseException {
+        settings.putAll(Map.of(
+                "mortise.jwt.issuers.south.issuer",
+                "south",
+                "mortise.jwt.issuers.south.publickey",
+                JsonWebKey.Factory.newJwk(OTHER_RSA.getPublic()).toJson(),
+                "mortise.jwt.issuers.south.tenant",
+                "south"));
+        assertThatThrownBy(this::authenticator).hasMessageContaining("Some issuers have tenants");
+        settings.put("mortise.jwt.tenant-claim", "org");
+        JwtClaims claims = claims();
+        claims.setClaim("org", List.of("north"));
+        assertThat(identify(sign(claims, RSA, "RS256")).tenant()).contains("north");
+        assertRefused(sign(claims, OTHER_RSA, "RS256"), "mp.jwt.verify.publickey");
+
+        claims.setIssuer("south");
+        assertThat(identify(sign(claims, OTHER_RSA, "RS256")).tenant()).contains("south");
+        assertRefused(sign(claims, RSA, "RS256"), "mortise.jwt.issuers.south.publickey");
+        claims.setAudience("another");
+        assertRefused(sign(claims, OTHER_RSA, "RS256"), "mortise.jwt.issuers.south.audiences");
+        assertRefused(jwt(other -> other.setIssuer("west")), "neither mp.jwt.verify.issuer nor");
+    }
+
+    @Test
+    void aTokenMustNameExactlyOneTenant() throws JoseException {
+        settings.put("mortise.jwt.tenant-claim", "org");
+
+        for (Object org : Arrays.asList(null, " ", List.of(), List.of("north", "south"), Map.of("a", "b"))) {
+            assertRefused(jwt(claims -> claims.setClaim("org", org)), "exactly one tenant");
+        }
+    }
+
     private BearerAuthenticator authenticator() {
-        return new BearerAuthenticator(Settings.of(settings), home.resolve("token"), (named, issuer, subject) -> named);
+        return new BearerAuthenticator(
+                Settings.of(settings), home.resolve("token"), (named, issuer, subject) -> named, token -> {});
     }
 
     private User identify(String token) {

@@ -19,7 +19,9 @@ class ClaimMappingTest {
 
     private User user(String claims) {
         String json = "{'sub':'u1'," + claims + "}";
-        return new ClaimMapping(Settings.of(settings))
+        return new ClaimMapping(
+                        Settings.of(settings).under("mortise.jwt"),
+                        Settings.of(settings).under("mp.jwt.verify"))
                 .user(Json.createReader(new StringReader(json.replace('\'', '"')))
                         .readObject());
     }
@@ -83,7 +85,9 @@ class ClaimMappingTest {
     void defaultRolesNeedAnAudience() {
         settings.put("mp.jwt.verify.audiences", " , ");
 
-        assertThatThrownBy(() -> new ClaimMapping(Settings.of(settings)))
+        assertThatThrownBy(() -> new ClaimMapping(
+                        Settings.of(settings).under("mortise.jwt"),
+                        Settings.of(settings).under("mp.jwt.verify")))
                 .hasMessageContainingAll("mortise.jwt.default-roles", "mp.jwt.verify.audiences");
     }
 }

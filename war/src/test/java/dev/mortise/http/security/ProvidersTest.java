@@ -144,7 +144,8 @@ class ProvidersTest {
         authenticator = new BearerAuthenticator(
                 Settings.of(settings),
                 home.resolve("token"),
-                (named, iss, subject) -> named.withId(subject.orElseThrow()));
+                (named, iss, subject) -> named.withId(subject.orElseThrow()),
+                token -> {});
         return issuer.url() + issuerPath;
     }
 

@@ -5,12 +5,14 @@ import dev.mortise.api.RunEvent;
 import dev.mortise.api.Runs;
 import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
+import dev.mortise.api.User;
 import dev.mortise.core.Engine;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
 import dev.mortise.core.threads.SystemThreads;
@@ -78,6 +80,9 @@ final class ServerInstance {
                     threads,
                     Optional.empty(),
                     resources.databases().receipts(),
+                    (user, target) -> setup.signedOut().contains(user.id())
+                            ? new UserTokens.SignInNeeded("none", null)
+                            : new UserTokens.Granted(target + ":" + user.name()),
                     RunObserver.NONE,
                     setup.clock());
             engine.listen(() -> true, event -> setup.told().putIfAbsent(event.runId(), 0L));
@@ -86,7 +91,7 @@ final class ServerInstance {
                     Runs.class,
                     engine.runs(),
                     Storage.class,
-                    store.moduleData().storageOf("under-test"),
+                    store.moduleData().storageOf("under-test", settings),
                     Executor.class,
                     executor,
                     Tracer.class,
@@ -120,6 +125,10 @@ final class ServerInstance {
 
     CompletableFuture<Boolean> crashed() {
         return crashed;
+    }
+
+    void signedIn(User user) {
+        engine.services().credentials().signedIn(user.id(), "new");
     }
 
     void closeWaitsThatAreDue() {

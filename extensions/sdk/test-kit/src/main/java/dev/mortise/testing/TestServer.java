@@ -50,6 +50,7 @@ public final class TestServer implements AfterEachCallback {
                 new HashMap<>(),
                 new ArrayList<>(),
                 ConcurrentHashMap.newKeySet(),
+                ConcurrentHashMap.newKeySet(),
                 new ConcurrentHashMap<>(),
                 model,
                 () -> now);
@@ -150,6 +151,17 @@ public final class TestServer implements AfterEachCallback {
         server().closeWaitsThatAreDue();
     }
 
+    /** From now on, a step that asks for this user's {@link dev.mortise.api.StepContext#accessToken} waits. Everybody else's is {@code TARGET:NAME}. */
+    public void signOut(User user) {
+        setup.signedOut().add(user.id());
+    }
+
+    /** Lets the runs go on that wait for this user to sign in. */
+    public void signIn(User user) {
+        setup.signedOut().remove(user.id());
+        server().signedIn(user);
+    }
+
     /** The server crashes once this tool's next call has returned, before its outcome is stored. */
     public void crashIn(String tool) {
         setup.crashingTools().add(tool);
@@ -165,6 +177,7 @@ public final class TestServer implements AfterEachCallback {
     public void afterEach(ExtensionContext context) throws IOException {
         stop();
         setup.crashingTools().clear();
+        setup.signedOut().clear();
         setup.told().clear();
         setup.model().forget();
         if (folder != null) {

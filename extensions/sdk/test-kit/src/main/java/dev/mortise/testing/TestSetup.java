@@ -13,6 +13,7 @@ import org.jboss.weld.environment.se.Weld;
  *
  * @param resources what {@code @Resource} finds, by name
  * @param crashingTools the tools whose next call ends in a crash
+ * @param signedOut the ids of the users for whom no token is to be had
  * @param told for each run, the last event that observers have had
  */
 record TestSetup(
@@ -22,6 +23,7 @@ record TestSetup(
         Map<String, Object> resources,
         List<Path> agentFiles,
         Set<String> crashingTools,
+        Set<String> signedOut,
         Map<String, Long> told,
         ScriptedModel model,
         InstantSource clock) {}

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 /** Makes a toolset of each {@code mortise.mcp.NAME.*} block. */
 @Singleton
 final class ConfiguredServers implements ToolsetProvider {
+    private static final String ACTS_AS_USER = "acts-as-user";
     private static final Logger LOG = Logger.getLogger(ConfiguredServers.class.getName());
 
     @Override
@@ -57,8 +58,12 @@ final class ConfiguredServers implements ToolsetProvider {
                     "set one of " + block.fullKey("url") + " and " + block.fullKey("command"));
         }
         if (!block.under("oauth").values().isEmpty()) {
-            checkOAuth(block);
+            requireOnlyCredentials(block, "oauth");
             toolset.oauth(block.under("oauth"));
+        }
+        if (block.get(ACTS_AS_USER).isPresent()) {
+            requireOnlyCredentials(block, ACTS_AS_USER);
+            toolset.actsAsUser(block.require(ACTS_AS_USER));
         }
         if (block.get("command").isPresent()) {
             List<String> command = new ArrayList<>(List.of(block.require("command")));
@@ -76,11 +81,13 @@ final class ConfiguredServers implements ToolsetProvider {
                 .orElseThrow(() -> new IllegalArgumentException(block.fullKey("url") + " " + HttpUrls.RULE)));
     }
 
-    private static void checkOAuth(Settings block) {
+    private static void requireOnlyCredentials(Settings block, String chosen) {
         for (String key : block.values().keySet()) {
-            if (key.equals("command") || key.equalsIgnoreCase("headers.Authorization")) {
+            if (key.equals("command")
+                    || key.equalsIgnoreCase("headers.Authorization")
+                    || (key.equals(ACTS_AS_USER) && !key.equals(chosen))) {
                 throw new IllegalArgumentException(
-                        block.fullKey("oauth") + " cannot be set beside " + block.fullKey(key));
+                        block.fullKey(chosen) + " cannot be set beside " + block.fullKey(key));
             }
         }
     }

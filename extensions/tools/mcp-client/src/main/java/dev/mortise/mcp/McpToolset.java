@@ -20,6 +20,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class McpToolset implements Toolset, AutoCloseable {
     private final Function<StepContext, Map<String, String>> headers;
+    private final @Nullable String target;
     private final ConnectionPool connections;
 
     private McpToolset(Builder builder, McpServerAddress address) {
         headers = builder.headers;
+        target = builder.target;
         var selection = new ToolSelection(
                 requireNonNullElse(builder.prefix, builder.name + "__"),
                 new NameGlobs(builder.include),
@@ -52,18 +55,33 @@ public final class McpToolset implements Toolset, AutoCloseable {
 
     @Override
     public List<ToolSpec> tools(StepContext context) {
-        return connections.use(headers.apply(context), ServerConnection::tools);
+        return use(context, ServerConnection::tools);
     }
 
     @Override
     public ToolResult call(ToolCall call, StepContext context) {
-        return connections.use(headers.apply(context), connection -> connection.call(call, context));
+        return use(context, connection -> connection.call(call, context));
     }
 
     /** Ends its sessions, or its process. */
     @Override
     public void close() {
         connections.close();
+    }
+
+    private <T> T use(StepContext context, Function<ServerConnection, T> work) {
+        Map<String, String> given = Map.copyOf(headers.apply(context));
+        return target == null
+                ? connections.use(given, given, work)
+                : connections.use(
+                        List.of(given, context.user().id()), withToken(given, context.accessToken(target)), work);
+    }
+
+    private static Map<String, String> withToken(Map<String, String> headers, String token) {
+        Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(headers);
+        all.put("Authorization", "Bearer " + token);
+        return all;
     }
 
     /** Builds a {@link McpToolset}. Lists of tools hold the server's own names, in which {@code *} stands for any text. */
@@ -77,6 +95,7 @@ public final class McpToolset implements Toolset, AutoCloseable {
         private List<String> approvers = List.of();
         private List<String> idempotent = List.of();
         private @Nullable Settings oauth;
+        private @Nullable String target;
         private boolean trustHints;
         private int maxMessage = 16 << 20;
 
@@ -99,6 +118,12 @@ public final class McpToolset implements Toolset, AutoCloseable {
          */
         public Builder oauth(Settings block) {
             oauth = requireNonNull(block, "block");
+            return this;
+        }
+
+        /** Lists and calls its tools with the {@link StepContext#accessToken} for this target, and so as the run's user. */
+        public Builder actsAsUser(String target) {
+            this.target = requireNonNull(target, "target");
             return this;
         }
 

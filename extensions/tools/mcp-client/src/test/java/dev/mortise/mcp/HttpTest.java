@@ -9,6 +9,7 @@ import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
+import dev.mortise.api.Wait;
 import dev.mortise.mcp.protocol.McpJson;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -120,6 +121,24 @@ class HttpTest extends OnEngine {
         assertThat(mock.received("tools/call")).isEmpty();
         assertThat(server.answer(run, true, User.of("Bo", "boss")).text()).isEqualTo("Done.");
         assertThat(mock.received("tools/call")).hasSize(1);
+    }
+
+    @Test
+    void aServerIsCalledAsTheUserOnceSheHasSignedIn() {
+        set("a.acts-as-user", "crm");
+        User ann = User.of("ann");
+        server.signOut(ann);
+        server.model().calls("a__whoami", Map.of()).says("Done.");
+        Run run = server.settled(server.runs().as(ann).start(RunRequest.of("agent", "Go.")));
+        assertThat(run.waits()).extracting(Wait::kind).containsExactly(Wait.SIGN_IN);
+
+        server.signIn(ann);
+
+        assertThat(server.settled(run).text()).isEqualTo("Done.");
+        assertThat(mock.received("tools/call"))
+                .map(call -> call.headers().getFirst("Authorization"))
+                .containsExactly("Bearer crm:ann");
+        assertThat(server.model().toolResults().get(0)).doesNotContain("crm:ann");
     }
 
     @Test

@@ -31,6 +31,8 @@ public final class CriticalKeys {
             "mortise.jwt.name-claim",
             "mortise.jwt.default-roles",
             "mortise.jwt.claims",
+            "mortise.jwt.tenant-claim",
+            "mortise.jwt.tenant",
             "mortise.store.url",
             "mortise.store.retention",
             "mortise.modules.required",
@@ -45,6 +47,24 @@ public final class CriticalKeys {
             "mp.jwt.decrypt.key.algorithm",
             "mp.jwt.token.header",
             "mp.jwt.token.cookie");
+
+    /** The keys of further issuers. */
+    static final Set<String> OF_ISSUERS = Stream.of(
+                    "issuer",
+                    "audiences",
+                    "publickey",
+                    "publickey.location",
+                    "publickey.algorithm",
+                    "token.age",
+                    "clock.skew",
+                    "roles-claim",
+                    "name-claim",
+                    "default-roles",
+                    "claims",
+                    "tenant-claim",
+                    "tenant")
+            .map("mortise.jwt.issuers.*."::concat)
+            .collect(Collectors.toUnmodifiableSet());
 
     /** Where an unknown key can only be meant for one of these, however far it is from it. */
     private static final Pattern AREA = Pattern.compile(
@@ -62,7 +82,7 @@ public final class CriticalKeys {
     }
 
     static boolean includes(String key) {
-        return KEYS.contains(key);
+        return KEYS.contains(key) || isOfAnIssuer(key);
     }
 
     /**
@@ -74,6 +94,10 @@ public final class CriticalKeys {
         requireSpeltRight(
                 name -> !KeyPattern.variable(name).startsWith("MORTISE_") || (isInArea(name) && isNear(name)));
         KEYS.forEach(references::requireSet);
+        references.sources().stream()
+                .flatMap(source -> source.getPropertyNames().stream())
+                .filter(CriticalKeys::isOfAnIssuer)
+                .forEach(references::requireSet);
         KEYS.forEach(this::requireNotHidden);
     }
 
@@ -117,7 +141,8 @@ public final class CriticalKeys {
                 .filter(name -> !name.matches("[%_].*") && (isInArea(name) || isNear(name)))
                 // The environment lists each variable once more, with dots.
                 .filter(name -> isVariable(name) || !names.contains(KeyPattern.variable(name)))
-                .filter(name -> !takesEffect(name, source) && !isOfAKubernetesService(name, names))
+                .filter(name ->
+                        !takesEffect(name, source) && !isOfAnIssuer(name) && !isOfAKubernetesService(name, names))
                 .sorted();
     }
 
@@ -136,6 +161,13 @@ public final class CriticalKeys {
 
     /** Of keys that are all far off, the one that ends like the name, or else that the name abbreviates or extends. */
     private static String meant(String name, ConfigSource source) {
+        if (name.startsWith("mortise.jwt.issuers.")) {
+            return OF_ISSUERS.stream()
+                    .map(pattern -> new KeyPattern(pattern).nearestTo(name))
+                    .min(Comparator.<String>comparingInt(key -> edits(name, key))
+                            .thenComparing(key -> key))
+                    .orElseThrow();
+        }
         String letters = letters(name);
         var common = new LongestCommonSubsequence();
         Comparator<String> likelier = Comparator.<String>comparingInt(key -> Math.min(edits(name, key), MOST_EDITS + 1))
@@ -146,6 +178,10 @@ public final class CriticalKeys {
         String key = Collections.min(KEYS, likelier);
         boolean readsVariables = isVariable(name) && source.getValue(name.toLowerCase(Locale.ROOT)) != null;
         return readsVariables ? KeyPattern.variable(key) : key;
+    }
+
+    private static boolean isOfAnIssuer(String name) {
+        return OF_ISSUERS.stream().anyMatch(pattern -> new KeyPattern(pattern).matches(name));
     }
 
     private static String lastWord(String name) {

@@ -68,7 +68,7 @@ public final class KeyCheck {
         models.addAll(names.models());
         models.addAll(blocks.keySet());
         models.forEach(model -> know(MODEL + model, KnownKeys.MODEL));
-        names.tools().forEach(tool -> know(TOOL + tool, KnownKeys.POLICY));
+        names.tools().forEach(tool -> know(TOOL + tool, KnownKeys.TOOL));
         names.tools().forEach(tool -> know(TOOL + tool, Set.of(TransactionalTools.DATA_SOURCE_KEY)));
         names.toolsets().forEach(toolset -> know(TOOLSET + toolset, KnownKeys.POLICY));
         blocks.forEach((model, provider) -> {
@@ -143,7 +143,7 @@ public final class KeyCheck {
     /** A toolset's tools are known only at run time, so any name may be right. */
     private Optional<String> ofAToolsetsTool(String key, String tool, UnaryOperator<String> spelling) {
         String written = spelling.apply(key);
-        List<KeyPattern> policies = KnownKeys.POLICY.stream()
+        List<KeyPattern> policies = KnownKeys.TOOL.stream()
                 .map(policy -> new KeyPattern(TOOL + "*." + policy))
                 .toList();
         if (policies.stream().noneMatch(pattern -> pattern.matches(written))) {

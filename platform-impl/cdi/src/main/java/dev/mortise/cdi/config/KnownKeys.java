@@ -12,6 +12,7 @@ final class KnownKeys {
     static final Set<String> SERVER = union(
             Engine.KEYS,
             Modules.KEYS,
+            CriticalKeys.OF_ISSUERS,
             Set.of(
                     Home.KEY,
                     "mortise.store.url",
@@ -26,6 +27,16 @@ final class KnownKeys {
                     "mortise.jwt.name-claim",
                     "mortise.jwt.default-roles",
                     "mortise.jwt.claims",
+                    "mortise.jwt.tenant-claim",
+                    "mortise.jwt.tenant",
+                    "mortise.exchange.key",
+                    "mortise.exchange.client-id",
+                    "mortise.exchange.client-secret",
+                    "mortise.exchange.issuers.*.client-id",
+                    "mortise.exchange.issuers.*.client-secret",
+                    "mortise.exchange.targets.*.audience",
+                    "mortise.exchange.targets.*.resource",
+                    "mortise.exchange.targets.*.scopes",
                     "mortise.console.client-id",
                     "mortise.console.scopes",
                     "mortise.console.audience",
@@ -42,6 +53,9 @@ final class KnownKeys {
 
     /** Below {@code mortise.tool.NAME.} and {@code mortise.toolset.NAME.}. */
     static final Set<String> POLICY = GuardPolicy.KEYS;
+
+    /** Below {@code mortise.tool.NAME.}. */
+    static final Set<String> TOOL = union(POLICY, Set.of("private", "self-approval"));
 
     /** Below {@code mortise.model.NAME.}, besides its provider's own. */
     static final Set<String> MODEL = union(

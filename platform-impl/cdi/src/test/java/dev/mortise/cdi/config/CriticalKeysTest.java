@@ -70,6 +70,24 @@ class CriticalKeysTest {
     }
 
     @Test
+    void aFurtherIssuersKeysAreCriticalToo() {
+        file.putAll(Map.of(
+                "mortise.jwt.issuers.south.issuer",
+                "https://south.example",
+                "mortise.jwt.issuers.south.publickey.location",
+                "key.pem"));
+        environment.put("MORTISE_JWT_ISSUERS_SOUTH_ROLES_CLAIM", "roles");
+        assertThat(start().get("mortise.jwt.issuers.south.roles-claim")).contains("roles");
+
+        file.put("mortise.jwt.issuers.south.audiences", "${AUDIENCE}");
+        assertThatThrownBy(this::start).hasMessageContaining("${AUDIENCE}, which is not set");
+
+        environment.put("AUDIENCE", "ours");
+        file.put("mortise.jwt.issuers.south.tennant", "south");
+        assertThatThrownBy(this::start).hasMessageContaining("Did you mean 'mortise.jwt.issuers.south.tenant'?");
+    }
+
+    @Test
     void aProfilesValueIsCheckedToo() {
         file.putAll(Map.of("mp.config.profile", "prod", "%prod.mp.jwt.verify.audiences", "${AUDIENCE}"));
 
@@ -179,6 +197,6 @@ class CriticalKeysTest {
     void everyKeyOfTheseAreasIsListed() {
         assertThat(KnownKeys.SERVER)
                 .filteredOn(key -> key.matches("mortise\\.(tls|token|jwt|store).*"))
-                .isSubsetOf(CriticalKeys.KEYS);
+                .allMatch(CriticalKeys::includes);
     }
 }

@@ -31,7 +31,10 @@ class KeysTest {
         String page = Files.readString(PROJECT.resolve("docs/configuration.md"));
         String blocks = page.substring(page.indexOf("## Models and tools"));
 
-        assertThat(matches(page, "^\\| `(mortise\\.[a-z.-]+)` \\|.*\\|.*\\|")).isEqualTo(KnownKeys.SERVER);
+        assertThat(matches(page, "^\\| `(mortise\\.[a-z.-]+)` \\|.*\\|.*\\|"))
+                .isEqualTo(KnownKeys.SERVER.stream()
+                        .filter(key -> !key.contains("*"))
+                        .collect(Collectors.toSet()));
         assertThat(matches(blocks, "`((?!mortise)[a-z.-]+)`")).isEqualTo(KnownKeys.MODEL);
     }
 
@@ -78,7 +81,8 @@ class KeysTest {
 
         String manifest = Files.readString(PROJECT.resolve("extensions/tools/abilities/bnd.bnd"));
         assertThat(matches(manifest, "^  " + key)).isNotEmpty().isEqualTo(read);
-        assertThat(matches(Files.readString(PROJECT.resolve("docs/abilities.md")), "^\\| `" + key + "` \\|"))
+        assertThat(matches(
+                        Files.readString(PROJECT.resolve("docs/abilities.md")), "^\\| `" + key + "(?:\\.NAME)?` \\|"))
                 .isEqualTo(read);
     }
 

@@ -66,6 +66,7 @@ public record AgentDefinition(
         network.tools.forEach(all::putIfAbsent);
         var processing = new Extensions(
                 extensions.hooks(),
+                extensions.maskingHooks(),
                 both(extensions.requestProcessors(), network.extensions.requestProcessors()),
                 both(extensions.responseProcessors(), network.extensions.responseProcessors()));
         return new AgentDefinition(

@@ -118,6 +118,14 @@ public final class Catalog {
         return models;
     }
 
+    /** The active modules' beans that have this role. */
+    public <T> List<Extension<T>> beans(Class<T> role) {
+        return active.stream()
+                .flatMap(contribution -> contribution.extensions().stream())
+                .flatMap(bean -> bean.as(role).stream())
+                .toList();
+    }
+
     /** The hooks and processors that apply to every agent, by priority. */
     public Extensions globals() {
         return globals;

@@ -24,4 +24,14 @@ public record Extension<T>(
                 ? Optional.of(new Extension<>(origin, name, named, type, priority, role.cast(instance)))
                 : Optional.empty();
     }
+
+    /** Calls it inside its module, outside any step. */
+    public <R> R call(Code<T, R> code) throws Exception {
+        return origin.boundary().enter(() -> code.run(instance));
+    }
+
+    /** What is done with an extension's instance. */
+    public interface Code<T, R> {
+        R run(T instance) throws Exception;
+    }
 }

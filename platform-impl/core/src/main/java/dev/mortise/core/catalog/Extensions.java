@@ -1,6 +1,7 @@
 package dev.mortise.core.catalog;
 
 import dev.mortise.api.Hook;
+import dev.mortise.api.MaskingHook;
 import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.ResponseProcessor;
 import java.util.Collections;
@@ -11,6 +12,7 @@ import java.util.Map;
 /** The hooks and processors of one agent, or the global ones, each list in the order that it runs. */
 public record Extensions(
         Map<HookPoint, List<Extension<Hook>>> hooks,
+        List<Extension<MaskingHook>> maskingHooks,
         List<Extension<RequestProcessor>> requestProcessors,
         List<Extension<ResponseProcessor>> responseProcessors) {
     static Extensions of(List<Extension<Object>> hooks, List<Extension<Object>> processors) {
@@ -24,6 +26,7 @@ public record Extensions(
         }
         return new Extensions(
                 Collections.unmodifiableMap(byPoint),
+                inRole(hooks, MaskingHook.class),
                 inRole(processors, RequestProcessor.class),
                 inRole(processors, ResponseProcessor.class));
     }

@@ -231,6 +231,9 @@ final class Linker {
                 .use(network.uses().toArray(String[]::new))
                 .budget(network.budget());
         network.defaultModel().ifPresent(agent::model);
+        if (network.isPrivate()) {
+            agent.makePrivate();
+        }
         return agent.build();
     }
 }

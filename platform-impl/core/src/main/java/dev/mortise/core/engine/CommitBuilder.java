@@ -68,13 +68,9 @@ public final class CommitBuilder {
         }
     }
 
-    /** Gives each wait whose time has come its fallback answer. */
-    public void closeExpiredWaits() {
-        state().waits().values().stream()
-                .filter(wait -> wait.expiresAt()
-                        .filter(expiry -> !expiry.truncatedTo(ChronoUnit.MICROS).isAfter(time))
-                        .isPresent())
-                .forEach(wait -> add(new Fact.WaitClosed(wait.id(), wait.pause().fallback(), null, false)));
+    /** Reminds of, escalates or ends each wait whose time for that has come. */
+    public void attendToWaits() {
+        List.copyOf(state().waits().values()).forEach(wait -> addAll(wait.dueBy(time)));
     }
 
     public CommitBuilder onlyIf(CommitCondition condition) {

@@ -18,12 +18,15 @@ import dev.mortise.core.machine.frame.ImmutableCopies;
 import dev.mortise.core.machine.frame.InputFrame;
 import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.machine.state.StateValues;
+import dev.mortise.core.machine.state.StateWrite;
+import jakarta.json.JsonValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A run after some of its facts. {@link #apply} and {@link #pending} are the whole machine. */
@@ -213,6 +216,29 @@ public final class RunState {
         return ending == null ? root.scope().values() : root.scope().values().after(root.unmerged());
     }
 
+    /** The session's state after this run, where others have changed it meanwhile: this run's own writes, made on top of theirs. */
+    public Map<String, JsonValue> lastingOver(Map<String, JsonValue> session) {
+        Set<String> lasting = values().inSession();
+        StateValues given = StateValues.of(JsonValue.EMPTY_JSON_OBJECT).over(session);
+        List<StateWrite> set = values().given().stream()
+                .filter(lasting::contains)
+                .flatMap(name -> values().get(name).stream()
+                        .map(value -> new StateWrite(StateWrite.Operation.SET, name, value, true)))
+                .toList();
+        return given.after(set)
+                .after(root.writes().stream()
+                        .filter(write -> lasting.contains(write.key()))
+                        .toList())
+                .lasting();
+    }
+
+    /** Whether another run of its session can have gone on beside it. */
+    public boolean mayOverlap() {
+        return run.besideWaits()
+                || !stepStates.waits().isEmpty()
+                || !stepStates.answered().isEmpty();
+    }
+
     /** The agents and networks that are at work, outermost first. */
     public List<FramePosition> working() {
         return root.working().map(Frame::position).toList();
@@ -290,17 +316,14 @@ public final class RunState {
                     generated.step(), progress -> progress.generated(generated.name(), generated.response()));
         } else if (fact instanceof Fact.StepFinished finished) {
             finish(finished, entry.time());
-        } else if (fact instanceof Fact.WaitOpened opened) {
-            stepStates = stepStates.opened(new OpenWait(
-                    OpenWait.idAt(seq),
-                    run.id(),
-                    run.user().id(),
-                    run.user().name(),
-                    opened.step(),
-                    entry.time(),
-                    opened.pause()));
+        } else if (fact instanceof Fact.WaitOpened) {
+            stepStates = stepStates.opened(OpenWait.of(run.id(), run.user(), entry));
+        } else if (fact instanceof Fact.WaitReminded reminded) {
+            stepStates = stepStates.changed(reminded.waitId(), wait -> wait.reminded(entry.time()));
+        } else if (fact instanceof Fact.WaitEscalated escalated) {
+            stepStates = stepStates.changed(escalated.waitId(), OpenWait::afterEscalation);
         } else if (fact instanceof Fact.WaitClosed closed) {
-            stepStates = stepStates.closed(closed.waitId(), closed.answer());
+            stepStates = stepStates.closed(closed);
         } else if (fact instanceof Fact.WaitWithdrawn withdrawn) {
             stepStates = stepStates.withdrawn(withdrawn.waitId());
         } else if (fact instanceof Fact.LimitReached reached) {

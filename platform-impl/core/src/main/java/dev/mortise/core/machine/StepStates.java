@@ -2,20 +2,32 @@ package dev.mortise.core.machine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.api.Decision;
+import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.frame.ImmutableCopies;
 import dev.mortise.core.machine.frame.StepIds;
 import jakarta.json.JsonValue;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The attempts and waits of a run's unfinished steps, whatever frames they are in, and the answers given so far. */
 public record StepStates(Map<String, StepProgress> steps, Map<String, OpenWait> waits, Map<String, Answered> answered) {
     static final StepStates EMPTY = new StepStates(Map.of(), Map.of(), Map.of());
 
     /** A wait that has closed. */
-    public record Answered(OpenWait closed, JsonValue answer) {}
+    public record Answered(
+            OpenWait closed,
+            JsonValue answer,
+            @Nullable String by,
+            @Nullable String reason) {
+        public Decision decision() {
+            return new Decision(answer.equals(JsonValue.TRUE), Optional.ofNullable(by), Optional.ofNullable(reason));
+        }
+    }
 
     public StepProgress progress(String step) {
         return steps.getOrDefault(step, StepProgress.NONE);
@@ -56,8 +68,16 @@ public record StepStates(Map<String, StepProgress> steps, Map<String, OpenWait> 
                 .update(wait.step(), progress -> progress.paused(wait.pause(), wait.openedAt()));
     }
 
-    StepStates closed(String waitId, JsonValue answer) {
-        var closed = new Answered(requireNonNull(waits.get(waitId), waitId), answer);
+    StepStates changed(String waitId, UnaryOperator<OpenWait> change) {
+        return new StepStates(
+                steps,
+                ImmutableCopies.with(waits, waitId, change.apply(requireNonNull(waits.get(waitId), waitId))),
+                answered);
+    }
+
+    StepStates closed(Fact.WaitClosed fact) {
+        String waitId = fact.waitId();
+        var closed = new Answered(requireNonNull(waits.get(waitId), waitId), fact.answer(), fact.by(), fact.reason());
         return new StepStates(
                         steps, ImmutableCopies.without(waits, waitId), ImmutableCopies.with(answered, waitId, closed))
                 .update(closed.closed().step(), progress -> progress.answered(closed));

@@ -1,13 +1,16 @@
 package dev.mortise.core.service;
 
 import dev.mortise.api.Failure;
+import dev.mortise.api.Run;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.FramePosition;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -27,14 +30,36 @@ final class Access {
         }
     }
 
-    /** Whether the user may see what belongs to this owner. */
-    static boolean sees(User user, String ownerId) {
-        return user.id().equals(ownerId) || isAdmin(user);
+    /** For what concerns the whole server, such as its modules. */
+    static void requireOperator(User user) {
+        requireAdmin(user);
+        if (!Tenants.reachesAll(user)) {
+            throw Failure.permanent(
+                    Failure.FORBIDDEN,
+                    "This concerns every tenant, so it is not for the admins of one. Use the admin token.");
+        }
     }
 
-    /** An admin sees every agent, even one that they lack the role to run. */
+    static boolean sees(User user, Run run) {
+        return sees(user, run.userId(), run.tenant());
+    }
+
+    private static boolean sees(User user, String ownerId, Optional<String> tenant) {
+        return Tenants.reaches(user, tenant) && (user.id().equals(ownerId) || isAdmin(user));
+    }
+
+    /** An admin sees every agent, even a private one, or one that they lack the role to run. */
     static boolean sees(User user, AgentDefinition agent) {
-        return isAdmin(user) || agent.allows(user);
+        return isAdmin(user) || (agent.allows(user) && !agent.agent().isPrivate());
+    }
+
+    static void requireStartable(AgentDefinition agent) {
+        if (agent.agent().isPrivate()) {
+            throw Failure.permanent(
+                    Failure.FORBIDDEN,
+                    "The agent '" + agent.name()
+                            + "' is private: it works only as a member of a network, or as a delegate.");
+        }
     }
 
     static void requireAllowed(User user, AgentDefinition agent) {
@@ -60,12 +85,20 @@ final class Access {
     static OpenWait requireAnswerable(User user, RunHeader run, String waitId, @Nullable OpenWait wait) {
         if (wait != null && wait.isFor(user)) {
             return wait;
-        } else if (!sees(user, run.user().id())) {
+        } else if (!sees(user, run.user().id(), run.user().tenant())) {
             throw RunRepository.noSuchRun(run.id());
         }
         throw wait == null
                 ? Failure.permanent(Failure.NOT_FOUND, "Run " + run.id() + " has no wait '" + waitId + "'.")
-                : needsRole(wait.roles(), "answer this");
+                : Failure.permanent(
+                        Failure.FORBIDDEN,
+                        "Only " + wait.approvers() + " may answer this"
+                                + (wait.barsOwner() && user.id().equals(wait.owner())
+                                        ? ", and not the user whose run it is."
+                                        : ".")
+                                + (user.id().equals("admin") && !wait.roles().isEmpty()
+                                        ? " mortise.token-roles gives the admin token roles."
+                                        : ""));
     }
 
     private static Failure needsRole(Set<String> roles, String action) {

@@ -30,6 +30,14 @@ public final class AgentDirectory {
         return visible().map(agent -> summaryOf(agent, catalog)).toList();
     }
 
+    /** Those that can be started at all. */
+    public List<AgentSummary> listStartable() {
+        return visible()
+                .filter(agent -> !agent.agent().isPrivate())
+                .map(agent -> summaryOf(agent, catalog))
+                .toList();
+    }
+
     /** @throws Failure if the user sees no such agent */
     public AgentSummary get(String name) {
         return summaryOf(require(name), catalog);
@@ -46,7 +54,7 @@ public final class AgentDirectory {
     }
 
     public List<JsonObject> guards() {
-        Access.requireAdmin(user);
+        Access.requireOperator(user);
         return steps.guards().stream().map(GuardStatus::toJson).toList();
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lists, installs and removes modules. Installing one runs its code, so all of it is for admins. */
+/** Lists, installs and removes modules. Installing one runs its code, so all of it is for admins who are outside every tenant. */
 public final class ModuleAdmin {
     private final Host host;
     private final ModuleStore store;
@@ -37,7 +37,7 @@ public final class ModuleAdmin {
 
     /** By name. One name can have several lines, such as an active version, a draining one and a failed upgrade. */
     public List<JsonObject> list(User user) {
-        Access.requireAdmin(user);
+        Access.requireOperator(user);
         return host.list();
     }
 
@@ -49,24 +49,24 @@ public final class ModuleAdmin {
      * @throws ModuleRefused having changed nothing
      */
     public JsonObject install(User user, @Nullable String file, Supplier<InputStream> jar) {
-        Access.requireAdmin(user);
+        Access.requireOperator(user);
         return host.install(jar.get(), file == null ? null : Identifiers.check("A file's name", file), user);
     }
 
     public void remove(User user, String name) {
-        Access.requireAdmin(user);
+        Access.requireOperator(user);
         host.remove(name, user);
     }
 
     /** Removes a module's versions that have failed or stand by, or only the one in this file. The active one goes on serving. */
     public void discard(User user, String name, @Nullable String file) {
-        Access.requireAdmin(user);
+        Access.requireOperator(user);
         host.discard(name, file, user);
     }
 
     /** Who installed and removed what, newest first. */
     public Page<ModuleChange> changes(User user, Page.Request page) {
-        Access.requireAdmin(user);
+        Access.requireOperator(user);
         return store.changes(page);
     }
 }

@@ -12,6 +12,7 @@ import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.store.RunSummary;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -32,11 +33,13 @@ public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Cata
             String runId,
             String sessionId,
             @Nullable String traceparent,
-            @Nullable String parent) {
+            @Nullable String parent,
+            Map<String, String> metadata,
+            boolean besideWaits) {
         /** For one in a new session, with a trace of its own. */
-        static Header alone(User user, String agent) {
+        static Header alone(User user, String agent, Map<String, String> metadata) {
             String runId = newId();
-            return new Header(user, agent, runId, runId, "", null);
+            return new Header(user, agent, runId, runId, "", null, metadata, false);
         }
     }
 
@@ -55,6 +58,9 @@ public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Cata
         return pins.whilePinning(() -> {
             AgentDefinition agent = catalog.get().agent(header.agent());
             Access.requireAllowed(header.user(), agent);
+            if (header.parent() == null) {
+                Access.requireStartable(agent);
+            }
             var run = new RunHeader(
                     header.runId(),
                     header.agent(),
@@ -67,7 +73,9 @@ public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Cata
                     observer.openTrace(header.runId(), header.agent(), agent.isNetwork(), header.traceparent())
                             .orElse(null),
                     0,
-                    header.parent());
+                    header.parent(),
+                    header.metadata(),
+                    header.besideWaits());
             return RunSummary.of(coordinator.begin(run.id(), commit -> opening.accept(run, commit)));
         });
     }

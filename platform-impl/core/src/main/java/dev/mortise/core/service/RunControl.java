@@ -3,6 +3,7 @@ package dev.mortise.core.service;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.User;
+import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.RunCoordinator;
@@ -49,7 +50,7 @@ public record RunControl(
     Run fork(User user, Run source, long afterSeq, Optional<IdempotentRequest> request) {
         ForkPoint point = ForkPoint.of(repository.entries(source.id(), 0, Integer.MAX_VALUE), afterSeq);
         backlog.requireRoom(user);
-        return newRuns.begin(NewRuns.Header.alone(user, source.agent()), (run, commit) -> {
+        return newRuns.begin(NewRuns.Header.alone(user, source.agent(), source.metadata()), (run, commit) -> {
             point.open(run, commit, catalog.get());
             request.ifPresent(commit::requestedAs);
         });
@@ -78,5 +79,10 @@ public record RunControl(
         Access.requireAllowed(user, state, now::agent);
         commit.add(new Fact.RunRetried(user.name(), user.id().equals(run.user().id()) ? user : null, key))
                 .onlyIf(new CommitCondition.RunIsLatest(SessionId.of(run), run.id()));
+        // Nobody could answer while the run was failed, so an approval with a deadline is asked anew.
+        commit.state().waits().values().stream()
+                .filter(wait ->
+                        wait.kind().equals(Wait.APPROVAL) && wait.expiresAt().isPresent())
+                .forEach(wait -> commit.add(new Fact.WaitWithdrawn(wait.id())));
     }
 }

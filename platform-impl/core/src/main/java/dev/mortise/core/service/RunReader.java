@@ -26,7 +26,7 @@ public record RunReader(
 
     Optional<Run> find(User user, String runId) {
         return Identifiers.isValid(runId)
-                ? coordinator.find(runId).filter(run -> Access.sees(user, run.userId()))
+                ? coordinator.find(runId).filter(run -> Access.sees(user, run))
                 : Optional.empty();
     }
 

@@ -54,7 +54,9 @@ public record RunStarter(
                         user,
                         Optional.of(asked),
                         () -> newRuns.begin(
-                                NewRuns.Header.alone(user, source.run().agent()), opening))
+                                NewRuns.Header.alone(
+                                        user, source.run().agent(), source.run().metadata()),
+                                opening))
                 .id();
     }
 
@@ -84,7 +86,9 @@ public record RunStarter(
                 runId,
                 session.id(),
                 request.traceparent().orElse(null),
-                request.parent().orElse(null));
+                request.parent().orElse(null),
+                request.metadata(),
+                request.ifBusy() == RunRequest.IfBusy.CONTINUE);
         Run accepted = newRuns.begin(header, (run, commit) -> {
             commit.add(new Fact.RunStarted(run, request.input(), request.state()));
             if (!overrides.equals(CallerOverrides.NONE)) {

@@ -15,7 +15,13 @@ import java.time.Instant;
 import java.time.InstantSource;
 
 /** Says what state each step of a run is in, and how long it has taken. */
-public record RunSteps(User user, RunReader reader, Timelines timelines, SessionStore sessions, InstantSource clock) {
+public record RunSteps(
+        User user,
+        RunReader reader,
+        PrivateTools privateTools,
+        Timelines timelines,
+        SessionStore sessions,
+        InstantSource clock) {
 
     /** The run, and those of its steps that have changed since a sequence number, as the HTTP API serves them. */
     public JsonObject changedAfter(String runId, long afterSeq) {
@@ -35,13 +41,13 @@ public record RunSteps(User user, RunReader reader, Timelines timelines, Session
 
     private JsonObject served(Run run, Page<JsonObject> steps, long seq, Instant now) {
         return Jsons.object()
-                .add("run", RunJson.of(run))
+                .add("run", RunJson.of(privateTools.served(user, run)))
                 .add("own", run.userId().equals(user.id()))
                 .add(
                         "retryable",
                         run.status() == Run.Status.FAILED
                                 && sessions.isLatest(new SessionId(run.userId(), run.sessionId()), run.id()))
-                .add("steps", Jsons.array(steps.items().stream()))
+                .add("steps", Jsons.array(steps.items().stream().map(step -> privateTools.servedStep(user, step))))
                 .add("seq", steps.next().map(Long::parseLong).orElse(seq))
                 .add("next", steps.next().<JsonValue>map(Jsons::text).orElse(JsonValue.NULL))
                 .add("now", now.toString())

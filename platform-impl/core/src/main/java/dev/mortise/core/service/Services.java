@@ -6,11 +6,15 @@ import dev.mortise.api.User;
 import dev.mortise.core.catalog.Catalog;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.followup.ChildRuns;
+import dev.mortise.core.engine.maintenance.UserErasure;
 import dev.mortise.core.engine.timeline.Timelines;
 import dev.mortise.core.service.data.AgentSummary;
+import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Store;
+import dev.mortise.core.store.UserStore;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -20,6 +24,7 @@ public final class Services {
     private final Store store;
     private final RunCoordinator coordinator;
     private final ChildRuns children;
+    private final UserErasure userErasure;
     private final Supplier<Catalog> catalog;
     private final StepRunner steps;
     private final Settings settings;
@@ -32,6 +37,7 @@ public final class Services {
             Store store,
             RunCoordinator coordinator,
             ChildRuns children,
+            UserErasure userErasure,
             Supplier<Catalog> catalog,
             StepRunner steps,
             Settings settings,
@@ -42,6 +48,7 @@ public final class Services {
         this.store = store;
         this.coordinator = coordinator;
         this.children = children;
+        this.userErasure = userErasure;
         this.catalog = catalog;
         this.steps = steps;
         users = new UserDirectory(store);
@@ -52,16 +59,20 @@ public final class Services {
         return users;
     }
 
+    public UserCredentials credentials() {
+        return new UserCredentials(store, coordinator);
+    }
+
     public Runs runs(User user) {
         return runs.as(user);
     }
 
     public RunQueries queries(User user) {
-        return new RunQueries(user, store, coordinator, users);
+        return new RunQueries(user, store, coordinator, users, runs.privateTools());
     }
 
     public RunSteps steps(User user) {
-        return new RunSteps(user, runs.reader(), timelines, store.sessions(), clock);
+        return new RunSteps(user, runs.reader(), runs.privateTools(), timelines, store.sessions(), clock);
     }
 
     public Statistics statistics(User user) {
@@ -69,11 +80,26 @@ public final class Services {
     }
 
     public Sessions sessions(User user) {
-        return new Sessions(user, store, children, users);
+        return new Sessions(user, store, children, users, runs.privateTools(), new Audit(user, clock));
     }
 
     public Erasure erasure(User user) {
-        return new Erasure(user, store, runs.reader(), children, users);
+        return new Erasure(new Audit(user, clock), store, runs.reader(), children, users, userErasure);
+    }
+
+    /** It is for the person who is meant, or for an admin, and is noted in the audit log. */
+    public UserExport export(User user, UserName meant) {
+        UserStore.Person person = users.requireKnown(meant, user);
+        store.audit()
+                .add(new Audit(user, clock)
+                        .entry("user.exported", person.tenant(), person.id(), Map.of("user", meant.name())));
+        return new UserExport(
+                store,
+                runs.as(user),
+                message -> runs.privateTools().served(user, message),
+                Access.isAdmin(user),
+                person.id(),
+                meant.name());
     }
 
     /** It holds the agents of this moment. */
@@ -85,6 +111,7 @@ public final class Services {
     public Optional<AgentSummary> publicAgent(String name) {
         Catalog now = catalog.get();
         return settings.list("mortise.http.public-cards").contains(name)
+                        && !now.agent(name).agent().isPrivate()
                 ? Optional.of(AgentDirectory.summaryOf(now.agent(name), now))
                 : Optional.empty();
     }

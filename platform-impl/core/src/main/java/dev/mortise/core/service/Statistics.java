@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.User;
 import dev.mortise.core.json.Jsons;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.service.data.StatisticsQuery;
 import dev.mortise.core.store.StatisticsStore;
 import jakarta.json.JsonObject;
@@ -56,7 +57,9 @@ public record Statistics(User user, StatisticsStore store, InstantSource clock) 
         Map<String, Series> groups = new TreeMap<>();
         store.read(starts.first(), now.plusMillis(1), count -> {
             String group = byAgent ? count.agent() : count.model();
-            if (group != null && (query.agent() == null || query.agent().equals(count.agent()))) {
+            if (group != null
+                    && (Tenants.reachesAll(user) || count.tenant().equals(Tenants.of(user)))
+                    && (query.agent() == null || query.agent().equals(count.agent()))) {
                 Instant period = requireNonNull(starts.floor(count.hour()));
                 boolean counted = !byAgent || count.model() == null;
                 all.add(period, count, counted);

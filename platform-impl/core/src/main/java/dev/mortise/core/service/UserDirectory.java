@@ -3,6 +3,7 @@ package dev.mortise.core.service;
 import dev.mortise.api.Failure;
 import dev.mortise.api.User;
 import dev.mortise.core.machine.Identifiers;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.UserStore;
@@ -27,7 +28,8 @@ public final class UserDirectory {
         String name = Identifiers.check("A user's name", named.name());
         String known = subject.map(given -> Identifiers.check("A token's subject", given))
                 .orElse(" " + name);
-        return named.withId(store.users().idOf(new UserStore.Identity(issuer, known, name)));
+        return named.withId(store.users()
+                .idOf(new UserStore.Identity(issuer, known, Tenants.of(Tenants.checked(named)), name, named.id())));
     }
 
     /**
@@ -37,40 +39,79 @@ public final class UserDirectory {
      * @throws Failure if several people have had the name, and no subject says which is meant
      */
     Optional<String> idOf(@Nullable UserName meant, User caller) {
-        if (meant == null) {
-            return Optional.of(caller.id());
-        }
+        return selfOr(meant, caller).map(UserStore.Person::id);
+    }
+
+    Optional<UserStore.Person> selfOr(@Nullable UserName meant, User caller) {
+        return meant == null || meant.equals(new UserName(caller.name(), null))
+                ? Optional.of(self(caller))
+                : find(meant, caller);
+    }
+
+    private static UserStore.Person self(User caller) {
+        return new UserStore.Person(caller.id(), "", Tenants.of(caller));
+    }
+
+    private Optional<UserStore.Person> find(UserName meant, User caller) {
+        UserStore.Person self = self(caller);
         String name = Identifiers.check("A user's name", meant.name());
         String subject = meant.subject();
         boolean own = name.equals(caller.name());
-        if (!Access.isAdmin(caller) || (own && subject == null)) {
-            return Optional.of(caller.id()).filter(id -> own);
+        if (!Access.isAdmin(caller)) {
+            return Optional.of(self).filter(any -> own);
         }
         List<UserStore.Person> people = store.users().named(name).stream()
+                .filter(person -> Tenants.reachesAll(caller) || person.tenant().equals(Tenants.of(caller)))
                 .filter(person -> subject == null || subject.equals(person.subject()) || subject.equals(person.id()))
                 .toList();
-        if (people.size() > 1) {
+        Optional<UserStore.Person> withThatId =
+                people.stream().filter(person -> person.id().equals(subject)).findFirst();
+        if (withThatId.isPresent()) {
+            return withThatId;
+        } else if (people.size() > 1) {
             throw Failure.permanent(
                     Failure.CONFLICT,
                     "Several people have had the name '" + name
-                            + "'. Say which you mean by adding subject= with one of "
-                            + people.stream()
-                                    .map(person -> subject == null ? person.subject() : person.id())
-                                    .toList() + ".");
+                            + "'. Say which you mean by adding subject= with one of " + distinguishing(people) + ".");
+        } else if (own && subject == null) {
+            return Optional.of(self);
         }
         // A name that nobody has signed in under is an id itself: a bean's user, or an owner from before ids.
+        String id = caller.tenant().map(User.of(name)::inTenant).map(User::id).orElse(name);
         return people.stream()
-                .map(UserStore.Person::id)
                 .findFirst()
-                .or(() -> Optional.of(name).filter(id -> subject == null || subject.equals(name)));
+                .or(() -> Optional.of(new UserStore.Person(id, "", Tenants.of(caller)))
+                        .filter(any -> subject == null || subject.equals(id)));
     }
 
-    /** The id of a user whose data the caller asks for by name, which is for that user or an admin to do. */
-    String requireIdOf(UserName meant, User caller) {
+    /** Their subjects, or their ids if a subject could stand for two of them. */
+    private static List<String> distinguishing(List<UserStore.Person> people) {
+        boolean clash = people.stream()
+                .anyMatch(one -> people.stream()
+                        .anyMatch(other -> !other.equals(one)
+                                && (one.subject().equals(other.subject())
+                                        || one.subject().equals(other.id()))));
+        return people.stream()
+                .map(clash ? UserStore.Person::id : UserStore.Person::subject)
+                .toList();
+    }
+
+    /** As {@link #require}, but a misspelt name does not pass for somebody who has nothing. */
+    UserStore.Person requireKnown(UserName meant, User caller) {
+        UserStore.Person person = require(meant, caller);
+        if (!person.id().equals(caller.id()) && !store.users().knows(person.id())) {
+            throw Failure.permanent(
+                    Failure.NOT_FOUND, "Nobody is known by the name '" + meant.name() + "'. Letter case counts.");
+        }
+        return person;
+    }
+
+    /** The user whose data the caller asks for by name, which is for that user or an admin to do. */
+    UserStore.Person require(UserName meant, User caller) {
         if (!meant.name().equals(caller.name())) {
             Access.requireAdmin(caller);
         }
-        return idOf(meant, caller)
+        return find(meant, caller)
                 .orElseThrow(() -> Failure.permanent(
                         Failure.NOT_FOUND, "Nobody with that subject has had the name '" + meant.name() + "'."));
     }

@@ -19,29 +19,35 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** {@link Runs} as one user has them. */
-public record UserRuns(User user, RunReader reader, RunStarter starter, RunControl control, WaitAnswers answers)
+/** {@link Runs} as one user has them. Every run and event that leaves here has passed {@link PrivateTools}. */
+public record UserRuns(
+        User user,
+        PrivateTools privateTools,
+        RunReader reader,
+        RunStarter starter,
+        RunControl control,
+        WaitAnswers answers)
         implements Runs {
     @Override
     public Runs as(User other) {
-        return new UserRuns(other, reader, starter, control, answers);
+        return new UserRuns(other, privateTools, reader, starter, control, answers);
     }
 
     @Override
     public Run start(RunRequest request) {
-        return starter.start(user, request, NewRuns.newId());
+        return served(starter.start(user, request, NewRuns.newId()));
     }
 
     /** The subscription is in place before the run exists, so that its first model call already streams. */
     @Override
     public CompletableFuture<Run> stream(RunRequest request, Consumer<RunEvent> listener) {
         String runId = NewRuns.newId();
-        CompletableFuture<Run> done =
-                reader.subscribe(user, runId, 0, listener, waiting -> true).done();
+        CompletableFuture<Run> done = reader.subscribe(user, runId, 0, served(listener), waiting -> true)
+                .done();
         try {
             Run run = starter.start(user, request, runId);
             if (run.id().equals(runId)) {
-                return done;
+                return served(done);
             }
             done.cancel(false);
             return follow(run.id(), 0, listener);
@@ -53,12 +59,12 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
 
     @Override
     public Optional<Run> find(String runId) {
-        return reader.find(user, runId);
+        return reader.find(user, runId).map(this::served);
     }
 
     @Override
     public CompletableFuture<Run> settled(String runId) {
-        return reader.settled(user, runId);
+        return served(reader.settled(user, runId));
     }
 
     @Override
@@ -67,7 +73,7 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
         try {
             return settled.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException e) {
-            return reader.require(user, runId);
+            return served(reader.require(user, runId));
         } finally {
             settled.cancel(false);
         }
@@ -75,18 +81,25 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
 
     @Override
     public List<RunEvent> events(String runId, long afterSeq, int limit) {
-        return reader.events(user, runId, afterSeq, limit);
+        return reader.events(user, runId, afterSeq, limit).stream()
+                .map(event -> privateTools.served(user, event))
+                .toList();
     }
 
     @Override
     public CompletableFuture<Run> follow(
             String runId, long afterSeq, Consumer<RunEvent> listener, Predicate<Run> stopsAt) {
-        return reader.follow(user, runId, afterSeq, listener, stopsAt);
+        return served(reader.follow(user, runId, afterSeq, served(listener), run -> stopsAt.test(served(run))));
     }
 
     @Override
     public Run answer(String runId, String waitId, JsonValue answer) {
-        return answers.answer(user, runId, waitId, answer);
+        return served(answers.answer(user, runId, waitId, answer, null));
+    }
+
+    @Override
+    public Run answer(String runId, String waitId, JsonValue answer, String reason) {
+        return served(answers.answer(user, runId, waitId, answer, reason));
     }
 
     @Override
@@ -101,29 +114,51 @@ public record UserRuns(User user, RunReader reader, RunStarter starter, RunContr
 
     @Override
     public Run cancel(String runId) {
-        return control.cancel(user, reader.require(user, runId));
+        return served(control.cancel(user, reader.require(user, runId)));
     }
 
     @Override
     public Run retry(String runId) {
-        return control.retry(user, reader.require(user, runId), null);
+        return served(control.retry(user, reader.require(user, runId), null));
     }
 
     @Override
     public Run retry(String runId, String idempotencyKey) {
-        return control.retry(user, reader.require(user, runId), Digests.of(user.id() + "\n" + checked(idempotencyKey)));
+        return served(control.retry(
+                user, reader.require(user, runId), Digests.of(user.id() + "\n" + checked(idempotencyKey))));
     }
 
     @Override
     public Run fork(String runId, long afterSeq) {
-        return control.fork(user, reader.require(user, runId), afterSeq, Optional.empty());
+        return served(control.fork(user, reader.require(user, runId), afterSeq, Optional.empty()));
     }
 
     @Override
     public Run fork(String runId, long afterSeq, String idempotencyKey) {
         var request = Optional.of(
                 new IdempotentRequest(checked(idempotencyKey), Digests.of("fork " + runId + " " + afterSeq)));
-        return starter.once(user, request, () -> control.fork(user, reader.require(user, runId), afterSeq, request));
+        return served(
+                starter.once(user, request, () -> control.fork(user, reader.require(user, runId), afterSeq, request)));
+    }
+
+    private Run served(Run run) {
+        return privateTools.served(user, run);
+    }
+
+    private Consumer<RunEvent> served(Consumer<RunEvent> listener) {
+        return Access.isAdmin(user) ? listener : event -> listener.accept(privateTools.served(user, event));
+    }
+
+    /** Cancelling it stops the waiting behind it, and a failure comes through as it is. */
+    private CompletableFuture<Run> served(CompletableFuture<Run> whole) {
+        if (Access.isAdmin(user)) {
+            return whole;
+        }
+        var served = new CompletableFuture<Run>();
+        var unused = whole.handle(
+                (run, thrown) -> thrown == null ? served.complete(served(run)) : served.completeExceptionally(thrown));
+        var unusedStop = served.whenComplete((run, thrown) -> whole.cancel(false));
+        return served;
     }
 
     private static String checked(String idempotencyKey) {

@@ -22,6 +22,8 @@ import jakarta.json.JsonValue;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Takes people's answers to waits, and their signals.
  *
@@ -29,13 +31,18 @@ import java.util.Optional;
  */
 public record WaitAnswers(
         RunCoordinator coordinator, WaitResolver waits, Store store, InstantSource clock, long signalAllowance) {
+    private static final int LONGEST_REASON = 2_000;
+
     /** Someone who may answer but not see the run learns its status and no more. */
-    Run answer(User user, String runId, String waitId, JsonValue answer) {
-        if (!Identifiers.isValid(runId)) {
+    Run answer(User user, String runId, String waitId, JsonValue answer, @Nullable String reason) {
+        if (reason != null && reason.length() > LONGEST_REASON) {
+            throw Failure.permanent(Failure.INVALID, "A reason may have " + LONGEST_REASON + " characters at most.");
+        } else if (!Identifiers.isValid(runId)) {
             throw RunRepository.noSuchRun(runId);
         }
-        RunSummary run = RunSummary.of(coordinator.change(runId, commit -> close(commit, user, waitId, answer)));
-        return Access.sees(user, run.userId()) ? run : run.withoutContent();
+        RunSummary run = RunSummary.of(coordinator.change(
+                runId, commit -> close(commit, user, waitId, answer, StringUtils.stripToNull(reason))));
+        return Access.sees(user, run) ? run : run.withoutContent();
     }
 
     /** @return whether a question has taken it */
@@ -54,7 +61,7 @@ public record WaitAnswers(
     }
 
     /** The same answer again changes nothing. */
-    private void close(CommitBuilder commit, User user, String waitId, JsonValue answer) {
+    private void close(CommitBuilder commit, User user, String waitId, JsonValue answer, @Nullable String reason) {
         RunState state = commit.state();
         StepStates.Answered earlier = state.stepStates().answered().get(waitId);
         OpenWait wait = Access.requireAnswerable(
@@ -67,11 +74,15 @@ public record WaitAnswers(
         });
         if (earlier != null && !earlier.answer().equals(answer)) {
             throw Failure.permanent(Failure.CONFLICT, "Wait '" + waitId + "' has had another answer, or has expired.");
+        } else if (earlier == null
+                && wait.kind().equals(Wait.APPROVAL)
+                && wait.expiresAt().filter(clock.instant()::isAfter).isPresent()) {
+            throw Failure.permanent(Failure.CONFLICT, "The deadline of wait '" + waitId + "' has passed.");
         } else if (earlier == null && state.ending().isPresent()) {
             throw Failure.permanent(Failure.CONFLICT, "Run " + state.run().id() + " has ended.");
         } else if (earlier == null) {
             commit.add(
-                    new Fact.WaitClosed(waitId, answer, user.name(), wait.kind().equals(Wait.CALL)));
+                    new Fact.WaitClosed(waitId, answer, user.name(), wait.kind().equals(Wait.CALL), reason, user.id()));
         }
     }
 

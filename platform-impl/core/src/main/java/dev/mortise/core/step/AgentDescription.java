@@ -61,6 +61,7 @@ public final class AgentDescription {
                 .add("kind", definition.isNetwork() ? "network" : "agent")
                 .add("description", agent.description())
                 .add("module", definition.origin().name())
+                .add("private", agent.isPrivate())
                 .add("demoModel", usesDemo(definition, models.byDefault()));
     }
 

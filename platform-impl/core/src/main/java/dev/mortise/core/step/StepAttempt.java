@@ -3,6 +3,7 @@ package dev.mortise.core.step;
 import dev.mortise.core.machine.StepProgress;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.frame.Step;
+import dev.mortise.core.service.data.CurrentRun;
 
 /** One attempt at a step, with what earlier ones left. */
 public record StepAttempt(
@@ -11,4 +12,8 @@ public record StepAttempt(
         StepProgress progress,
         RunAccess runAccess,
         AttemptJournal journal,
-        AbortSignal abort) {}
+        AbortSignal abort) {
+    public CurrentRun currentRun() {
+        return new CurrentRun(run.id(), run.user().tenant());
+    }
+}

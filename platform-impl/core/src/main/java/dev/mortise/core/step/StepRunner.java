@@ -16,6 +16,7 @@ import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.policy.GuardStatus;
 import dev.mortise.core.policy.GuardTarget;
 import dev.mortise.core.policy.Guards;
+import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.step.agent.BeginTurnStep;
 import dev.mortise.core.step.agent.EndTurnStep;
 import dev.mortise.core.step.agent.InputStep;
@@ -77,6 +78,7 @@ public final class StepRunner {
             Settings settings,
             Receipts receipts,
             FactFormat receiptFormat,
+            UserTokens userTokens,
             StepObserver observer,
             Executor executor,
             InstantSource clock,
@@ -89,6 +91,7 @@ public final class StepRunner {
                 new Guards(settings, new ObservedGuards(observer), stalledWithin),
                 receipts,
                 receiptFormat,
+                userTokens,
                 observer,
                 executor,
                 clock);
@@ -129,7 +132,7 @@ public final class StepRunner {
         underWay.add(seen);
         try {
             return attempt.abort()
-                    .during(() -> handlerOf(executionOf(attempt, seen)).run());
+                    .during(attempt.currentRun().around(() -> runOrAwaitSignIn(executionOf(attempt, seen))));
         } catch (Exception | Error e) {
             return attempt.abort().isFired()
                     ? List.of()
@@ -140,6 +143,14 @@ public final class StepRunner {
                                             endingOf(attempt, e), attempt.step().id()));
         } finally {
             underWay.remove(seen);
+        }
+    }
+
+    private static List<Fact> runOrAwaitSignIn(StepExecution execution) {
+        try {
+            return handlerOf(execution).run();
+        } catch (StepFailed failed) {
+            return execution.tokens().pauseFor(failed.failure()).orElseThrow(() -> failed);
         }
     }
 

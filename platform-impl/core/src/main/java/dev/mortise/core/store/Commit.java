@@ -36,6 +36,16 @@ public record Commit(
                         .toList();
     }
 
+    /** The waits that stay open, and that these facts remind of or escalate. */
+    public List<OpenWait> changedWaits() {
+        return before == null || before.waits().isEmpty()
+                ? List.of()
+                : after.waits().values().stream()
+                        .filter(wait ->
+                                !before.waits().getOrDefault(wait.id(), wait).equals(wait))
+                        .toList();
+    }
+
     /** The waits that these facts answer, or that end with the run. */
     public List<OpenWait> closedWaits() {
         return before == null || before.waits().isEmpty()

@@ -5,10 +5,12 @@ import dev.mortise.api.Run;
 import dev.mortise.api.Usage;
 import dev.mortise.core.json.MessageText;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.machine.fact.ModelTime;
 import dev.mortise.core.machine.fact.Outcome;
+import dev.mortise.core.machine.fact.RunHeader;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -30,15 +32,15 @@ public final class CommitCounts {
         if (before != null && commit.hadEnded()) {
             counts.add(ofRun(before, -1));
         }
-        String agent = commit.after().run().agent();
+        RunHeader run = commit.after().run();
         for (JournalEntry entry : commit.newEntries()) {
             Fact fact = entry.fact();
             if (fact instanceof Fact.StepFinished finished && finished.outcome() instanceof Outcome.Replied replied) {
-                ofReply(entry, agent, replied.response(), replied.call()).ifPresent(counts::add);
+                ofReply(entry, run, replied.response(), replied.call()).ifPresent(counts::add);
             } else if (fact instanceof Fact.Generated generated) {
-                ofReply(entry, agent, generated.response(), generated.call()).ifPresent(counts::add);
+                ofReply(entry, run, generated.response(), generated.call()).ifPresent(counts::add);
             } else if (fact instanceof Fact.ModelGaveUp failed) {
-                counts.add(ofCall(entry, agent, failed.call(), UNTIMED, 1, failed.usage()));
+                counts.add(ofCall(entry, run, failed.call(), UNTIMED, 1, failed.usage()));
             }
         }
         if (commit.after().ending().isPresent()) {
@@ -52,6 +54,7 @@ public final class CommitCounts {
         long millis = ended.workTime().toMillis();
         return new StatisticsStore.Count(
                 hourOf(ended.endedAt().orElseThrow()),
+                Tenants.of(ended.run().user()),
                 ended.run().agent(),
                 null,
                 status == Run.Status.COMPLETED ? bandOf(millis) : UNTIMED,
@@ -65,21 +68,22 @@ public final class CommitCounts {
 
     /** Format 1 did not say how long a call took. */
     private static Optional<StatisticsStore.Count> ofReply(
-            JournalEntry entry, String agent, ModelResponse reply, @Nullable ModelTime call) {
+            JournalEntry entry, RunHeader run, ModelResponse reply, @Nullable ModelTime call) {
         if (reply.isStandIn()) {
             return Optional.empty();
         }
         return Optional.of(
                 call == null
-                        ? ofCall(entry, agent, new ModelTime(reply.model(), 0), UNTIMED, 0, reply.usage())
-                        : ofCall(entry, agent, call, bandOf(call.millis()), 0, reply.usage()));
+                        ? ofCall(entry, run, new ModelTime(reply.model(), 0), UNTIMED, 0, reply.usage())
+                        : ofCall(entry, run, call, bandOf(call.millis()), 0, reply.usage()));
     }
 
     private static StatisticsStore.Count ofCall(
-            JournalEntry entry, String agent, ModelTime call, int band, int failed, Usage usage) {
+            JournalEntry entry, RunHeader run, ModelTime call, int band, int failed, Usage usage) {
         return new StatisticsStore.Count(
                 hourOf(entry.time()),
-                agent,
+                Tenants.of(run.user()),
+                run.agent(),
                 call.model().isBlank() ? "unnamed" : MessageText.excerpt(call.model(), 200),
                 band,
                 1,

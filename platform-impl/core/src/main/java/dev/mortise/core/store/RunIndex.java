@@ -36,6 +36,9 @@ public interface RunIndex {
     /** The id of the run whose hexadecimal idempotency key is the greatest that begins so. */
     Optional<String> latestRequested(String owner, String keyPrefix);
 
+    /** The latest of one user's runs that have not ended. */
+    List<String> unendedOf(String owner, int most);
+
     /** The runs that name this one as their parent. */
     List<Run> children(String parentId);
 

@@ -14,6 +14,7 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,9 @@ public record RunSummary(
         Instant createdAt,
         Optional<Instant> endedAt,
         boolean abridged,
-        @Nullable String input)
+        @Nullable String input,
+        Optional<String> tenant,
+        Map<String, String> metadata)
         implements Run {
     private static final long LARGE = 256 << 10;
     private static final int INPUT_LENGTH = 1_000;
@@ -46,6 +49,7 @@ public record RunSummary(
      * An absent output is stored as null, and must come back absent. Format 1 stored no user's id, since it was the name. */
     public RunSummary {
         userId = requireNonNullElse(userId, user);
+        metadata = requireNonNullElse(metadata, Map.of());
         output = output.filter(value -> value.getValueType() != JsonValue.ValueType.NULL);
     }
 
@@ -69,7 +73,9 @@ public record RunSummary(
                 false,
                 state.input()
                         .map(input -> MessageText.excerpt(MessageText.of(input), INPUT_LENGTH))
-                        .orElse(null));
+                        .orElse(null),
+                run.user().tenant(),
+                run.metadata());
     }
 
     /** For someone who may know where the run stands, but not what is in it. */
@@ -90,13 +96,21 @@ public record RunSummary(
                 createdAt,
                 endedAt,
                 false,
-                null);
+                null,
+                tenant,
+                Map.of());
     }
 
     public RunSummary withInput(@Nullable String other) {
         return new RunSummary(
                 id, agent, sessionId, user, userId, status, output, state, waits, usage, error, traceId, createdAt,
-                endedAt, abridged, other);
+                endedAt, abridged, other, tenant, metadata);
+    }
+
+    public RunSummary withWaits(List<Wait> others) {
+        return new RunSummary(
+                id, agent, sessionId, user, userId, status, output, state, others, usage, error, traceId, createdAt,
+                endedAt, abridged, input, tenant, metadata);
     }
 
     /** The run without its state or its output, if that is too large for a list. */
@@ -130,6 +144,8 @@ public record RunSummary(
                 createdAt,
                 endedAt,
                 true,
-                input);
+                input,
+                tenant,
+                metadata);
     }
 }

@@ -44,9 +44,9 @@ public interface SessionStore {
     /** The session's runs that have not ended, in order of arrival. */
     List<String> unended(SessionId session);
 
-    /** The oldest of those, if it is queued. */
+    /** The queued one whose turn it is: the oldest or, while others wait, the oldest that may go on beside them. */
     Optional<String> nextQueued(SessionId session);
 
-    /** The sessions that have queued runs, and no other run that has yet to end. */
+    /** The sessions in which it is the turn of a queued run. */
     List<SessionId> stalled();
 }

@@ -41,6 +41,11 @@ public interface SignalStore {
     /** Empty once the signal has been used. */
     Optional<JsonValue> answerOf(long ordinal);
 
+    /** A signal that no question has taken, for its sender to read. */
+    record Unclaimed(long ordinal, String key, Instant sentAt, JsonValue answer) {}
+
+    List<Unclaimed> sentBy(String userId);
+
     /** Erases one sender's unused signals under a key, and says how many there were. */
     int withdraw(String key, User sender);
 

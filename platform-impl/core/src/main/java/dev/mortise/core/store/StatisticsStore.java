@@ -16,6 +16,7 @@ public interface StatisticsStore {
      */
     record Count(
             Instant hour,
+            String tenant,
             String agent,
             @Nullable String model,
             int band,

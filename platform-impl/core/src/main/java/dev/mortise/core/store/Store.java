@@ -31,6 +31,8 @@ public interface Store extends AutoCloseable {
 
     OlderRuns olderRuns();
 
+    AuditLog audit();
+
     Eraser eraser();
 
     ChangeFeed changes();

@@ -10,8 +10,8 @@ import java.util.Optional;
 
 /** The open waits of all runs. */
 public interface WaitIndex {
-    /** The approvals and questions that the user may answer, oldest first. */
-    Page<OpenWait> answerableBy(User user, Page.Request page);
+    /** The approvals, questions and sign-ins that the user may answer, oldest first. */
+    Page<ListedWait> answerableBy(User user, Page.Request page);
 
     /** The runs of the first waits whose time has come. Nobody is given them again before {@code until}. */
     List<String> claimExpired(Instant now, Instant until, int most);
@@ -21,6 +21,9 @@ public interface WaitIndex {
 
     /** The questions that a signal under this key may answer, oldest first. */
     List<OpenWait> withSignalKey(String key);
+
+    /** Those that wait for the user with this id to sign in. */
+    List<OpenWait> signInsOf(String userId);
 
     /** The models and tools on whose outage runs sleep. */
     List<String> outages();

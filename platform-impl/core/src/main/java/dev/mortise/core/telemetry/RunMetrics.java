@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** The engine's own metrics. Labels hold names from definitions and fixed words, never a user's or a model's text. */
 final class RunMetrics {
-    private static final List<String> WAIT_KINDS = List.of(Wait.APPROVAL, Wait.QUESTION, Wait.SLEEP);
+    private static final List<String> WAIT_KINDS = List.of(Wait.APPROVAL, Wait.QUESTION, Wait.SIGN_IN, Wait.SLEEP);
     private static final List<String> BREAKER_STATES = List.of("closed", "half_open", "open");
 
     private final Meter meter;

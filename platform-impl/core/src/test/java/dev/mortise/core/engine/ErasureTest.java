@@ -10,6 +10,7 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.Key;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -109,7 +111,10 @@ class ErasureTest extends OnRig {
         Run parent = rig.run(request("Go.").sessionId("s"));
         Run child = rig.settled(part(parent, "Check."));
         Run grandchild = rig.settled(part(child, "Check."));
-        Storage storage = rig.opened().moduleData().storageOf("module").of(child);
+        Storage storage = rig.opened()
+                .moduleData()
+                .storageOf("module", Settings.of(Map.of()))
+                .of(child);
         storage.put("key", JsonValue.TRUE);
         assertRefused(
                 () -> rig.runs()

@@ -10,6 +10,7 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
@@ -22,6 +23,7 @@ import dev.mortise.core.service.data.SessionSummary;
 import dev.mortise.core.service.data.UserName;
 import jakarta.json.JsonValue;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,7 +52,7 @@ class OwnershipTest extends OnRig {
     }
 
     Storage storage() {
-        return rig.opened().moduleData().storageOf("module");
+        return rig.opened().moduleData().storageOf("module", Settings.of(Map.of()));
     }
 
     @Test

@@ -100,7 +100,10 @@ class StoredFormatTest extends OnRig {
         rig.crash();
 
         assertThat(rig.sessions()
-                        .list(null, new SessionFilter(SessionFilter.Order.UPDATED, "REFUND"), Page.Request.first(9))
+                        .list(
+                                null,
+                                new SessionFilter(SessionFilter.Order.UPDATED, "REFUND", null),
+                                Page.Request.first(9))
                         .items())
                 .isNotEmpty()
                 .allMatch(session -> session.title().equals("refund"));

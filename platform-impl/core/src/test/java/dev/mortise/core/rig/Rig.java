@@ -23,6 +23,7 @@ import dev.mortise.core.service.Services;
 import dev.mortise.core.service.Sessions;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.threads.EngineThreads;
@@ -61,6 +62,7 @@ public final class Rig implements AutoCloseable {
 
     public final FakeTransactions bank = new FakeTransactions();
 
+    public volatile UserTokens userTokens = UserTokens.NONE;
     public RunObserver observer = RunObserver.NONE;
     public Function<Settings, EngineThreads> scheduler = SystemThreads::new;
 
@@ -155,6 +157,7 @@ public final class Rig implements AutoCloseable {
                     scheduler.apply(root),
                     Optional.<Cluster>of(workflows).filter(any -> store.isShared()),
                     bank,
+                    (user, target) -> userTokens.tokenFor(user, target),
                     observer,
                     () -> Instant.now().plus(skew));
             engine.start();

@@ -22,6 +22,7 @@ import dev.mortise.core.service.data.SessionSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,8 @@ class SearchTest extends OnRig {
     }
 
     private List<String> runs(Instant since, Instant until, String text) {
-        var filter = new RunFilter(null, null, null, null, null, null, new RunFilter.Search(since, until, text));
+        var filter = new RunFilter(
+                null, null, null, null, null, null, new RunFilter.Search(since, until, text, Map.of(), null));
         return rig.queries()
                 .runs(filter, ALL)
                 .map(run -> ServedJson.run(run).getString("input"))
@@ -49,7 +51,7 @@ class SearchTest extends OnRig {
 
     private List<String> titles(String text) {
         return rig.sessions()
-                .list(null, new SessionFilter(SessionFilter.Order.UPDATED, text), ALL)
+                .list(null, new SessionFilter(SessionFilter.Order.UPDATED, text, null), ALL)
                 .map(SessionSummary::title)
                 .items();
     }
@@ -126,7 +128,7 @@ class SearchTest extends OnRig {
                 .start(RunRequest.of("desk", "Hurry").toBuilder().sessionId("a").build());
 
         assertThat(rig.sessions()
-                        .list(null, new SessionFilter(SessionFilter.Order.UPDATED, null), ALL)
+                        .list(null, new SessionFilter(SessionFilter.Order.UPDATED, null, null), ALL)
                         .items())
                 .extracting(SessionSummary::status)
                 .containsExactly(Run.Status.WAITING);
@@ -141,7 +143,8 @@ class SearchTest extends OnRig {
                         IntStream.range(0, 26_000)
                                 .mapToObj(i -> List.<Object>of("hay" + i, new byte[0]))
                                 .toList()));
-        var filter = new RunFilter(null, null, null, null, null, null, new RunFilter.Search(null, null, "needle"));
+        var filter = new RunFilter(
+                null, null, null, null, null, null, new RunFilter.Search(null, null, "needle", Map.of(), null));
 
         Page<Run> first = rig.queries().runs(filter, ALL);
         Page<Run> second =

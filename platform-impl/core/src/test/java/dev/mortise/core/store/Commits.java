@@ -10,6 +10,7 @@ import dev.mortise.core.machine.fact.JournalEntry;
 import dev.mortise.core.machine.fact.Outcome;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.fact.WaitRequest;
+import dev.mortise.core.service.data.AuditEntry;
 import jakarta.json.JsonValue;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ import java.util.Set;
 
 /** Commits that are put together by hand. */
 final class Commits {
+    static final AuditEntry ERASURE = new AuditEntry(Instant.EPOCH, "erased", "ann", "", Map.of());
+
     private Commits() {}
 
     static Commit of(RunState before, Fact... facts) {
@@ -79,7 +82,9 @@ final class Commits {
                 List.of(new RunHeader.Pin("shop@1", "shop", "1")),
                 null,
                 0,
-                null);
+                null,
+                Map.of(),
+                false);
         return new Fact.RunStarted(run, Message.user(runId), JsonValue.EMPTY_JSON_OBJECT);
     }
 }

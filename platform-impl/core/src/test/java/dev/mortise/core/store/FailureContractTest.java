@@ -34,7 +34,8 @@ class FailureContractTest extends StoreContract {
                         .ints(9_000, 0x4E00, 0x9FFF)
                         .mapToObj(Character::toString)
                         .collect(Collectors.joining()))) {
-            assertThat(outcomeOf(() -> store.users().idOf(new UserStore.Identity(awkward, "subject", "name"))))
+            assertThat(outcomeOf(
+                            () -> store.users().idOf(new UserStore.Identity(awkward, "subject", "", "name", "name"))))
                     .isIn("done", Failure.INVALID);
         }
 
@@ -75,7 +76,7 @@ class FailureContractTest extends StoreContract {
                                 sql.update("INSERT INTO mortise_leases VALUES ('neighbour', 1)"))),
                         () -> stored(Commits.with(
                                 Commits.queued("refused", SESSION), null, new CommitCondition.SessionIsIdle(SESSION))),
-                        () -> store.eraser().eraseSession(SESSION),
+                        () -> store.eraser().eraseSession(SESSION, Commits.ERASURE),
                         () -> stored(Commits.queued("accepted", SESSION)))
                 .map(queue)
                 .toList();

@@ -100,7 +100,7 @@ class JournalContractTest extends StoreContract {
         Commit unsaved = Commits.of(running, Commits.heard("I have gout."), Commits.failed());
         stored(Commits.of(running, new Fact.RunEnded(Ending.cancelled("ann"))));
 
-        store.eraser().eraseSession(SESSION);
+        store.eraser().eraseSession(SESSION, Commits.ERASURE);
 
         assertThat(outcomeOf(() -> stored(unsaved))).isEqualTo("StaleCommit");
         assertThat(store.journal().entries("r", 0, 9)).isEmpty();
@@ -118,10 +118,11 @@ class JournalContractTest extends StoreContract {
         assertThat(store.sessions().nextQueued(SESSION)).contains("r1");
         Optional<String> before = store.sessions().version(SESSION);
 
-        store.eraser().eraseRun("r0", SESSION);
+        store.eraser().eraseRun("r0", SESSION, Commits.ERASURE);
 
         assertThat(store.sessions().version(SESSION)).isPresent().isNotEqualTo(before);
-        assertThat(outcomeOf(() -> store.eraser().eraseSession(SESSION))).isEqualTo(Failure.CONFLICT);
+        assertThat(outcomeOf(() -> store.eraser().eraseSession(SESSION, Commits.ERASURE)))
+                .isEqualTo(Failure.CONFLICT);
         assertThat(store.runs().pinned()).isEqualTo(Map.of("shop@1", 1L));
     }
 

@@ -3,6 +3,7 @@ package dev.mortise.core.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mortise.api.Settings;
 import dev.mortise.api.Storage;
 import dev.mortise.api.User;
 import jakarta.json.Json;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class ModulesContractTest extends StoreContract {
     Storage storage() {
-        return store.moduleData().storageOf("shop");
+        return store.moduleData().storageOf("shop", Settings.of(Map.of()));
     }
 
     @Test
@@ -42,7 +43,7 @@ class ModulesContractTest extends StoreContract {
 
     @Test
     void modulesAndUsersAreApartAndAUserCanBeErased() {
-        Storage other = store.moduleData().storageOf("till");
+        Storage other = store.moduleData().storageOf("till", Settings.of(Map.of()));
         storage().put("k", Json.createValue("shared"));
         storage().of(User.of("ann")).put("k", Json.createValue("ann's"));
         other.of(User.of("ann")).put("k", JsonValue.TRUE);
@@ -51,7 +52,7 @@ class ModulesContractTest extends StoreContract {
         assertThat(other.get("k")).isEmpty();
         assertThat(store.moduleData().ofUser("ann")).hasToString("{\"shop\":{\"k\":\"ann's\"},\"till\":{\"k\":true}}");
 
-        store.eraser().moduleDataOf("ann");
+        store.eraser().moduleDataOf("ann", Commits.ERASURE);
 
         assertThat(store.moduleData().ofUser("ann")).isEmpty();
         assertThat(storage().get("k")).contains(Json.createValue("shared"));
@@ -63,7 +64,7 @@ class ModulesContractTest extends StoreContract {
         race(
                 20,
                 (node, n) -> node.moduleData()
-                        .storageOf("shop")
+                        .storageOf("shop", Settings.of(Map.of()))
                         .update(
                                 "n",
                                 old -> Json.createValue(old.map(count -> ((JsonNumber) count).intValue())

@@ -3,8 +3,8 @@ package dev.mortise.core.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.api.Run;
+import dev.mortise.api.Settings;
 import dev.mortise.api.User;
-import dev.mortise.api.Wait;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.service.data.SessionFilter;
 import dev.mortise.core.service.data.SessionSummary;
@@ -19,7 +19,7 @@ class NamesContractTest extends StoreContract {
     @Test
     void namesThatLookAlikeAreDifferentPeopleSessionsAndKeys() {
         for (String name : ALIKE) {
-            assertThat(store.users().idOf(new UserStore.Identity("issuer", name, name)))
+            assertThat(store.users().idOf(new UserStore.Identity("issuer", name, "", name, name)))
                     .isEqualTo(name);
             stored(Commits.with(
                     Commits.queued("own" + ALIKE.indexOf(name), new SessionId(name, "s")),
@@ -27,11 +27,14 @@ class NamesContractTest extends StoreContract {
             stored(Commits.with(
                     Commits.queued("ann" + ALIKE.indexOf(name), new SessionId("ann", name)),
                     new IdempotentRequest(name, "")));
-            store.moduleData().storageOf("shop").of(User.of(name)).put(name, Json.createValue(name));
+            store.moduleData()
+                    .storageOf("shop", Settings.of(Map.of()))
+                    .of(User.of(name))
+                    .put(name, Json.createValue(name));
         }
 
         assertThat(ALIKE).allSatisfy(name -> {
-            assertThat(store.users().named(name)).containsExactly(new UserStore.Person(name, name));
+            assertThat(store.users().named(name)).containsExactly(new UserStore.Person(name, name, ""));
             assertThat(store.runs().list(RunFilter.ALL.ofUser(name), ALL).items())
                     .extracting(Run::userId)
                     .containsExactly(name);
@@ -59,16 +62,19 @@ class NamesContractTest extends StoreContract {
                 .allSatisfy(role -> assertThat(store.waits()
                                 .answerableBy(User.of("bob", role), ALL)
                                 .items())
-                        .extracting(Wait::runId)
+                        .extracting(listed -> listed.open().runId())
                         .containsExactly("r" + roles.indexOf(role)));
         assertThat(store.health().problem()).isEmpty();
     }
 
     @Test
     void somebodyWhoSignsInOnSeveralNodesAtOnceGetsOneId() {
-        assertThat(race(6, (node, n) -> node.users().idOf(new UserStore.Identity("issuer", "s1", "kim"))))
+        assertThat(race(6, (node, n) -> node.users().idOf(new UserStore.Identity("issuer", "s1", "", "kim", "kim"))))
                 .containsOnly("kim");
-        assertThat(race(6, (node, n) -> node.users().idOf(new UserStore.Identity("issuer", "other" + n, "lee"))))
+        assertThat(race(
+                        6,
+                        (node, n) ->
+                                node.users().idOf(new UserStore.Identity("issuer", "other" + n, "", "lee", "lee"))))
                 .doesNotHaveDuplicates();
     }
 }

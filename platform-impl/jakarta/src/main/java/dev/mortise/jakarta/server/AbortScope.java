@@ -3,11 +3,13 @@ package dev.mortise.jakarta.server;
 import dev.mortise.api.StepContext;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one tool call has open, so that a timeout or a cancel can end it although the tool's thread hangs. The scope travels with the
@@ -20,10 +22,14 @@ public final class AbortScope {
     private final Set<Runnable> actions = ConcurrentHashMap.newKeySet();
     private volatile boolean aborted;
 
-    private AbortScope() {}
+    private final @Nullable StepContext step;
+
+    private AbortScope(@Nullable StepContext step) {
+        this.step = step;
+    }
 
     public static <T> T during(StepContext step, Callable<T> call) throws Exception {
-        var scope = new AbortScope();
+        var scope = new AbortScope(step);
         step.onAbort(scope::abort);
         return Context.current().with(KEY, scope).wrap(call).call();
     }
@@ -31,7 +37,12 @@ public final class AbortScope {
     /** Outside a tool call, it is a scope that is never aborted. */
     public static AbortScope current() {
         AbortScope scope = Context.current().get(KEY);
-        return scope != null ? scope : new AbortScope();
+        return scope != null ? scope : new AbortScope(null);
+    }
+
+    /** Empty outside a tool call. */
+    public Optional<StepContext> step() {
+        return Optional.ofNullable(step);
     }
 
     /** @return false if the call has been given up already, so that the work must not begin */

@@ -34,7 +34,7 @@ public final class ModuleStarter {
 
     private static final Duration AFTER_OUTAGE = Duration.ofSeconds(10);
 
-private final LoadedModules loaded;
+    private final LoadedModules loaded;
     private final Function<String, InjectableServices> services;
     private final HostThreads threads;
     private final Duration timeout;
@@ -105,11 +105,13 @@ private final LoadedModules loaded;
     }
 
     /** Lets the modules that met an outage a while ago try again, and says whether there are any. */
-public boolean allowRetryAfterOutages() {
-return failedStarts.values().removeIf(start -> start.outage() && System.nanoTime() - start.ended() > AFTER_OUTAGE.toNanos());
-}
+    public boolean allowRetryAfterOutages() {
+        return failedStarts
+                .values()
+                .removeIf(start -> start.outage() && System.nanoTime() - start.ended() > AFTER_OUTAGE.toNanos());
+    }
 
-public void interruptAll() {
+    public void interruptAll() {
         inProgress.values().forEach(start -> start.thread().interrupt());
     }
 
@@ -154,7 +156,8 @@ public void interruptAll() {
                     start.module(),
                     e.getCause() instanceof UnusableModule unusable
                             ? unusable.reasons()
-                            : List.of("It failed to start: " + e.getCause()), e.getCause() instanceof UnusableModule unusable && unusable.isOutage());
+                            : List.of("It failed to start: " + e.getCause()),
+                    e.getCause() instanceof UnusableModule unusable && unusable.isOutage());
         } catch (TimeoutException e) {
             if (age.compareTo(timeout) < 0 && taken.get().compareTo(timeout) < 0) {
                 return false;
@@ -162,7 +165,8 @@ public void interruptAll() {
             fail(
                     start.module(),
                     List.of("It did not start within " + timeout + HostThreads.position(start.thread())
-                            + ". Move slow work out of its start, or raise " + HostSettings.START_TIMEOUT + "."), false);
+                            + ". Move slow work out of its start, or raise " + HostSettings.START_TIMEOUT + "."),
+                    false);
             start.thread().interrupt();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -172,12 +176,16 @@ public void interruptAll() {
         return true;
     }
 
-    private void fail(LoadedModule module, List<String> reasons, boolean outage) { failedStarts.put(
+    private void fail(LoadedModule module, List<String> reasons, boolean outage) {
+        failedStarts.put(
                 module.id(),
                 new FailedStart(
                         module.closure().stream().map(LoadedModule::archive).toList(),
-                        module.providers().isEmpty() && !outage ? ActivationFailure.permanent(reasons)
-                                : ActivationFailure.dependingOnOthers(reasons), outage, System.nanoTime()));
+                        module.providers().isEmpty() && !outage
+                                ? ActivationFailure.permanent(reasons)
+                                : ActivationFailure.dependingOnOthers(reasons),
+                        outage,
+                        System.nanoTime()));
         loaded.unload(loaded.all().stream()
                 .filter(each -> each.closure().contains(module))
                 .toList());

@@ -10,15 +10,15 @@ public final class UnusableModule extends RuntimeException {
 
     private final boolean outage;
 
-public UnusableModule(List<String> reasons) {
-this(reasons, false);
-}
+    public UnusableModule(List<String> reasons) {
+        this(reasons, false);
+    }
 
-/** @param outage whether the same JAR may start later */
-public UnusableModule(List<String> reasons, boolean outage) {
+    /** @param outage whether the same JAR may start later */
+    public UnusableModule(List<String> reasons, boolean outage) {
         super(String.join("\n", reasons), null, false, false);
         this.reasons = List.copyOf(reasons);
-this.outage = outage;
+        this.outage = outage;
     }
 
     public UnusableModule(String reason) {
@@ -26,10 +26,10 @@ this.outage = outage;
     }
 
     public boolean isOutage() {
-return outage;
-}
+        return outage;
+    }
 
-public List<String> reasons() {
+    public List<String> reasons() {
         return reasons;
     }
 }

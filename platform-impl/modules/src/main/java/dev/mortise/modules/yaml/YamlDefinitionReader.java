@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Reads the agent or the network that a file declares, and goes on after a problem so that the report holds them all. */
 record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
     private static final List<String> COMMON =
-            List.of("name", "description", "model", "rolesAllowed", "budget", "use", "hooks");
+            List.of("name", "description", "model", "rolesAllowed", "private", "budget", "use", "hooks");
     private static final List<String> AGENT =
             List.of("instruction", "tools", "mcp", "processors", "delegates", "toolChoice", "options", "maxRounds");
     private static final List<String> NETWORK =
@@ -67,6 +67,9 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
                 .delegates(references("delegates"))
                 .rolesAllowed(roles());
         top.get("description").flatMap(YamlValue::text).map(String::strip).ifPresent(agent::description);
+        if (isPrivate()) {
+            agent.makePrivate();
+        }
         top.get("instruction").flatMap(YamlValue::text).ifPresent(agent::instruction);
         top.get("model").flatMap(YamlValue::word).ifPresent(agent::model);
         top.get("maxRounds").flatMap(value -> value.count(1)).ifPresent(agent::maxRounds);
@@ -90,6 +93,9 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
                 .hooks(references("hooks"))
                 .rolesAllowed(roles());
         top.get("description").flatMap(YamlValue::text).map(String::strip).ifPresent(network::description);
+        if (isPrivate()) {
+            network.makePrivate();
+        }
         top.get("router").ifPresent(value -> value.word().ifPresent(name -> route(network, name, value.line())));
         if (top.get("defaultModel").isPresent()) {
             top.refuse(List.of("model"), "means the same as 'defaultModel' in a network. Keep one.");
@@ -142,6 +148,13 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
                     "A network needs members. List them under 'agents'.");
         }
         return members.stream().flatMap(item -> item.reference().stream()).toArray(String[]::new);
+    }
+
+    private boolean isPrivate() {
+        top.lineOf("private")
+                .filter(line -> top.get("private").isEmpty())
+                .ifPresent(line -> problems.add(line, "'private' must be true or false."));
+        return top.get("private").flatMap(YamlValue::flag).orElse(false);
     }
 
     private String[] roles() {

@@ -86,6 +86,12 @@ record YamlValue(String key, Node node, YamlProblems problems) {
                         .filter(number -> number >= min && number <= max));
     }
 
+    Optional<Boolean> flag() {
+        return parsed(
+                "true or false",
+                text -> Optional.of(text.matches("(?i)true|yes")).filter(yes -> yes || text.matches("(?i)false|no")));
+    }
+
     Optional<Integer> count(int min) {
         return wholeNumber(min, Integer.MAX_VALUE).map(Long::intValue);
     }

@@ -96,6 +96,7 @@ class YamlBundleTest {
                 delegates: [clerk]
                 toolChoice: Required
                 rolesAllowed: [staff, "cn=a,dc=b"]
+                private: Yes
                 options: {temperature: 0, top_p: .9, maxOutputTokens: 500, stopSequences: ["\\n\\n", END]}
                 budget: {tokens: 20_000, modelCalls: 4, toolCalls: 0, cost: 0.25, time: PT2M}
                 """);
@@ -107,6 +108,7 @@ class YamlBundleTest {
         assertThat(agent.delegates()).containsExactly("clerk");
         assertThat(agent.toolChoice()).isEqualTo(ToolChoice.REQUIRED);
         assertThat(agent.rolesAllowed()).containsOnly("staff", "cn=a,dc=b");
+        assertThat(agent.isPrivate()).isTrue();
         assertThat(agent.options())
                 .usingRecursiveComparison()
                 .isEqualTo(ModelOptions.DEFAULTS

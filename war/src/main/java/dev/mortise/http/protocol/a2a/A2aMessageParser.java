@@ -33,7 +33,7 @@ final class A2aMessageParser {
             return data.get();
         }
         String text = Message.of(Message.Role.USER, input(message)).text();
-        if (wait.kind().equals(Wait.APPROVAL)) {
+        if (wait.kind().equals(Wait.APPROVAL) || wait.kind().equals(Wait.SIGN_IN)) {
             String word = text.toLowerCase(Locale.ROOT).replaceAll("[\\s.!。]", "");
             if (!word.matches("yes|true|approved?|是|同意|no|false|den(y|ied)|否|拒绝")) {
                 throw message.invalid("parts", "must say yes or no, since the task waits for an approval");

@@ -113,7 +113,7 @@ public class McpProtocol implements Protocol {
     }
 
     private static List<JsonObject> tools(AgentAccess access) {
-        return access.agents().list().stream()
+        return access.agents().listStartable().stream()
                 .map(agent -> object("name", agent.name(), "description", agent.description(), "inputSchema", SCHEMA))
                 .toList();
     }

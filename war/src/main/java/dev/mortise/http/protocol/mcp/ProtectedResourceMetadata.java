@@ -7,10 +7,12 @@ import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.protocol.AgentAccess;
 import dev.mortise.http.protocol.Protocol;
 import dev.mortise.http.protocol.ProtocolExchange;
+import dev.mortise.http.security.TrustedIssuers;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Tells MCP clients where to sign in, as RFC 9728 has it. There is nothing to tell until tokens have an issuer. */
 @ApplicationScoped
@@ -27,15 +29,15 @@ public class ProtectedResourceMetadata implements Protocol {
 
     /** What the challenge of a 401 from {@code /mcp} adds. */
     Optional<String> challenge(ProtocolExchange exchange) {
-        return issuer().map(
-                        issuer -> "resource_metadata=\"" + exchange.baseUrl(settings) + ROOT.substring(1) + "/mcp\"");
+        return issuers()
+                .map(issuer -> "resource_metadata=\"" + exchange.baseUrl(settings) + ROOT.substring(1) + "/mcp\"");
     }
 
     @Override
     public boolean serveWithoutToken(ProtocolExchange exchange) {
         exchange.requireMethod("GET");
-        String issuer = issuer().filter(
-                        any -> exchange.path().isEmpty() || exchange.path().equals(List.of("mcp")))
+        List<String> issuers = issuers()
+                .filter(any -> exchange.path().isEmpty() || exchange.path().equals(List.of("mcp")))
                 .orElseThrow(() -> HttpProblem.of(
                         404, "There is metadata only for /mcp, and only once mp.jwt.verify.issuer is set."));
         List<String> scopes = settings.list("mortise.http.oauth-scopes");
@@ -47,7 +49,7 @@ public class ProtectedResourceMetadata implements Protocol {
                         "resource_name",
                         "Mortise",
                         "authorization_servers",
-                        List.of(issuer),
+                        issuers,
                         "bearer_methods_supported",
                         List.of("header"),
                         "scopes_supported",
@@ -60,7 +62,11 @@ public class ProtectedResourceMetadata implements Protocol {
         throw HttpProblem.noSuchRoute();
     }
 
-    private Optional<String> issuer() {
-        return settings.get("mp.jwt.verify.issuer");
+    private Optional<List<String>> issuers() {
+        return Optional.of(Stream.concat(
+                                settings.get("mp.jwt.verify.issuer").stream(),
+                                TrustedIssuers.furtherUrls(settings).values().stream())
+                        .toList())
+                .filter(all -> !all.isEmpty());
     }
 }

@@ -53,7 +53,7 @@ public class OpenAiProtocol implements Protocol {
                                     "object",
                                     "list",
                                     "data",
-                                    access.agents().list().stream()
+                                    access.agents().listStartable().stream()
                                             .map(OpenAiProtocol::model)
                                             .toList()));
         } else {

@@ -1,5 +1,4 @@
 package dev.mortise.testing.hotel;
-import java.util.stream.Stream;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Param;
@@ -14,6 +13,7 @@ import jakarta.persistence.PersistenceContext;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.faulttolerance.Retry;
 
 /** A tool that is not idempotent, and that ends in each way that a transaction can. */
@@ -41,7 +41,7 @@ public class Holds {
                 yield "Only a preview.";
             }
             case "stream" -> Stream.of("first", "second");
-case "unwritable" -> new Unwritable();
+            case "unwritable" -> new Unwritable();
             case "asks" ->
                 context.answer(Question.of("name", String.class))
                         .map(ToolResult::ok)

@@ -8,17 +8,24 @@ import java.util.Comparator;
 import java.util.List;
 
 /** One user's facts, each a value of its own in their storage. */
-record FactStore(Storage storage) {
-    private static final String PREFIX = "memory/";
+record FactStore(Storage storage, String prefix) {
+    /** Those that all agents share. */
+    static FactStore shared(Storage storage) {
+        return new FactStore(storage, "memory/");
+    }
+
+    static FactStore ofAgent(Storage storage, String agent) {
+        return new FactStore(storage, "memory-of/" + agent + "/");
+    }
 
     boolean has(String id) {
         return RememberedFact.ID.matcher(id).matches()
-                && storage.get(PREFIX + id).isPresent();
+                && storage.get(prefix + id).isPresent();
     }
 
     void add(RememberedFact fact) {
         storage.put(
-                PREFIX + fact.id(),
+                prefix + fact.id(),
                 Texts.JSON
                         .createObjectBuilder()
                         .add("text", fact.text())
@@ -27,18 +34,18 @@ record FactStore(Storage storage) {
     }
 
     void remove(String id) {
-        storage.remove(PREFIX + id);
+        storage.remove(prefix + id);
     }
 
     List<RememberedFact> newestFirst() {
-        return storage.list(PREFIX).entrySet().stream()
+        return storage.list(prefix).entrySet().stream()
                 .map(entry -> read(entry.getKey(), entry.getValue().asJsonObject()))
                 .sorted(Comparator.comparing(RememberedFact::savedAt).reversed())
                 .toList();
     }
 
-    private static RememberedFact read(String key, JsonObject value) {
+    private RememberedFact read(String key, JsonObject value) {
         return new RememberedFact(
-                key.substring(PREFIX.length()), value.getString("text"), Instant.parse(value.getString("savedAt")));
+                key.substring(prefix.length()), value.getString("text"), Instant.parse(value.getString("savedAt")));
     }
 }

@@ -19,6 +19,7 @@ import jakarta.validation.constraints.Size;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,7 +29,15 @@ import java.util.stream.Stream;
 final class UserMemory implements RequestProcessor {
     private static final int FOUND = 10;
 
+    /** The number of one of {@code redact}'s placeholders would stand for another value in the next session. */
+    private static final Pattern NUMBERED = Pattern.compile("\\[([^\\[\\] ]{1,100}) \\d{1,9}]");
+
     private final Storage storage;
+
+    private enum Scope {
+        USER,
+        AGENT
+    }
 
     @Inject
     UserMemory(Storage storage) {
@@ -46,7 +55,7 @@ final class UserMemory implements RequestProcessor {
             StepContext context) {
         int most = AbilitySettings.of(context).integer("memory.max-facts", 1, 1_000);
         FactStore facts = factsOf(context);
-        RememberedFact saved = RememberedFact.of(fact, Instant.now());
+        RememberedFact saved = RememberedFact.of(NUMBERED.matcher(fact).replaceAll("[$1]"), Instant.now());
         if (!facts.has(saved.id())) {
             if (facts.newestFirst().size() >= most) {
                 return ToolResult.error("The memory is full: it holds up to " + most + " facts. Forget one first.");
@@ -121,7 +130,12 @@ final class UserMemory implements RequestProcessor {
     }
 
     private FactStore factsOf(StepContext context) {
-        return new FactStore(storage.of(context.user()));
+        Storage own = storage.of(context.user());
+        Scope scope = AbilitySettings.of(context)
+                .read(block -> block.get(
+                        "memory.scope", "user or agent", word -> Scope.valueOf(word.toUpperCase(Locale.ROOT))))
+                .orElse(Scope.USER);
+        return scope == Scope.AGENT ? FactStore.ofAgent(own, context.listedBy()) : FactStore.shared(own);
     }
 
     private static String listed(Stream<RememberedFact> facts) {

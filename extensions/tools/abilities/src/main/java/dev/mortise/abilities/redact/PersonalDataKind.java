@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The kinds of personal data, in the order that they are looked for. Every repeat is bounded, so a search is linear. */
-enum PersonalDataKind {
+enum PersonalDataKind implements DataKind {
     EMAIL("(?<!\\w)\\w[\\w.%+'-]{0,63}@(?:[A-Za-z0-9-]{1,63}\\.){1,8}[A-Za-z]{2,24}"),
     /** A Chinese resident's number, by its date of birth, or a US social security number. */
     ID(number("[1-9]\\d{5} ?(?:19|20)\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01]) ?\\d{3}[\\dXx]"
@@ -27,16 +27,19 @@ enum PersonalDataKind {
         this.pattern = Pattern.compile(pattern);
     }
 
-    Matcher matcher(String text) {
+    @Override
+    public Matcher matcher(String text) {
         return pattern.matcher(text);
     }
 
-    String label() {
-        return "[" + name().toLowerCase(Locale.ROOT) + "]";
+    @Override
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
     }
 
-    /** How much of a match is of this kind, or 0. It can run on into what follows, such as a card's expiry date. */
-    int genuineLength(String match) {
+    /** A match can run on into what follows, such as a card's expiry date. */
+    @Override
+    public int genuineLength(String match) {
         for (int end = match.length();
                 end > 0;
                 end = Math.max(match.lastIndexOf(' ', end - 1), match.lastIndexOf('-', end - 1))) {

@@ -1,54 +1,113 @@
 package dev.mortise.abilities.redact;
 
 import dev.mortise.abilities.common.AbilitySettings;
+import dev.mortise.abilities.common.Texts;
+import dev.mortise.api.Failure;
 import dev.mortise.api.MaskingHook;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
-import dev.mortise.api.Settings;
+import dev.mortise.api.Runs;
 import dev.mortise.api.StepContext;
+import dev.mortise.api.Storage;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
+import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.inject.Singleton;
+import jakarta.json.JsonArray;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonObjectBuilder;
+import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
-import java.util.EnumSet;
-import java.util.Locale;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Replaces personal data in the input, in the model's replies and in tools' results by the name of its kind. */
+/** Replaces personal data in the input, in the model's replies and in tools' results by placeholders, and gives named tools the real values. */
 @Singleton
 @Named("redact")
 final class Redaction implements MaskingHook {
-    private static final String KEY = "redact.kinds";
+    private final Storage storage;
+    private final Runs runs;
+
+    @Inject
+    Redaction(Storage storage, Runs runs) {
+        this.storage = storage;
+        this.runs = runs;
+    }
 
     @Override
     public Message onInput(Message input, StepContext context) {
-        return redactor(context).clean(input);
+        return masked(context, input.text(), redactor -> redactor.clean(input));
     }
 
     @Override
     public ModelResponse afterModel(ModelResponse response, StepContext context) {
         return response.toBuilder()
-                .message(redactor(context).clean(response.message()))
+                .message(masked(context, response.message().text(), redactor -> redactor.clean(response.message())))
                 .build();
     }
 
     @Override
     public ToolResult afterTool(ToolCall call, ToolResult result, StepContext context) {
-        Redactor redactor = redactor(context);
-        return result.withValue(
-                result.value() instanceof JsonValue json ? redactor.clean(json) : redactor.clean(result.text()));
+        return result.withValue(masked(
+                context,
+                result.text(),
+                redactor -> result.value() instanceof JsonValue json
+                        ? redactor.clean(json)
+                        : redactor.clean(result.text())));
     }
 
-    private Redactor redactor(StepContext context) {
-        return new Redactor(AbilitySettings.of(context)
-                .read(block -> block.get(KEY, "a list of email, id, iban, card and phone", value -> kinds(block)))
-                .orElseGet(() -> EnumSet.allOf(PersonalDataKind.class)));
+    @Override
+    public JsonObject reveal(ToolCall call, StepContext context) {
+        var settings = new RedactionSettings(AbilitySettings.of(context));
+        if (!settings.revealTo().contains(call.name())) {
+            return call.arguments();
+        }
+        var values = new MaskedValues(storage, runs, context, "");
+        Pattern placeholders = new Redactor(settings.kinds(), values).placeholders();
+        return withEachText(
+                        call.arguments(),
+                        text -> placeholders
+                                .matcher(text)
+                                .replaceAll(
+                                        found -> Matcher.quoteReplacement(
+                                                values.behind(found.group())
+                                                        .orElseThrow(
+                                                                () -> Failure.permanent(
+                                                                        Failure.INVALID_ARGUMENTS,
+                                                                        "No value is known for " + found.group()
+                                                                                + ". Write a placeholder just as it was given, with its number, or ask the user for the value again.")))))
+                .asJsonObject();
     }
 
-    private static Set<PersonalDataKind> kinds(Settings block) {
-        return EnumSet.copyOf(block.list(KEY).stream()
-                .map(name -> PersonalDataKind.valueOf(name.toUpperCase(Locale.ROOT)))
-                .toList());
+    private <T> T masked(StepContext context, String incoming, Function<Redactor, T> cleaning) {
+        var settings = new RedactionSettings(AbilitySettings.of(context));
+        if (settings.revealTo().isEmpty()) {
+            return cleaning.apply(new Redactor(settings.kinds(), Redactor.Placeholder.PLAIN));
+        }
+        while (true) {
+            var values = new MaskedValues(storage, runs, context, incoming);
+            T cleaned = cleaning.apply(new Redactor(settings.kinds(), values));
+            if (values.save()) {
+                return cleaned;
+            }
+        }
+    }
+
+    private static JsonValue withEachText(JsonValue json, UnaryOperator<String> change) {
+        if (json instanceof JsonObject object) {
+            JsonObjectBuilder members = Texts.JSON.createObjectBuilder();
+            object.forEach((name, value) -> members.add(change.apply(name), withEachText(value, change)));
+            return members.build();
+        } else if (json instanceof JsonArray items) {
+            return Texts.JSON
+                    .createArrayBuilder(items.stream()
+                            .map(item -> withEachText(item, change))
+                            .toList())
+                    .build();
+        }
+        return json instanceof JsonString text ? Texts.JSON.createValue(change.apply(text.getString())) : json;
     }
 }

@@ -10,12 +10,28 @@ import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Takes some kinds of personal data out of text, and leaves the rest as it was. JSON in the text stays JSON. */
-record Redactor(Set<PersonalDataKind> kinds) {
+record Redactor(List<DataKind> kinds, Placeholder placeholder) {
+    /** Says what stands in place of a value. */
+    interface Placeholder {
+        Placeholder PLAIN = (kind, value) -> "[" + kind + "]";
+
+        String of(String kind, String value);
+    }
+
+    /** Finds the placeholders of these kinds, numbered or not. */
+    Pattern placeholders() {
+        return Pattern.compile(kinds.stream()
+                .map(kind -> Pattern.quote(kind.word()))
+                .collect(Collectors.joining("|", "\\[(?:", ")(?: \\d{1,9})?]")));
+    }
 
     Message clean(Message message) {
         String cleaned = clean(message.text());
@@ -37,8 +53,7 @@ record Redactor(Set<PersonalDataKind> kinds) {
     }
 
     String clean(String text) {
-        String plain = cleanPlain(text);
-        if (plain.equals(text)) {
+        if (new Redactor(kinds, Placeholder.PLAIN).cleanPlain(text).equals(text)) {
             return text;
         }
         var cleaned = new StringBuilder();
@@ -50,15 +65,13 @@ record Redactor(Set<PersonalDataKind> kinds) {
                 copied = span.end();
             }
         }
-        return copied == 0
-                ? plain
-                : cleaned.append(cleanPlain(text.substring(copied))).toString();
+        return cleaned.append(cleanPlain(text.substring(copied))).toString();
     }
 
     private String cleanPlain(String text) {
         String cleaned = text;
-        for (PersonalDataKind kind : kinds) {
-            cleaned = without(kind, cleaned);
+        for (DataKind kind : kinds) {
+            cleaned = kind instanceof DataKind.Patterned ? besidePlaceholders(kind, cleaned) : without(kind, cleaned);
         }
         return cleaned;
     }
@@ -75,17 +88,28 @@ record Redactor(Set<PersonalDataKind> kinds) {
         return members.build();
     }
 
-    private static String without(PersonalDataKind kind, String text) {
+    /** A team's pattern could match the word or the number of a placeholder. */
+    private String besidePlaceholders(DataKind kind, String text) {
+        var cleaned = new StringBuilder();
+        int copied = 0;
+        for (MatchResult kept : placeholders().matcher(text).results().toList()) {
+            cleaned.append(without(kind, text.substring(copied, kept.start()))).append(kept.group());
+            copied = kept.end();
+        }
+        return cleaned.append(without(kind, text.substring(copied))).toString();
+    }
+
+    private String without(DataKind kind, String text) {
         StringBuilder cleaned = new StringBuilder();
         NormalizedText searched = NormalizedText.of(text);
         Matcher match = kind.matcher(searched.text());
         int copied = 0;
         int from = 0;
-        while (match.find(from)) {
+        while (from <= searched.text().length() && match.find(from)) {
             int length = kind.genuineLength(match.group());
             if (length > 0) {
                 cleaned.append(text, copied, searched.placeInOriginal(match.start()))
-                        .append(kind.label());
+                        .append(placeholder.of(kind.word(), match.group().substring(0, length)));
                 copied = searched.placeInOriginal(match.start() + length);
             }
             from = match.start() + Math.max(length, 1);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mortise.abilities.Bench;
 import dev.mortise.api.Run;
 import dev.mortise.testing.TestServer;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -18,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RedactionTest {
-    private static final Redactor ALL = new Redactor(EnumSet.allOf(PersonalDataKind.class));
+    private static final Redactor ALL = new Redactor(List.of(PersonalDataKind.values()), Redactor.Placeholder.PLAIN);
 
     @RegisterExtension
     final TestServer server = Bench.server(Redaction.class);
@@ -37,6 +36,19 @@ class RedactionTest {
                 .containsExactly("{\"[email]\":[\"[phone]\",7,\"[email]\"]}", "[email]");
         assertThat(server.events(run))
                 .noneMatch(event -> event.data().toString().matches(".*(ann@|1234-5678).*"));
+    }
+
+    @Test
+    void aTeamsOwnPatternsLeavePlaceholdersAloneAndAWrongOneIsNamed() {
+        server.setting("mortise.abilities.redact.pattern.room", "\\d*")
+                .setting("mortise.agent.subject.redact.reveal-to", "echo")
+                .setting("mortise.agent.other.redact.pattern.badge", "(");
+        server.model().says("[room 1], and then 7");
+
+        assertThat(Bench.run(server, "Room １２ or 12").text()).isEqualTo("[room 1], and then [room 2]");
+        assertThat(Bench.messages(server)).contains("Room [room 1] or [room 1]");
+        assertThat(server.run("other", "Hi").error().orElseThrow().message())
+                .contains("mortise.agent.other.redact.pattern.badge must be");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.mortise.tools.workspace;
 
+import dev.mortise.api.ErasureListener;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Key;
 import dev.mortise.api.Settings;
@@ -13,7 +14,7 @@ import java.util.Optional;
 
 /** Finds the workspace of a step. It is thread-safe. */
 @Singleton
-public final class Workspaces {
+public final class Workspaces implements ErasureListener {
     private static final Key<String> NAME =
             Key.of("workspace", String.class).inSession().internal();
     private static final String FOLDER = "folder";
@@ -35,7 +36,9 @@ public final class Workspaces {
             throw Failure.permanent(Failure.INVALID, ofAgent(context).fullKey(FOLDER) + " names no folder.");
         }
         try {
-            Path folder = configured.isPresent() ? configured.get() : folders.use(nameOf(context));
+            Path folder = configured.isPresent()
+                    ? configured.get()
+                    : folders.use(nameOf(context), context.user().id());
             return new Workspace(folder.toRealPath(), maxFile);
         } catch (IOException e) {
             throw Failure.permanent("The workspace cannot be opened: " + FileErrors.of(e) + ".")
@@ -53,6 +56,11 @@ public final class Workspaces {
         }
         context.state().set(NAME, context.runId());
         return of(context);
+    }
+
+    @Override
+    public void eraseUser(String userId) throws IOException {
+        folders.eraseAllOf(userId);
     }
 
     /** Calls that run side by side do not see each other's writes, but they do agree on the run's id. */

@@ -70,4 +70,15 @@ class WorkspacesTest extends OnWorkspace {
                         .sessionId(session)
                         .build()));
     }
+
+    @Test
+    void aPersonsWorkspacesAreErasedWithThem() throws IOException {
+        save("ann", "one");
+        save("bob", "one");
+
+        server.get(Workspaces.class).eraseUser("ann");
+
+        assertThat(files("ann", "one")).isEqualTo("Nothing is there.");
+        assertThat(files("bob", "one")).isEqualTo("note.txt");
+    }
 }

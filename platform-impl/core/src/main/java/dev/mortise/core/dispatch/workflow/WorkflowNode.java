@@ -60,7 +60,7 @@ final class WorkflowNode implements Node {
                 () -> {
                     Plan plan = unlessGone(() -> {
                                 withModules(runId);
-                                return worker.advance(runId, CommitBuilder::closeExpiredWaits, ClaimRule.NONE);
+                                return worker.advance(runId, CommitBuilder::attendToWaits, ClaimRule.NONE);
                             })
                             .map(WorkflowNode::planOf)
                             .orElse(GONE);

@@ -3,6 +3,7 @@ package dev.mortise.core.engine.events;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.ToolCall;
+import dev.mortise.api.User;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.json.MessageJson;
 import dev.mortise.core.machine.OpenWait;
@@ -105,8 +106,7 @@ public final class RunEventMapper {
         } else if (fact instanceof Fact.StepFinished finished) {
             return viewOf(finished);
         } else if (fact instanceof Fact.WaitOpened opened) {
-            var wait = new OpenWait(
-                    OpenWait.idAt(entry.seq()), runId, "", "", opened.step(), entry.time(), opened.pause());
+            OpenWait wait = OpenWait.of(runId, User.of(""), entry);
             JsonObjectBuilder data = at(opened.step());
             RunJson.of(wait).forEach(data::add);
             return new View("wait.opened", data);
@@ -116,7 +116,18 @@ public final class RunEventMapper {
                     Jsons.object()
                             .add("id", closed.waitId())
                             .add("answer", closed.raw() ? JsonValue.NULL : closed.answer())
-                            .add("by", RunJson.textOrNull(Optional.ofNullable(closed.by()))));
+                            .add("by", RunJson.textOrNull(Optional.ofNullable(closed.by())))
+                            .add("reason", RunJson.textOrNull(Optional.ofNullable(closed.reason()))));
+        } else if (fact instanceof Fact.WaitReminded reminded) {
+            return new View(
+                    "wait.reminded", Jsons.object().add("id", reminded.waitId()).add("count", reminded.count()));
+        } else if (fact instanceof Fact.WaitEscalated escalated) {
+            return new View(
+                    "wait.escalated",
+                    Jsons.object()
+                            .add("id", escalated.waitId())
+                            .add("roles", RunJson.texts(escalated.roles()))
+                            .add("persons", RunJson.texts(escalated.persons())));
         } else if (fact instanceof Fact.WaitWithdrawn withdrawn) {
             return new View("wait.withdrawn", Jsons.object().add("id", withdrawn.waitId()));
         } else if (fact instanceof Fact.RunEnded ended) {

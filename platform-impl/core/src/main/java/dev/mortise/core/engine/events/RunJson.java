@@ -4,14 +4,18 @@ import dev.mortise.api.Run;
 import dev.mortise.api.Wait;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.json.MessageJson;
+import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.state.ListEdit;
 import dev.mortise.core.machine.state.StateWrite;
 import dev.mortise.core.store.RunSummary;
+import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonValue;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs and waits as callers are served them. */
 public final class RunJson {
@@ -29,8 +33,10 @@ public final class RunJson {
                 .add("usage", MessageJson.of(run.usage()))
                 .add("traceId", textOrNull(run.traceId()))
                 .add("user", run.user())
+                .add("metadata", textsByName(run.metadata()))
                 .add("createdAt", run.createdAt().toString())
                 .add("endedAt", textOrNull(run.endedAt()));
+        run.tenant().ifPresent(tenant -> json.add("tenant", tenant));
         return (run instanceof RunSummary summary && summary.abridged() ? json.add("abridged", true) : json).build();
     }
 
@@ -43,7 +49,17 @@ public final class RunJson {
         wait.call().ifPresent(call -> json.add("tool", call.name()).add("arguments", call.arguments()));
         wait.schema().ifPresent(schema -> json.add("schema", schema));
         if (!wait.roles().isEmpty()) {
-            json.add("roles", Jsons.array(wait.roles().stream().sorted().map(Jsons::text)));
+            json.add("roles", texts(wait.roles()));
+        }
+        if (!wait.persons().isEmpty()) {
+            json.add("persons", texts(wait.persons()));
+        }
+        if (!wait.details().isEmpty()) {
+            json.add("details", textsByName(wait.details()));
+        }
+        if (wait instanceof OpenWait open && wait.kind().equals(Wait.APPROVAL)) {
+            open.escalatesAt().ifPresent(time -> json.add("escalatesAt", time.toString()));
+            wait.expiresAt().ifPresent(time -> json.add("atExpiry", open.pause().fallback()));
         }
         wait.signalKey().ifPresent(key -> json.add("signalKey", key));
         wait.expiresAt().ifPresent(time -> json.add("expiresAt", time.toString()));
@@ -78,6 +94,16 @@ public final class RunJson {
 
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static JsonArray texts(Set<String> names) {
+        return Jsons.array(names.stream().sorted().map(Jsons::text));
+    }
+
+    public static JsonObject textsByName(Map<String, String> texts) {
+        JsonObjectBuilder json = Jsons.object();
+        texts.forEach(json::add);
+        return json.build();
     }
 
     static JsonValue textOrNull(Optional<?> value) {

@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Lets one run at a time into a session, in order of arrival. */
+/** Lets one run at a time into a session, in order of arrival. One that asks for it may go in beside those that only wait. */
 public final class SessionQueue {
     private final Store store;
     private final RunCoordinator coordinator;
@@ -51,7 +51,7 @@ public final class SessionQueue {
         lastMeasured = OptionalLong.of(measured);
     }
 
-    /** Lets in the session's oldest run that has not ended, unless it is in already. */
+    /** Lets in the queued run whose turn it is, if there is one. */
     public void admitNext(SessionId session) {
         store.sessions()
                 .nextQueued(session)
@@ -69,7 +69,8 @@ public final class SessionQueue {
 
     public void committed(Commit commit) {
         queuedHere.addAndGet((isQueued(commit.after()) ? 1 : 0) - (isQueued(commit.before()) ? 1 : 0));
-        if (commit.endsRun()) {
+        if (commit.endsRun()
+                || (!commit.after().waits().isEmpty() && commit.after().status() == Run.Status.WAITING)) {
             background.later(() -> admitNext(SessionId.of(commit.after().run())));
         }
     }

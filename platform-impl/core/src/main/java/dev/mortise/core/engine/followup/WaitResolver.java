@@ -61,7 +61,7 @@ public record WaitResolver(
         Instant now = clock.instant();
         background.each(
                 store.waits().claimExpired(now, now.plus(EXPIRY_CLAIM), EXPIRIES_PER_ROUND),
-                runId -> coordinator.changeOrFail(runId, CommitBuilder::closeExpiredWaits));
+                runId -> coordinator.changeOrFail(runId, CommitBuilder::attendToWaits));
         return store.waits().nextExpiry();
     }
 
@@ -77,10 +77,13 @@ public record WaitResolver(
             return answer.getValueType() == JsonValue.ValueType.NULL
                     ? Optional.of("A call's result is text or JSON, and not null.")
                     : Optional.empty();
-        } else if (wait.kind().equals(Wait.APPROVAL)) {
+        } else if (wait.kind().equals(Wait.APPROVAL) || wait.kind().equals(Wait.SIGN_IN)) {
             boolean yesOrNo = answer.getValueType() == JsonValue.ValueType.TRUE
                     || answer.getValueType() == JsonValue.ValueType.FALSE;
-            return yesOrNo ? Optional.empty() : Optional.of("The answer to an approval is true or false.");
+            return yesOrNo
+                    ? Optional.empty()
+                    : Optional.of("The answer to " + (wait.kind().equals(Wait.APPROVAL) ? "an approval" : "a sign-in")
+                            + " is true or false.");
         }
         List<String> violations = Schema.of(wait.schema().orElseThrow()).violations(answer);
         return (violations.isEmpty()

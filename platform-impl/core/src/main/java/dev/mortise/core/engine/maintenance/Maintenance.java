@@ -38,6 +38,7 @@ public final class Maintenance {
             Retention retention,
             ReceiptErasure receipts,
             OlderRuns olderRuns,
+            UserErasure users,
             EngineThreads threads,
             InstantSource clock) {
         this.recovery = recovery;
@@ -55,6 +56,7 @@ public final class Maintenance {
                 PeriodicTask.every(SECOND, "watch other nodes", threads, remoteRuns::poll),
                 new PeriodicTask("erase old runs", threads, retention::eraseSome),
                 new PeriodicTask("erase receipts", threads, receipts::eraseSome),
+                PeriodicTask.every(SECOND.multipliedBy(5), "finish erasing users", threads, users::finishOverdue),
                 new PeriodicTask(
                         "index older runs",
                         threads,
@@ -78,8 +80,7 @@ public final class Maintenance {
     }
 
     public void committed(Commit commit) {
-        commit.openedWaits()
-                .forEach(wait -> wait.expiresAt().map(this::pauseUntil).ifPresent(expiry::runWithin));
+        commit.openedWaits().forEach(wait -> wait.dueAt().map(this::pauseUntil).ifPresent(expiry::runWithin));
     }
 
     private Duration pauseUntil(Instant time) {

@@ -77,6 +77,10 @@ public final class Timeline {
             openWait(opened.step(), entry);
         } else if (fact instanceof Fact.WaitClosed closed) {
             replaceWait(closed.waitId(), entry, open -> List.of(new TimelineWait(open, closed, entry.time())));
+        } else if (fact instanceof Fact.WaitReminded reminded) {
+            updateWait(reminded.waitId(), entry);
+        } else if (fact instanceof Fact.WaitEscalated escalated) {
+            updateWait(escalated.waitId(), entry);
         } else if (fact instanceof Fact.WaitWithdrawn withdrawn) {
             replaceWait(withdrawn.waitId(), entry, open -> List.of());
         } else if (fact instanceof Fact.LimitReached reached) {
@@ -143,6 +147,14 @@ public final class Timeline {
         step.endWork(entry.time());
         step.waits.add(new TimelineWait(wait, null, null));
         waiting.put(wait.id(), step);
+    }
+
+    private void updateWait(String id, JournalEntry entry) {
+        TimelineStep step = requireNonNull(waiting.get(id));
+        step.touch(entry);
+        step.waits.set(
+                step.waits.size() - 1,
+                new TimelineWait(requireNonNull(state.stepStates().waits().get(id)), null, null));
     }
 
     private void replaceWait(String id, JournalEntry entry, Function<OpenWait, List<TimelineWait>> replacement) {

@@ -44,7 +44,13 @@ record TimelineWait(
         if (closed != null && closed.by() != null) {
             json.add("by", closed.by());
         }
-        return json.build();
+        if (closed != null && closed.reason() != null) {
+            json.add("reason", closed.reason());
+        }
+        if (opened.reminders() > 0) {
+            json.add("reminders", opened.reminders());
+        }
+        return (opened.escalated() ? json.add("escalated", true) : json).build();
     }
 
     private String status(@Nullable Instant end) {

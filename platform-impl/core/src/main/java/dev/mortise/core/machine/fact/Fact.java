@@ -10,6 +10,7 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened in a run. The names of these records and of their components are the stored format. */
@@ -84,7 +85,23 @@ public sealed interface Fact {
     /**
      * The wait got its answer: from a user, or from nobody if its time ran out. A raw one is a result that no hook has reviewed, and is never served. */
     record WaitClosed(
-            String waitId, JsonValue answer, @Nullable String by, boolean raw) implements Fact {}
+            String waitId,
+            JsonValue answer,
+            @Nullable String by,
+            boolean raw,
+            @Nullable String reason,
+            @Nullable String byId)
+            implements Fact {
+        public WaitClosed(String waitId, JsonValue answer, @Nullable String by, boolean raw) {
+            this(waitId, answer, by, raw, null, null);
+        }
+    }
+
+    /** It is time to remind those who may answer, for the nth time. */
+    record WaitReminded(String waitId, int count) implements Fact {}
+
+    /** From now on, these may answer as well. */
+    record WaitEscalated(String waitId, Set<String> roles, Set<String> persons) implements Fact {}
 
     /** The wait was copied into a fork, whose step begins afresh and so asks for itself. */
     record WaitWithdrawn(String waitId) implements Fact {}

@@ -1,7 +1,10 @@
 package dev.mortise.core.machine.fact;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.mortise.api.User;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param pins the module versions that it runs on, the agent's own first
  * @param retries how often it went on after it had failed
  * @param parent the id of the run that it is a part of
+ * @param besideWaits whether it may join its session while earlier runs there only wait
  */
 public record RunHeader(
         String id,
@@ -20,7 +24,14 @@ public record RunHeader(
         List<Pin> pins,
         @Nullable Trace trace,
         int retries,
-        @Nullable String parent) {
+        @Nullable String parent,
+        Map<String, String> metadata,
+        boolean besideWaits) {
+    /** Format 1 stored no metadata. */
+    public RunHeader {
+        metadata = requireNonNullElse(metadata, Map.of());
+    }
+
     /** One version of a module. */
     public record Pin(String id, String name, String version) {}
 
@@ -34,6 +45,7 @@ public record RunHeader(
     }
 
     public RunHeader retried(User owner) {
-        return new RunHeader(id, agent, network, sessionId, owner, pins, trace, retries + 1, parent);
+        return new RunHeader(
+                id, agent, network, sessionId, owner, pins, trace, retries + 1, parent, metadata, besideWaits);
     }
 }

@@ -1,16 +1,21 @@
 package dev.mortise.core.machine.fact;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.mortise.api.Approvers;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.Wait;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a step waits for. Approvals, questions, signals and sleeps are all this.
+ * What a step waits for. Approvals, questions, signals, sign-ins and sleeps are all this.
  *
  * @param topic under which the step finds the answer when it runs again; an approval's begins with its kind
  *
@@ -27,12 +32,21 @@ public record WaitRequest(
         Respondents audience,
         Optional<Instant> expiresAt,
         JsonValue fallback,
-        @Nullable String outage) {
+        @Nullable String outage,
+        WaitTerms terms) {
     /** The topic of the sleeps between a failing step's attempts. */
     public static final String RETRY = "retry";
 
     /** The topic of the sleeps until a database can say whether a tool's transaction has committed. */
     public static final String SETTLE = "settle";
+
+    /** Far beyond any real wait, and well within what the store's timestamps hold. */
+    private static final Duration LONGEST = Duration.ofDays(365_000);
+
+    /** Format 1 stored no terms. */
+    public WaitRequest {
+        terms = requireNonNullElse(terms, WaitTerms.NONE);
+    }
 
     public WaitRequest(
             String kind,
@@ -43,7 +57,7 @@ public record WaitRequest(
             Respondents audience,
             Optional<Instant> expiresAt,
             JsonValue fallback) {
-        this(kind, topic, frame, prompt, call, audience, expiresAt, fallback, null);
+        this(kind, topic, frame, prompt, call, audience, expiresAt, fallback, null, WaitTerms.NONE);
     }
 
     /** Who may answer and how. {@code type} names the class that the answer will be read as. */
@@ -66,7 +80,55 @@ public record WaitRequest(
                 JsonValue.NULL);
     }
 
+    /** @param credentials names what was held of the user, and did not do */
+    public static WaitRequest signIn(String credentials, String frame, String prompt) {
+        return new WaitRequest(
+                Wait.SIGN_IN,
+                Wait.SIGN_IN + " " + credentials,
+                frame,
+                prompt,
+                Optional.empty(),
+                Respondents.of(Set.of()),
+                Optional.empty(),
+                JsonValue.NULL);
+    }
+
+    /** Whether it asks for a sign-in because these very credentials did not do. */
+    public boolean isSignInAfter(String credentials) {
+        return topic.equals(Wait.SIGN_IN + " " + credentials);
+    }
+
     public WaitRequest endingWith(@Nullable String outageOf) {
-        return new WaitRequest(kind, topic, frame, prompt, call, audience, expiresAt, fallback, outageOf);
+        return new WaitRequest(kind, topic, frame, prompt, call, audience, expiresAt, fallback, outageOf, terms);
+    }
+
+    public WaitRequest on(WaitTerms given) {
+        return new WaitRequest(kind, topic, frame, prompt, call, audience, expiresAt, fallback, outage, given);
+    }
+
+    /** Without its call's arguments, and without the details that came with them. */
+    public WaitRequest withoutContent() {
+        var plain =
+                new WaitTerms(terms.persons(), terms.selfApproval(), Map.of(), terms.remindEvery(), terms.escalation());
+        return new WaitRequest(
+                kind,
+                topic,
+                frame,
+                prompt,
+                call.map(asked -> asked.withArguments(JsonValue.EMPTY_JSON_OBJECT)),
+                audience,
+                expiresAt,
+                fallback,
+                outage,
+                plain);
+    }
+
+    /** Those whom it named when it opened. */
+    public Approvers approvers() {
+        return Approvers.orUser(audience.roles(), terms.persons());
+    }
+
+    public static Duration bounded(Duration time) {
+        return time.compareTo(LONGEST) > 0 ? LONGEST : time;
     }
 }

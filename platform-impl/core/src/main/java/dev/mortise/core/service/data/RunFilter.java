@@ -2,6 +2,7 @@ package dev.mortise.core.service.data;
 
 import dev.mortise.api.Run;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +24,15 @@ public record RunFilter(
     /**
      * @param until the first time that is too late
      * @param text a run's id, or words that must all occur in the beginning of its input and of its output or error
+     * @param metadata values that it must all have
      */
     public record Search(
             @Nullable Instant since,
             @Nullable Instant until,
-            @Nullable String text) {
-        public static final Search NONE = new Search(null, null, null);
+            @Nullable String text,
+            Map<String, String> metadata,
+            @Nullable String tenant) {
+        public static final Search NONE = new Search(null, null, null, Map.of(), null);
 
         public Search {
             text = SearchWords.of(text);
@@ -41,5 +45,16 @@ public record RunFilter(
 
     public RunFilter ofUser(String id) {
         return new RunFilter(status, agent, sessionId, id, null, module, search);
+    }
+
+    public RunFilter inTenant(String tenant) {
+        return new RunFilter(
+                status,
+                agent,
+                sessionId,
+                user,
+                subject,
+                module,
+                new Search(search.since, search.until, search.text, search.metadata, tenant));
     }
 }

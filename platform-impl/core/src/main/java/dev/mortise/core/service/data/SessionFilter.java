@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text words that must all occur in the session's title, or in one of its runs as {@link RunFilter.Search} has it
  */
-public record SessionFilter(Order order, @Nullable String text) {
-    public static final SessionFilter ALL = new SessionFilter(Order.CREATED, null);
+public record SessionFilter(
+        Order order, @Nullable String text, @Nullable String tenant) {
+    public static final SessionFilter ALL = new SessionFilter(Order.CREATED, null, null);
 
     public SessionFilter {
         text = SearchWords.of(text);
@@ -18,5 +19,9 @@ public record SessionFilter(Order order, @Nullable String text) {
     public enum Order {
         CREATED,
         UPDATED
+    }
+
+    public SessionFilter inTenant(String other) {
+        return new SessionFilter(order, text, other);
     }
 }

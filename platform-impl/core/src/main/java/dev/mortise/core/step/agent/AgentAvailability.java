@@ -35,7 +35,8 @@ public record AgentAvailability(StepExecution execution) {
                         holds -> holds.test(new TypedState(
                                 execution.pendingWrites().branch(),
                                 agent.origin().mapping(),
-                                execution.attempt().runAccess()))))
+                                execution.attempt().runAccess(),
+                                execution.tokens()))))
                 .orElse(true);
         return enabled ? Optional.empty() : Optional.of("is disabled by its enabledWhen");
     }

@@ -1,8 +1,12 @@
 package dev.mortise.core.step.execution;
 
+import dev.mortise.api.Approvers;
+import dev.mortise.api.Decision;
 import dev.mortise.api.Question;
+import dev.mortise.api.ToolResult;
 import dev.mortise.api.Wait;
 import dev.mortise.core.catalog.types.Mapping;
+import dev.mortise.core.json.Jsons;
 import dev.mortise.core.machine.StepProgress;
 import dev.mortise.core.machine.StepStates;
 import dev.mortise.core.step.extension.HookDecision;
@@ -12,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The answers that a step has been given, and what this attempt's code has made of them. */
 public final class StepAnswers {
@@ -31,7 +36,8 @@ public final class StepAnswers {
     public <T> Optional<T> to(Question<T> question, Mapping mapping) {
         String topic = WaitRequests.topicOf(question);
         StepStates.Answered given = all().get(topic);
-        if (given == null || !allows(question, given.closed().roles())) {
+        if (given == null
+                || !allows(question.terms().approvers(), given.closed().pause().approvers())) {
             return Optional.empty();
         }
         read.add(topic);
@@ -51,31 +57,54 @@ public final class StepAnswers {
     }
 
     /**
-     * Whether somebody has said no to the call. That stands though the hook that asked has changed or gone. Only an approval
+     * The answer of somebody who has said no to the call. That stands though the hook that asked has changed or gone. Only an approval
      * that code asked for itself is left to that code: to a hook that has just read it, or to the tool.
      */
-    public boolean isDenied() {
-        return all().values().stream()
-                .filter(given -> given.closed().kind().equals(Wait.APPROVAL)
-                        && given.answer().getValueType() != JsonValue.ValueType.TRUE)
-                .map(given -> given.closed().pause())
-                .anyMatch(pause -> WaitRequests.approvesCall(pause)
-                        || !(progress.tool().counted() || read.contains(pause.topic())));
+    public Optional<Decision> denial() {
+        return approvals()
+                .filter(given -> !given.decision().approved())
+                .filter(given -> WaitRequests.approvesCall(given.closed().pause())
+                        || !(progress.tool().counted()
+                                || read.contains(given.closed().pause().topic())))
+                .map(StepStates.Answered::decision)
+                .findFirst();
+    }
+
+    /** The result with the reason for a denial, if the code that asked for the approval has left that out. */
+    public ToolResult explained(ToolResult result) {
+        if (!(result.value() instanceof String text)) {
+            return result;
+        }
+        return decisions().stream()
+                .filter(decision -> !decision.approved())
+                .flatMap(decision -> decision.reason().stream())
+                .filter(reason -> !text.contains(reason)
+                        && !text.contains(Jsons.text(reason).toString()))
+                .findFirst()
+                .map(reason -> result.withValue(text + " The approver's reason: " + Jsons.text(reason)))
+                .orElse(result);
+    }
+
+    public List<Decision> decisions() {
+        return approvals().map(StepStates.Answered::decision).toList();
     }
 
     /** The approvals that were demanded for the call before. They are demanded still, if its arguments have changed since. */
-    public List<HookDecision.Approval> earlierDemands() {
-        return all().values().stream()
-                .map(given -> given.closed().pause())
-                .filter(WaitRequests::approvesCall)
-                .map(pause -> new HookDecision.Approval(
-                        pause.prompt(), pause.audience().roles()))
+    public List<HookDecision.Demand> earlierDemands() {
+        return approvals()
+                .map(StepStates.Answered::closed)
+                .filter(wait -> WaitRequests.approvesCall(wait.pause()))
+                .map(wait -> new HookDecision.Demand(wait.prompt(), WaitRequests.termsOf(wait)))
                 .toList();
     }
 
-    private static boolean allows(Question<?> question, Set<String> couldAnswer) {
-        return question.roles().isEmpty()
-                || (!couldAnswer.isEmpty() && question.roles().containsAll(couldAnswer));
+    private Stream<StepStates.Answered> approvals() {
+        return all().values().stream().filter(given -> given.closed().kind().equals(Wait.APPROVAL));
+    }
+
+    private static boolean allows(Approvers asked, Approvers couldAnswer) {
+        return !asked.areNamed()
+                || (couldAnswer.areNamed() && asked.or(couldAnswer).equals(asked));
     }
 
     private Map<String, StepStates.Answered> all() {

@@ -32,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -51,6 +52,7 @@ public final class StepExecution {
     private final RecordedResults recordedResults;
     private final StepAnswers answers;
     private final AvailableTools availableTools = new AvailableTools(this);
+    private final StepTokens tokens = new StepTokens(this);
     private Step.View view;
     private @Nullable List<Message> fixedHistory;
 
@@ -122,6 +124,10 @@ public final class StepExecution {
 
     public AvailableTools availableTools() {
         return availableTools;
+    }
+
+    public StepTokens tokens() {
+        return tokens;
     }
 
     public EnclosingAgents enclosing() {
@@ -200,6 +206,25 @@ public final class StepExecution {
         return enter(extension, new CalledExtension(extension.origin(), agent, name, true), name, code);
     }
 
+    /** Calls an extension unobserved, and lets its {@link Failure} through, which then does not end the run. */
+    public <E, R> R callRefusable(
+            Extension<E> extension, AgentDefinition listedBy, String name, Function<StepContext, R> code) {
+        var refusal = new AtomicReference<@Nullable Failure>();
+        Optional<R> result = enter(
+                extension,
+                new CalledExtension(extension.origin(), listedBy, name, false),
+                name,
+                (instance, context) -> {
+                    try {
+                        return Optional.of(code.apply(context));
+                    } catch (Failure failure) {
+                        refusal.set(failure);
+                        return Optional.empty();
+                    }
+                });
+        return result.orElseThrow(() -> requireNonNull(refusal.get()));
+    }
+
     private <E, R> R enter(
             Extension<E> extension, CalledExtension called, String name, BiFunction<E, StepContext, R> code) {
         var context =
@@ -254,7 +279,8 @@ public final class StepExecution {
                         + attempt.run().id());
     }
 
-    private StepFailed failed(String who, Throwable thrown) {
+    private StepFailed failed(String who, Throwable raw) {
+        Throwable thrown = tokens.reportable(raw);
         if (thrown instanceof StepFailed nested) {
             return nested;
         } else if (thrown instanceof Failure failure) {

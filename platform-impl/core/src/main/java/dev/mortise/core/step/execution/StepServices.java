@@ -4,6 +4,7 @@ import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.machine.fact.FactFormat;
 import dev.mortise.core.policy.Guards;
+import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.step.StepObserver;
 import dev.mortise.core.step.model.ModelSettings;
 import java.time.InstantSource;
@@ -21,6 +22,7 @@ public record StepServices(
         Guards guards,
         Receipts receipts,
         FactFormat receiptFormat,
+        UserTokens userTokens,
         StepObserver observer,
         Executor executor,
         InstantSource clock) {}

@@ -2,6 +2,7 @@ package dev.mortise.core.step.extension;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.api.Decision;
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelRequest;
@@ -88,7 +89,7 @@ public class ExtensionContext implements StepContext {
 
     @Override
     public State state() {
-        return new TypedState(pendingWrites, mapping(), execution.attempt().runAccess());
+        return new TypedState(pendingWrites, mapping(), execution.attempt().runAccess(), execution.tokens());
     }
 
     @Override
@@ -136,9 +137,26 @@ public class ExtensionContext implements StepContext {
     }
 
     @Override
+    public String accessToken(String target) {
+        return execution.tokens().tokenFor(requireNonNull(target, "target"));
+    }
+
+    @Override
+    public List<Decision> decisions() {
+        return execution.answers().decisions();
+    }
+
+    @Override
+    public Map<String, String> metadata() {
+        return execution.attempt().run().metadata();
+    }
+
+    @Override
     public void note(String kind, Object data) {
         pendingWrites.note(new Fact.Noted(
-                execution.id(), requireNonNull(kind, "kind"), mapping().toJson(data)));
+                execution.id(),
+                requireNonNull(kind, "kind"),
+                execution.tokens().hidden(mapping().toJson(data))));
     }
 
     @Override
@@ -149,7 +167,9 @@ public class ExtensionContext implements StepContext {
                     .runAccess()
                     .broadcast(
                             "progress",
-                            TextBroadcaster.about(execution).add("text", news).build());
+                            TextBroadcaster.about(execution)
+                                    .add("text", execution.tokens().hidden(news))
+                                    .build());
         }
     }
 
@@ -160,7 +180,9 @@ public class ExtensionContext implements StepContext {
                 .value(
                         called.name() + " " + name,
                         abort,
-                        () -> mapping().toJson(requireNonNull(effect.get(), "once() needs a result")));
+                        () -> execution
+                                .tokens()
+                                .hidden(mapping().toJson(requireNonNull(effect.get(), "once() needs a result"))));
         return mapping().fromJson(result, type);
     }
 

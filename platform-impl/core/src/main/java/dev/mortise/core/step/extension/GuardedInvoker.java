@@ -79,8 +79,11 @@ public record GuardedInvoker(
             }
         });
         var task = new FutureTask<>(services.observer()
-                .carry(() ->
-                        stop.during(() -> called.origin().boundary().enter(() -> code.run(context, branch, stop)))));
+                .carry(execution
+                        .attempt()
+                        .currentRun()
+                        .around(() -> stop.during(
+                                () -> called.origin().boundary().enter(() -> code.run(context, branch, stop))))));
         if (abort.isFired()) {
             throw new InterruptedException();
         }
@@ -135,7 +138,8 @@ public record GuardedInvoker(
     }
 
     /** A hook that failed inside the callee is no fault of the callee's, so it is neither retried nor counted. */
-    private Throwable reported(Throwable thrown) {
+    private Throwable reported(Throwable raw) {
+        Throwable thrown = execution.tokens().reportable(raw);
         if (thrown instanceof StepFailed failed) {
             return Failure.permanent(failed.failure().code(), failed.failure().getMessage())
                     .causedBy(failed);

@@ -20,6 +20,7 @@ import dev.mortise.core.catalog.HookPoint;
 import dev.mortise.core.catalog.Origin;
 import dev.mortise.core.step.execution.StepExecution;
 import dev.mortise.core.step.tool.ResultNormalizer;
+import jakarta.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -124,6 +125,27 @@ public final class HookChain {
         return rule(HookPoint.BEFORE_TOOL, call, Hook::beforeTool, this::normalize);
     }
 
+    /**
+     * The call as its tool is to get it. What was masked last is revealed first.
+     *
+     * @throws Failure if one of them keeps the tool from running
+     */
+    public ToolCall reveal(ToolCall call) {
+        ToolCall revealed = call;
+        for (int i = tiers.size() - 1; i >= 0; i--) {
+            for (Extension<MaskingHook> hook : tiers.get(i).extensions().maskingHooks()) {
+                ToolCall given = revealed;
+                JsonObject arguments = execution.callRefusable(
+                        hook,
+                        tiers.get(i).listedBy(),
+                        KIND + " " + hook.name() + ".reveal",
+                        context -> hook.instance().reveal(given, context));
+                revealed = arguments.equals(given.arguments()) ? given : given.withArguments(arguments);
+            }
+        }
+        return revealed;
+    }
+
     public Optional<ToolResult> onToolError(ToolCall call, Failure failure) {
         return firstAnswer(
                 HookPoint.ON_TOOL_ERROR, (hook, context) -> hook.onToolError(call, failure, context), this::normalize);
@@ -166,7 +188,7 @@ public final class HookChain {
             HookPoint point, I first, Method<I, Verdict<I, O>> method, Normalizer<O> normalize) {
         I call = first;
         Optional<O> answer = Optional.empty();
-        List<HookDecision.Approval> approvals = new ArrayList<>(0);
+        List<HookDecision.Demand> approvals = new ArrayList<>(0);
         for (Tier tier : tiers) {
             for (Extension<Hook> hook : tier.hooksAt(point)) {
                 I given = call;
@@ -182,7 +204,7 @@ public final class HookChain {
                 }
                 call = verdict.call().orElseThrow();
                 verdict.approvalPrompt()
-                        .ifPresent(prompt -> approvals.add(new HookDecision.Approval(prompt, verdict.approvers())));
+                        .ifPresent(prompt -> approvals.add(new HookDecision.Demand(prompt, verdict.terms())));
             }
         }
         return new HookDecision<>(call, answer, approvals);
@@ -201,7 +223,10 @@ public final class HookChain {
     }
 
     private ToolResult normalize(ToolResult result, Origin origin) {
-        return ResultNormalizer.normalize(result, origin, execution.services().limits());
+        return execution
+                .tokens()
+                .hidden(ResultNormalizer.normalize(
+                        result, origin, execution.services().limits()));
     }
 
     private static ModelResponse standIn(ModelResponse response, Origin origin) {

@@ -1,8 +1,8 @@
 package dev.mortise.core.step.extension;
 
+import dev.mortise.api.Approval;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * What all the before-hooks together have decided about a call.
@@ -11,7 +11,7 @@ import java.util.Set;
  * @param answer stands in for making it
  * @param approvals what people must approve before it is made
  */
-public record HookDecision<I, O>(I call, Optional<O> answer, List<Approval> approvals) {
+public record HookDecision<I, O>(I call, Optional<O> answer, List<Demand> approvals) {
     /** One demand for an approval. */
-    public record Approval(String prompt, Set<String> approvers) {}
+    public record Demand(String prompt, Approval terms) {}
 }

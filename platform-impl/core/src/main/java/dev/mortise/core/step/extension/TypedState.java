@@ -12,13 +12,15 @@ import dev.mortise.core.machine.state.StateValues;
 import dev.mortise.core.machine.state.StateWrite;
 import dev.mortise.core.step.RunAccess;
 import dev.mortise.core.step.execution.PendingWrites;
+import dev.mortise.core.step.execution.StepTokens;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonValue;
 import java.util.List;
 import java.util.Optional;
 
 /** A step's state, with its pending writes, as one module sees it, through that module's own mapper. */
-public record TypedState(PendingWrites pendingWrites, Mapping mapping, RunAccess runAccess) implements State {
+public record TypedState(PendingWrites pendingWrites, Mapping mapping, RunAccess runAccess, StepTokens tokens)
+        implements State {
     @Override
     @SuppressWarnings("unchecked") // a key's T is its type, or a list of that
     public <T> Optional<T> get(Key<T> key) {
@@ -97,7 +99,8 @@ public record TypedState(PendingWrites pendingWrites, Mapping mapping, RunAccess
     }
 
     private void write(StateWrite.Operation operation, Key<?> key, JsonValue value) {
-        pendingWrites.write(new StateWrite(operation, StateValues.nameOf(key), value, key.isInSession()));
+        pendingWrites.write(
+                new StateWrite(operation, StateValues.nameOf(key), tokens.hidden(value), key.isInSession()));
     }
 
     private static Failure misfit(Key<?> key, String type) {

@@ -165,7 +165,7 @@ public final class RequestPipeline {
         String text = agent.computedInstruction()
                 .map(compute -> compute.apply(context.state()))
                 .orElseGet(() -> InstructionTemplate.fill(
-                        agent.instruction(), execution.pendingWrites().values()));
+                        agent.instruction(), execution.pendingWrites().values(), context.user()));
         ModelRequest.Builder instructed = request.toBuilder().addInstruction(text);
         execution
                 .overrides()

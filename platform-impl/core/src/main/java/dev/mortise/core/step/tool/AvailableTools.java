@@ -131,7 +131,8 @@ public final class AvailableTools {
                     .extensionCall(execution.callSite(toolset.origin()), KIND, toolset.name(), listing)
                     .tools();
         } catch (Failure failure) {
-            if (failure.code().equals(Failure.INVALID)) {
+            if (failure.code().equals(Failure.INVALID)
+                    || execution.tokens().pauseFor(failure).isPresent()) {
                 throw new StepFailed(failure);
             }
             outages.add(" The tools of '" + toolset.name() + "' are unavailable: " + failure.getMessage());

@@ -1,5 +1,6 @@
 package dev.mortise.core.step.tool;
 
+import dev.mortise.api.Decision;
 import dev.mortise.api.Failure;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
@@ -35,7 +36,9 @@ record CallEnding(StepExecution execution, ToolCall call) {
             return delegated(result.delegate().get(), result, writes);
         }
         List<Fact> facts = writes.finish(
-                execution.id(), new Outcome.Returned(call, ResultNormalizer.withoutSleep(result), outcomeUnknown));
+                execution.id(),
+                new Outcome.Returned(
+                        call, execution.answers().explained(ResultNormalizer.withoutSleep(result)), outcomeUnknown));
         result.sleep()
                 .ifPresent(time -> facts.add(new Fact.WaitOpened(
                         StepIds.reviewOf(execution.id()),
@@ -43,14 +46,25 @@ record CallEnding(StepExecution execution, ToolCall call) {
         return facts;
     }
 
+    List<Fact> denied(Decision denial) {
+        String why = denial.by().isEmpty()
+                ? "Nobody approved the call before its deadline."
+                : "The call was denied by the person who had to approve it.";
+        return returned(ToolResult.error(why + " The tool did not run."));
+    }
+
     /** The tool has not started. */
     List<Fact> refused(Failure failure) {
         return returned(standIn(failure));
     }
 
-    /** The tool's guard has given up, though its policy may be to try again after a sleep. */
+    /** The tool's guard has given up, though the call may be made again after a sign-in or a sleep. */
     List<Fact> givenUp(CallGuard guard, Failure failure) {
-        return execution.keepTrying(guard, failure).orElseGet(() -> failed(failure));
+        return execution
+                .tokens()
+                .pauseFor(failure)
+                .or(() -> execution.keepTrying(guard, failure))
+                .orElseGet(() -> failed(failure));
     }
 
     List<Fact> failed(Failure failure) {
@@ -68,6 +82,9 @@ record CallEnding(StepExecution execution, ToolCall call) {
 
     /** If what stands in asks a question, the step will run again, and must not repeat a tool that may have taken effect. */
     List<Fact> failed(Failure failure, BooleanSupplier mayRunAgain) {
+        if (!mayRunAgain.getAsBoolean()) {
+            execution.tokens().forbidRerun();
+        }
         ToolResult result = Optional.ofNullable(execution.agent().tools().get(call.name()))
                 .flatMap(tool -> new ToolInvocation(execution, call).fallback(tool, failure))
                 .orElseGet(() -> standIn(failure));

@@ -33,8 +33,8 @@ public record ResultReviewStep(StepExecution execution, Step.ReviewResult task) 
                         execution.services().limits())
                 : task.result();
         ToolResult result = execution.hooks().afterTool(call, raw);
-        if (execution.answers().isDenied()) {
-            result = WITHHELD;
+        if (execution.answers().denial().isPresent()) {
+            result = execution.answers().explained(WITHHELD);
         }
         if (result.delegate().isPresent()) {
             throw Failure.permanent(

@@ -26,6 +26,7 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
      * @throws Failure once the guard has given up
      */
     ToolResult call(ToolDefinition tool, Runnable starting, GuardedInvoker.TryCode<ToolResult> code) {
+        execution.tokens().toolStarts(tool.spec().idempotent());
         return observer()
                 .toolCall(
                         execution.callSite(tool.origin()),
@@ -80,8 +81,10 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
     }
 
     ToolResult normalize(ToolDefinition tool, ToolResult result) {
-        return ResultNormalizer.normalize(
-                result, tool.origin(), execution.services().limits());
+        return execution
+                .tokens()
+                .hidden(ResultNormalizer.normalize(
+                        result, tool.origin(), execution.services().limits()));
     }
 
     private GuardedInvoker invoker(ToolDefinition tool) {

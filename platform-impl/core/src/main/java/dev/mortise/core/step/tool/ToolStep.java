@@ -2,6 +2,9 @@ package dev.mortise.core.step.tool;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mortise.api.Approval;
+import dev.mortise.api.Approvers;
+import dev.mortise.api.Decision;
 import dev.mortise.api.Failure;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
@@ -15,14 +18,14 @@ import dev.mortise.core.step.execution.StepExecution;
 import dev.mortise.core.step.execution.StepHandler;
 import dev.mortise.core.step.execution.WaitRequests;
 import dev.mortise.core.step.extension.HookDecision;
+import jakarta.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One tool call: before-tool hooks, the check of its arguments, approvals, the tool, and on-error hooks. */
 public record ToolStep(StepExecution execution, ToolCall asked) implements StepHandler {
-    private static final ToolResult DENIED =
-            ToolResult.error("The call was denied by the person who had to approve it. The tool did not run.");
 
     @Override
     public boolean needsNoExtensionCode() {
@@ -72,18 +75,22 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
 
     private List<Fact> begin() {
         var decision = execution.hooks().beforeTool(asked);
-        ToolCall call = decision.call().withId(asked.id());
+        ToolCall given = decision.call().withId(asked.id());
+        ToolCall call = execution.tokens().hidden(given);
         var ending = new CallEnding(execution, call);
-        if (execution.answers().isDenied()) {
-            return ending.returned(DENIED);
+        Optional<Decision> denial = execution.answers().denial();
+        if (denial.isPresent()) {
+            return ending.denied(denial.get());
         } else if (decision.answer().isPresent()) {
             return ending.returned(decision.answer().get());
         }
         ToolDefinition tool;
+        ToolCall revealed;
         try {
             tool = execution.availableTools().tool(call.name());
-            if (!beganWithClaim(call)) {
-                ArgumentCheck.require(tool, call);
+            revealed = CallerToolset.defines(tool) ? call : execution.hooks().reveal(given);
+            if (!beganWithClaim(revealed)) {
+                ArgumentCheck.require(tool, revealed);
             }
         } catch (Failure unfit) {
             new ToolInvocation(execution, call).reportRefused(unfit);
@@ -93,23 +100,24 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
             new BudgetCheck(execution).checkToolCall();
         }
         return unlessApproved(tool, call, decision.approvals())
-                .orElseGet(() -> CallerToolset.defines(tool) ? handToCaller(tool, call) : make(tool, call));
+                .orElseGet(() -> CallerToolset.defines(tool)
+                        ? handToCaller(tool, call)
+                        : make(tool, call, revealed.arguments()));
     }
 
     /** The pause for the first approval that is lacking. */
-    private Optional<List<Fact>> unlessApproved(
-            ToolDefinition tool, ToolCall call, List<HookDecision.Approval> byHooks) {
-        List<HookDecision.Approval> approvals = new ArrayList<>(byHooks);
+    private Optional<List<Fact>> unlessApproved(ToolDefinition tool, ToolCall call, List<HookDecision.Demand> byHooks) {
+        List<HookDecision.Demand> approvals = new ArrayList<>(byHooks);
         if (tool.spec().approval()) {
-            approvals.add(new HookDecision.Approval(
+            approvals.add(new HookDecision.Demand(
                     "Allow agent '" + execution.agent().name() + "' to call '" + call.name() + "'?",
-                    tool.spec().approvers()));
+                    Approval.by(Approvers.orUser(tool.spec().approvers(), Set.of()))));
         }
         approvals.addAll(execution.answers().earlierDemands());
         return approvals.stream()
                 .filter(approval -> execution
                         .answers()
-                        .on(WaitRequests.topicOf(call, approval.approvers()))
+                        .on(WaitRequests.topicOf(call, approval.terms()))
                         .isEmpty())
                 .findFirst()
                 .map(lacking -> execution.pause(WaitRequests.approval(execution, call, lacking)));
@@ -125,7 +133,8 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
                 .orElseGet(() -> new CallEnding(execution, call).returned(callers.result(call.name())));
     }
 
-    private List<Fact> make(ToolDefinition tool, ToolCall call) {
+    /** @param arguments those of the call, with real values in place of masked ones */
+    private List<Fact> make(ToolDefinition tool, ToolCall call, JsonObject arguments) {
         var run = new ToolInvocation(execution, call);
         Runnable start =
                 beganWithClaim(call) ? () -> {} : () -> new BudgetCheck(execution).startTool(started(tool, call));
@@ -138,13 +147,13 @@ public record ToolStep(StepExecution execution, ToolCall asked) implements StepH
         if (tool.body() instanceof Receipts.TransactionalBody body) {
             boolean first = beganWithClaim(call)
                     || !execution.attempt().progress().tool().counted();
-            return new TransactionalCall(execution, call, tool, body, first).make(starting);
+            return new TransactionalCall(execution, call, arguments, tool, body, first).make(starting);
         }
         var ending = new CallEnding(execution, call);
         ToolResult result;
         try {
             result = run.call(
-                    tool, starting, (context, written, givenUp) -> tool.body().call(call.arguments(), context));
+                    tool, starting, (context, written, givenUp) -> tool.body().call(arguments, context));
         } catch (Failure failure) {
             return ending.givenUp(run.guard(tool), failure);
         }

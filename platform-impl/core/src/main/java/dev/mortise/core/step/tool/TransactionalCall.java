@@ -10,6 +10,7 @@ import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.step.AbortSignal;
 import dev.mortise.core.step.execution.PendingWrites;
 import dev.mortise.core.step.execution.StepExecution;
+import jakarta.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class TransactionalCall {
     private final StepExecution execution;
     private final ToolCall call;
+    private final JsonObject arguments;
     private final ToolDefinition tool;
     private final Receipts.TransactionalBody body;
     private final ToolInvocation invocation;
@@ -36,11 +38,13 @@ final class TransactionalCall {
     TransactionalCall(
             StepExecution execution,
             ToolCall call,
+            JsonObject arguments,
             ToolDefinition tool,
             Receipts.TransactionalBody body,
             boolean first) {
         this.execution = execution;
         this.call = call;
+        this.arguments = arguments;
         this.tool = tool;
         this.body = body;
         invocation = new ToolInvocation(execution, call);
@@ -61,13 +65,17 @@ final class TransactionalCall {
             return receipt.recovered(earlier, null);
         }
         return mayHaveCommitted() ? receipt.committed(ending.returned(result)) : ending.returned(rolledBack(result));
-}
+    }
 
-/** The tool has returned from a transaction that was marked for rollback, and may not know that. */
-private static ToolResult rolledBack(ToolResult result) {
-return result.isError() || result.question().isPresent() || result.delegate().isPresent() ? result
-: result.withValue(result.text() + "\nIts transaction did not commit, so nothing that it wrote was kept.");
-}
+    /** The tool has returned from a transaction that was marked for rollback, and may not know that. */
+    private static ToolResult rolledBack(ToolResult result) {
+        return result.isError()
+                        || result.question().isPresent()
+                        || result.delegate().isPresent()
+                ? result
+                : result.withValue(
+                        result.text() + "\nIts transaction did not commit, so nothing that it wrote was kept.");
+    }
 
     private ToolResult tryOnce(StepContext context, PendingWrites written, AbortSignal givenUp) throws Exception {
         Receipts.Settlement before = known();
@@ -76,10 +84,10 @@ return result.isError() || result.question().isPresent() || result.delegate().is
             learn(before, givenUp);
         }
         if (!(before instanceof Receipts.NotCommitted open)) {
-return ToolResult.ok("An earlier try has committed.");
-}
-var attempt = new Try(open.fence(), written, givenUp);
-return attempt.asRecorded(body.call(call.arguments(), context, attempt));
+            return ToolResult.ok("An earlier try has committed.");
+        }
+        var attempt = new Try(open.fence(), written, givenUp);
+        return attempt.asRecorded(body.call(arguments, context, attempt));
     }
 
     private synchronized Receipts.@Nullable Settlement known() {
@@ -101,8 +109,8 @@ return attempt.asRecorded(body.call(call.arguments(), context, attempt));
         private final long fence;
         private final PendingWrites written;
         private final AbortSignal givenUp;
-private @Nullable Object value;
-private @Nullable ToolResult recorded;
+        private @Nullable Object value;
+        private @Nullable ToolResult recorded;
 
         Try(long fence, PendingWrites written, AbortSignal givenUp) {
             this.fence = fence;
@@ -123,15 +131,15 @@ private @Nullable ToolResult recorded;
         @Override
         public String receiptOf(ToolResult result) {
             value = result.value();
-recorded = invocation.normalize(tool, result);
-return issue(ending.returned(recorded, execution.pendingWrites().with(written)));
-}
+            recorded = invocation.normalize(tool, result);
+            return issue(ending.returned(recorded, execution.pendingWrites().with(written)));
+        }
 
-/** A stream can be read only once, and an entity only within its transaction. */
-@SuppressWarnings("ReferenceEquality") // an interceptor may have put another value in its place
-ToolResult asRecorded(ToolResult returned) {
-return recorded != null && returned.value() == value ? recorded : returned;
-}
+        /** A stream can be read only once, and an entity only within its transaction. */
+        @SuppressWarnings("ReferenceEquality") // an interceptor may have put another value in its place
+        ToolResult asRecorded(ToolResult returned) {
+            return recorded != null && returned.value() == value ? recorded : returned;
+        }
 
         @Override
         public String receiptOf(Exception thrown) {

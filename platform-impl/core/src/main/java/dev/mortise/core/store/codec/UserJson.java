@@ -18,6 +18,7 @@ final class UserJson {
                 .add("id", user.id())
                 .add("name", user.name())
                 .add("roles", Jsons.array(user.roles().stream().map(Jsons::text)));
+        user.tenant().ifPresent(tenant -> json.add("tenant", tenant));
         if (!user.claims().isEmpty()) {
             JsonObjectBuilder claims = Jsons.object();
             user.claims().forEach(claims::add);
@@ -31,7 +32,8 @@ final class UserJson {
                 json.getOrDefault("claims", JsonValue.EMPTY_JSON_OBJECT).asJsonObject();
         Map<String, String> claims =
                 stored.keySet().stream().collect(Collectors.toMap(name -> name, stored::getString));
-        return User.of(json.getString("name"), json.getJsonArray("roles").getValuesAs(JsonString::getString))
+        User named = User.of(json.getString("name"), json.getJsonArray("roles").getValuesAs(JsonString::getString));
+        return (json.containsKey("tenant") ? named.inTenant(json.getString("tenant")) : named)
                 .withId(json.getString("id", json.getString("name")))
                 .withClaims(claims);
     }

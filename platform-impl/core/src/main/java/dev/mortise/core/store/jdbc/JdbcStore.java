@@ -1,5 +1,6 @@
 package dev.mortise.core.store.jdbc;
 
+import dev.mortise.core.store.AuditLog;
 import dev.mortise.core.store.ChangeFeed;
 import dev.mortise.core.store.DueWork;
 import dev.mortise.core.store.Eraser;
@@ -22,6 +23,7 @@ import dev.mortise.core.store.jdbc.erasure.TableEraser;
 import dev.mortise.core.store.jdbc.feed.JdbcChangeFeed;
 import dev.mortise.core.store.jdbc.sql.ConnectionSource;
 import dev.mortise.core.store.jdbc.sql.Database;
+import dev.mortise.core.store.jdbc.table.AuditTable;
 import dev.mortise.core.store.jdbc.table.CommitClauses;
 import dev.mortise.core.store.jdbc.table.DueWorkTable;
 import dev.mortise.core.store.jdbc.table.JournalTable;
@@ -61,6 +63,7 @@ public record JdbcStore(
         ModuleData moduleData,
         StatisticsStore statistics,
         OlderRuns olderRuns,
+        AuditLog audit,
         Eraser eraser,
         ChangeFeed changes,
         ServerState server,
@@ -90,11 +93,12 @@ public record JdbcStore(
         var signals = new SignalTable(database);
         var dueWork = new DueWorkTable(database);
         var statistics = new StatisticsTable(database);
+        var audit = new AuditTable(database);
         var leases = new LeaseTable(database);
         var receiptSources = new ReceiptSourceTable(database, dueWork);
         // The session comes first, since its lock orders the rest.
         List<Projection> projections =
-                List.of(sessions, runs, waits, new TranscriptProjection(database), receiptSources, statistics);
+                List.of(sessions, runs, waits, new TranscriptProjection(database), receiptSources, statistics, audit);
         return new JdbcStore(
                 new JournalTable(database, new CommitClauses(runs, sessions, signals, dueWork, leases), projections),
                 runs,
@@ -108,7 +112,8 @@ public record JdbcStore(
                 new StorageTable(database),
                 statistics,
                 new OlderRunIndexer(database, statistics),
-                new TableEraser(database, sessions, receiptSources),
+                audit,
+                new TableEraser(database, sessions, receiptSources, audit, dueWork),
                 changes,
                 new ServerTable(database),
                 database);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import dev.mortise.api.Failure;
+import dev.mortise.api.User;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.machine.state.StateValues;
 import java.util.Map;
@@ -26,6 +27,7 @@ class InstructionTemplateFuzz {
     }
 
     private static String fill(String template, String value) {
-        return InstructionTemplate.fill(template, new StateValues(Map.of("a", Jsons.text(value)), Set.of(), Set.of()));
+        return InstructionTemplate.fill(
+                template, new StateValues(Map.of("a", Jsons.text(value)), Set.of(), Set.of()), User.of("user"));
     }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.api.Settings;
 import dev.mortise.api.ToolSpec;
 import dev.mortise.api.User;
 import dev.mortise.core.rig.Deployment;
@@ -20,6 +21,7 @@ import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
 import jakarta.json.JsonValue;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,7 +52,11 @@ class StoreCopyTest {
             source.run(request("Hello.").sessionId("rené"));
             source.run(request("Hello.").sessionId("Rene "));
             waiting = source.run(request("Refund.").sessionId("rené"));
-            source.opened().moduleData().storageOf("shop").of(User.of("😀")).put("天", JsonValue.TRUE);
+            source.opened()
+                    .moduleData()
+                    .storageOf("shop", Settings.of(Map.of()))
+                    .of(User.of("😀"))
+                    .put("天", JsonValue.TRUE);
         }
         String url = database.newUrl();
 

@@ -24,8 +24,10 @@ import java.util.function.UnaryOperator;
  * to those runs' children, such as a checking agent's, once they have ended and need it no more.
  */
 final class SummaryErasure {
+    /** A run that began earlier has heard of one that overtook it. */
     private static final String LATER =
-            " session_id = ? AND owner = ? AND ordinal > (SELECT ordinal FROM mortise_runs WHERE id = ?)";
+            " session_id = ? AND owner = ? AND EXISTS (SELECT 1 FROM mortise_runs e WHERE e.id = ?"
+                    + " AND (mortise_runs.ordinal > e.ordinal OR mortise_runs.ended_at IS NULL OR mortise_runs.ended_at > e.ended_at))";
 
     private static final String ENDED_CHILDREN =
             "WITH RECURSIVE family (id) AS (SELECT id FROM mortise_runs WHERE" + LATER

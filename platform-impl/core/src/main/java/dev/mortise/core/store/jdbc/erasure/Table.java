@@ -9,6 +9,7 @@ public sealed interface Table {
     List<Table> ALL = List.of(
             new OfRuns("mortise_runs", "id", UnaryOperator.identity()),
             new OfRuns("mortise_journal", "run_id", UnaryOperator.identity()),
+            new OfRuns("mortise_run_metadata", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_waits", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_receipt_sources", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_storage", "scope", ScopedStorage::scopeOfRun),
@@ -20,14 +21,15 @@ public sealed interface Table {
             new Unerased("mortise_due_work"),
             new Unerased("mortise_leases"),
             new Unerased("mortise_notices"),
-            // Without them, what one person stored could pass to the next who has their name.
+            // Without them, what one person stored could pass to the next who has their name. Erasing a person takes
+            // out their names.
             new Unerased("mortise_users"),
             new Unerased("mortise_user_names"),
             // They are about the server and its modules.
             new Unerased("mortise_statistics"),
             new Unerased("mortise_lineups"),
             new Unerased("mortise_modules"),
-            new Unerased("mortise_module_changes"),
+            new Unerased("mortise_audit"),
             new Unerased("mortise_jars"),
             new Unerased("mortise_server"));
 

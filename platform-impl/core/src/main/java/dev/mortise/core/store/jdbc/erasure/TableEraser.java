@@ -1,20 +1,31 @@
 package dev.mortise.core.store.jdbc.erasure;
 
 import dev.mortise.api.Failure;
+import dev.mortise.core.service.data.AuditEntry;
+import dev.mortise.core.service.data.ErasedCounts;
+import dev.mortise.core.store.DueWork;
 import dev.mortise.core.store.Eraser;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
+import dev.mortise.core.store.jdbc.table.AuditTable;
+import dev.mortise.core.store.jdbc.table.DueWorkTable;
 import dev.mortise.core.store.jdbc.table.ReceiptSourceTable;
 import dev.mortise.core.store.jdbc.table.ScopedStorage;
 import dev.mortise.core.store.jdbc.table.SessionTable;
+import dev.mortise.core.store.jdbc.table.SignalTable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 
 /** Erases from each table as {@link Table#ALL} says. */
-public record TableEraser(Database database, SessionTable sessions, ReceiptSourceTable receiptSources)
+public record TableEraser(
+        Database database,
+        SessionTable sessions,
+        ReceiptSourceTable receiptSources,
+        AuditTable audit,
+        DueWorkTable dueWork)
         implements Eraser {
     private static final String IN_SESSION = " WHERE session_id = ? AND owner = ?";
 
@@ -27,17 +38,18 @@ public record TableEraser(Database database, SessionTable sessions, ReceiptSourc
     }
 
     @Override
-    public void eraseRun(String runId, SessionId session) {
+    public void eraseRun(String runId, SessionId session, AuditEntry entry) {
         Sql.Change summaries = SummaryErasure.after(runId, session, database);
         database.erase(sql -> {
             eraseWithTranscript(sql, new Located(runId, session));
             summaries.apply(sql);
+            audit.adding(entry).apply(sql);
         });
         database.awaitScrub();
     }
 
     @Override
-    public void eraseSession(SessionId session) {
+    public void eraseSession(SessionId session, AuditEntry entry) {
         database.erase(sql -> {
             sessions.lockForErasure(sql, session);
             sessions.requireIdle(sql, session);
@@ -45,13 +57,57 @@ public record TableEraser(Database database, SessionTable sessions, ReceiptSourc
                 eraseWithChildren(sql, run.runId());
             }
             eraseIfEmpty(sql, session);
+            audit.adding(entry).apply(sql);
         });
         database.awaitScrub();
     }
 
     @Override
-    public void moduleDataOf(String userId) {
-        database.erase(sql -> sql.update("DELETE FROM mortise_storage WHERE scope = ?", ScopedStorage.scopeOf(userId)));
+    public void moduleDataOf(String userId, AuditEntry entry) {
+        database.erase(sql -> {
+            eraseStorage(sql, ScopedStorage.scopeOf(userId));
+            audit.adding(entry).apply(sql);
+        });
+        database.awaitScrub();
+    }
+
+    @Override
+    public ErasedCounts orderErasureOf(String userId, DueWork.Item order, AuditEntry entry) {
+        ErasedCounts counts = database.read(sql -> new ErasedCounts(
+                sql.number("SELECT count(*) FROM mortise_runs WHERE owner = ?", userId),
+                sql.number("SELECT count(*) FROM mortise_runs WHERE owner = ? AND ended_at IS NULL", userId),
+                sql.number("SELECT count(*) FROM mortise_sessions WHERE owner = ?", userId),
+                SignalTable.sentBy(sql, userId).size(),
+                sql.number("SELECT count(*) FROM mortise_storage WHERE scope = ?", ScopedStorage.scopeOf(userId))));
+        database.change(sql -> {
+            dueWork.add(sql, List.of(order));
+            audit.adding(entry).apply(sql);
+        });
+        return counts;
+    }
+
+    @Override
+    public int endedRunsOf(String userId, int most) {
+        List<Located> ended = database.read(sql -> sql.list(
+                Located.SELECT + " WHERE owner = ? AND ended_at IS NOT NULL ORDER BY ordinal LIMIT ?",
+                Located::read,
+                userId,
+                most));
+        database.erase(sql -> eraseEach(sql, ended));
+        return ended.size();
+    }
+
+    @Override
+    public void restOf(String userId) {
+        List<List<Long>> signals = database.read(sql -> SignalTable.sentBy(sql, userId)).stream()
+                .map(signal -> List.of(signal.ordinal()))
+                .toList();
+        database.erase(sql -> {
+            sql.updateAll("DELETE FROM mortise_signals WHERE ordinal = ?", signals);
+            sql.update("DELETE FROM mortise_signal_requests WHERE owner = ?", userId);
+            eraseStorage(sql, ScopedStorage.scopeOfTokens(userId));
+            eraseStorage(sql, ScopedStorage.scopeOf(userId));
+        });
         database.awaitScrub();
     }
 
@@ -67,13 +123,21 @@ public record TableEraser(Database database, SessionTable sessions, ReceiptSourc
             for (Table table : Table.all(Table.Expiring.class)) {
                 sql.update("DELETE FROM " + table.name() + " WHERE created_at < ?", time);
             }
-            for (Located run : old) {
-                sessions.lockForErasure(sql, run.session());
-                eraseIfEnded(sql, run.runId());
-                eraseIfEmpty(sql, run.session());
-            }
+            eraseEach(sql, old);
         });
         return old.size();
+    }
+
+    private void eraseEach(Sql sql, List<Located> runs) throws SQLException {
+        for (Located run : runs) {
+            sessions.lockForErasure(sql, run.session());
+            eraseIfEnded(sql, run.runId());
+            eraseIfEmpty(sql, run.session());
+        }
+    }
+
+    private static void eraseStorage(Sql sql, String scope) throws SQLException {
+        sql.update("DELETE FROM mortise_storage WHERE scope = ?", scope);
     }
 
     private void eraseWithTranscript(Sql sql, Located run) throws SQLException {
@@ -117,6 +181,7 @@ public record TableEraser(Database database, SessionTable sessions, ReceiptSourc
 
     private static void eraseIfEmpty(Sql sql, SessionId session) throws SQLException {
         if (!sql.exists(Located.SELECT + IN_SESSION + " LIMIT 1", session.id(), session.owner())) {
+            eraseStorage(sql, ScopedStorage.scopeOf(session));
             for (Table.OfSessions table : Table.all(Table.OfSessions.class)) {
                 sql.update(
                         "DELETE FROM " + table.name() + " WHERE " + table.column() + " = ? AND owner = ?",

@@ -20,7 +20,7 @@ public record CommitClauses(
     private Sql.Change check(CommitCondition condition, Commit commit) {
         if (condition instanceof CommitCondition.SessionIsIdle idle) {
             return sql -> {
-                sessions.createOrLock(sql, idle.session(), commit.after().createdAt());
+                sessions.createOrLock(sql, commit.after());
                 sessions.requireIdle(sql, idle.session());
             };
         } else if (condition instanceof CommitCondition.RunIsLatest latest) {

@@ -14,7 +14,7 @@ public record DueWorkTable(Database database) implements DueWork {
         database.change(sql -> add(sql, items));
     }
 
-    void add(Sql sql, List<Item> items) throws SQLException {
+    public void add(Sql sql, List<Item> items) throws SQLException {
         sql.updateAll(
                 database.dialect()
                         .upsert(

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one row of the module host's contents, and a row for each install and removal. */
+/** The one row of the module host's contents, and a row of the audit log for each install and removal. */
 public final class ModuleTable implements ModuleStore {
     private final Database database;
     private final BlobTable jars;
@@ -66,7 +66,8 @@ public final class ModuleTable implements ModuleStore {
                 return false;
             }
             for (byte[] change : changes) {
-                sql.update("INSERT INTO mortise_module_changes (body) VALUES (?)", (Object) change);
+                sql.update(
+                        "INSERT INTO mortise_audit (kind, tenant, body) VALUES (?, '', ?)", AuditTable.MODULE, change);
             }
             jars.retain(sql, kept);
             return true;
@@ -75,15 +76,17 @@ public final class ModuleTable implements ModuleStore {
 
     @Override
     public Page<ModuleChange> changes(Page.Request page) {
-        return new PagedQuery("body", "mortise_module_changes", "ordinal")
+        return new PagedQuery("body", "mortise_audit", "ordinal")
+                .where("kind = ?", AuditTable.MODULE)
                 .newestFirst(database, page, row -> Codec.decode(row.getBytes(1), ModuleChange.class));
     }
 
     @Override
     public Set<String> everActive() {
         return Set.copyOf(database.read(sql -> sql.list(
-                "SELECT body FROM mortise_module_changes",
-                row -> Codec.decode(row.getBytes(1), ModuleChange.class).hash())));
+                "SELECT body FROM mortise_audit WHERE kind = ?",
+                row -> Codec.decode(row.getBytes(1), ModuleChange.class).hash(),
+                AuditTable.MODULE)));
     }
 
     @Override

@@ -30,6 +30,11 @@ record RunSearch(Database database, RunFilter filter) {
                             sql.texts("SELECT id FROM mortise_lineups WHERE " + NameLists.holds("modules"), module)));
         }
         RunFilter.Search search = filter.search();
+        runs.where("tenant = ? AND tenant <> ''", search.tenant());
+        search.metadata()
+                .forEach((name, value) -> runs.whereAll(
+                        "id IN (SELECT run_id FROM mortise_run_metadata WHERE name = ? AND value = ?)",
+                        List.of(name, value)));
         // The sums keep the planner from the index on time, by which it would have to sort every match.
         if (search.since() != null) {
             long first = edge("min", "created_at >= ? ORDER BY created_at", search.since());

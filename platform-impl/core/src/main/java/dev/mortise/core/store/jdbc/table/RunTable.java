@@ -6,6 +6,7 @@ import dev.mortise.api.Failure;
 import dev.mortise.api.Run;
 import dev.mortise.api.Usage;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.machine.fact.Ending;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.service.data.Page;
@@ -37,7 +38,7 @@ public final class RunTable implements RunIndex, Projection {
     /** The index on status may leave completed runs out, and is then used only by a query that says so. */
     static final String INCOMPLETE = "status <> 'COMPLETED'";
 
-    private static final String COLUMNS = ", id, agent, session_id, owner, created_at, input";
+    private static final String COLUMNS = ", id, agent, session_id, owner, created_at, input, tenant";
     private static final String LISTED = "coalesce(abridged, summary)" + COLUMNS;
     private static final String SELECT = "SELECT summary" + COLUMNS + " FROM mortise_runs";
     private static final String SELECT_LISTED = "SELECT " + LISTED + " FROM mortise_runs";
@@ -64,7 +65,8 @@ public final class RunTable implements RunIndex, Projection {
         } else if (before.status() == after.status()
                 && before.input().isPresent() == after.input().isPresent()
                 && commit.openedWaits().isEmpty()
-                && commit.closedWaits().isEmpty()) {
+                && commit.closedWaits().isEmpty()
+                && commit.changedWaits().isEmpty()) {
             return Sql.Change.NONE;
         }
         Stored summary = stored(RunSummary.of(after));
@@ -129,6 +131,14 @@ public final class RunTable implements RunIndex, Projection {
                 owner,
                 keyPrefix,
                 keyPrefix + "g"));
+    }
+
+    @Override
+    public List<String> unendedOf(String owner, int most) {
+        return database.read(sql -> sql.texts(
+                "SELECT id FROM mortise_runs WHERE owner = ? AND ended_at IS NULL ORDER BY ordinal DESC LIMIT ?",
+                owner,
+                most));
     }
 
     @Override
@@ -204,8 +214,8 @@ public final class RunTable implements RunIndex, Projection {
                             sql,
                             """
                     INSERT INTO mortise_runs
-                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, input, words, parent_id)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, input, words, parent_id, tenant, beside_waits)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                             run.id(),
                             run.user().id(),
                             run.sessionId(),
@@ -220,8 +230,17 @@ public final class RunTable implements RunIndex, Projection {
                             summary.abridged(),
                             summary.input(),
                             summary.words(),
-                            run.parent())) {
+                            run.parent(),
+                            Tenants.of(run.user()),
+                            run.besideWaits() ? 1 : 0)) {
                 throw IdempotentRequest.keyReused();
+            }
+            for (Map.Entry<String, String> entry : run.metadata().entrySet()) {
+                sql.update(
+                        "INSERT INTO mortise_run_metadata (run_id, name, value) VALUES (?, ?, ?)",
+                        run.id(),
+                        entry.getKey(),
+                        entry.getValue());
             }
         };
     }
@@ -283,6 +302,8 @@ public final class RunTable implements RunIndex, Projection {
                 Sql.instant(row, 6),
                 Optional.of(endedAt),
                 false,
-                row.getString(7));
+                row.getString(7),
+                Optional.of(row.getString(8)).filter(tenant -> !tenant.isEmpty()),
+                Map.of());
     }
 }

@@ -37,7 +37,8 @@ record SessionListing(Database database) {
         String itsRuns = " FROM mortise_runs r WHERE r.session_id = " + id + " AND r.owner = listed.owner";
         var sessions = new PagedQuery(
                         "owner, " + id, (byLastRun ? "mortise_runs" : "mortise_sessions") + " listed", "ordinal")
-                .where("owner = ?", owner);
+                .where("owner = ?", owner)
+                .where("tenant = ? AND tenant <> ''", filter.tenant());
         if (byLastRun) {
             sessions.search("ordinal = (SELECT max(r.ordinal)" + itsRuns + ")", List.of());
         }

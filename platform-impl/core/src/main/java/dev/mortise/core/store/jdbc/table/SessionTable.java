@@ -2,7 +2,10 @@ package dev.mortise.core.store.jdbc.table;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
+import dev.mortise.api.Run;
+import dev.mortise.api.User;
 import dev.mortise.core.machine.RunState;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.SessionFilter;
@@ -16,12 +19,12 @@ import dev.mortise.core.store.jdbc.sql.PagedQuery;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonValue;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each session. Nodes lock it, so that a session's runs are numbered in the order of their commits. */
@@ -41,6 +44,8 @@ public final class SessionTable implements SessionStore, Projection {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Transcribed(byte[] messages, byte @Nullable [] unclaimed) {}
 
+    private record Unended(String id, Run.Status status, boolean besideWaits) {}
+
     public SessionTable(Database database) {
         this.database = database;
     }
@@ -48,8 +53,8 @@ public final class SessionTable implements SessionStore, Projection {
     @Override
     public Sql.Change project(Commit commit) {
         RunState run = commit.after();
-        return commit.before() == null
-                ? sql -> createOrLock(sql, SessionId.of(run.run()), run.createdAt())
+        return commit.before() == null || (run.mayOverlap() && (commit.endsRun() || commit.hadEnded()))
+                ? sql -> createOrLock(sql, run)
                 : Sql.Change.NONE;
     }
 
@@ -136,25 +141,39 @@ public final class SessionTable implements SessionStore, Projection {
 
     @Override
     public Optional<String> nextQueued(SessionId session) {
-        return database.read(sql -> sql.first(
-                "SELECT id FROM (SELECT id, status" + UNENDED + " LIMIT 1) oldest WHERE status = 'QUEUED'",
-                row -> row.getString(1),
+        List<Unended> unended = database.read(sql -> sql.list(
+                "SELECT id, status, beside_waits" + UNENDED,
+                row -> new Unended(row.getString(1), Run.Status.valueOf(row.getString(2)), row.getInt(3) == 1),
                 session.id(),
                 session.owner()));
+        if (unended.stream().anyMatch(run -> run.status() == Run.Status.RUNNING)) {
+            return Optional.empty();
+        }
+        boolean anyWaits = unended.stream().anyMatch(run -> run.status() == Run.Status.WAITING);
+        return unended.stream()
+                .filter(run -> run.status() == Run.Status.QUEUED && (run.besideWaits() || !anyWaits))
+                .map(Unended::id)
+                .findFirst();
     }
 
     @Override
     public List<SessionId> stalled() {
         return database.read(sql ->
                 sql.list("""
-                SELECT owner, session_id FROM (SELECT DISTINCT owner, session_id FROM mortise_runs WHERE status = 'QUEUED' AND %s) q
+                SELECT DISTINCT owner, session_id FROM (SELECT DISTINCT owner, session_id, beside_waits FROM mortise_runs WHERE status = 'QUEUED' AND %s) q
                 WHERE NOT EXISTS (SELECT 1 FROM mortise_runs r
-                  WHERE r.session_id = q.session_id AND r.owner = q.owner AND r.status IN ('RUNNING', 'WAITING'))""".formatted(RunTable.INCOMPLETE), row -> new SessionId(row.getString(1), row.getString(2))));
+                  WHERE r.session_id = q.session_id AND r.owner = q.owner AND (r.status = 'RUNNING' OR (r.status = 'WAITING' AND q.beside_waits = 0)))""".formatted(RunTable.INCOMPLETE), row -> new SessionId(row.getString(1), row.getString(2))));
     }
 
-    void createOrLock(Sql sql, SessionId session, Instant time) throws SQLException {
-        String insert = "INSERT INTO mortise_sessions (owner, id, created_at) VALUES (?, ?, ?)";
-        sql.update(database.dialect().upsert(insert, "owner, id", "id"), session.owner(), session.id(), time);
+    void createOrLock(Sql sql, RunState run) throws SQLException {
+        String insert = "INSERT INTO mortise_sessions (owner, id, created_at, tenant) VALUES (?, ?, ?, ?)";
+        User owner = run.run().user();
+        sql.update(
+                database.dialect().upsert(insert, "owner, id", "id"),
+                owner.id(),
+                run.run().sessionId(),
+                run.createdAt(),
+                Tenants.of(owner));
     }
 
     /** It changes the session's version too, so that every server reads its history anew. */
@@ -187,9 +206,28 @@ public final class SessionTable implements SessionStore, Projection {
         }
     }
 
+    /** A run that began later, and has ended before this one, is earlier in the session's history. */
     private static boolean isLatest(Sql sql, SessionId session, String runId) throws SQLException {
-        return sql.texts("SELECT id" + RUNS + " ORDER BY ordinal DESC LIMIT 1", session.id(), session.owner())
-                .contains(runId);
+        List<String> later = sql.texts(
+                "SELECT id" + RUNS + " AND ordinal > (SELECT ordinal FROM mortise_runs WHERE id = ?)",
+                session.id(),
+                session.owner(),
+                runId);
+        if (later.isEmpty()
+                && sql.texts(
+                                "SELECT run_id" + TRANSCRIPTS + " ORDER BY position DESC LIMIT 1",
+                                session.id(),
+                                session.owner())
+                        .contains(runId)) {
+            return true;
+        }
+        List<String> latestFirst = sql.texts(
+                "SELECT run_id" + TRANSCRIPTS + " GROUP BY run_id ORDER BY max(position) DESC",
+                session.id(),
+                session.owner());
+        return latestFirst.contains(runId)
+                ? latestFirst.get(0).equals(runId) && Set.copyOf(latestFirst).containsAll(later)
+                : later.isEmpty();
     }
 
     void copyHistory(Sql sql, SessionId from, long position, SessionId to) throws SQLException {
@@ -202,5 +240,9 @@ public final class SessionTable implements SessionStore, Projection {
                 from.id(),
                 from.owner(),
                 position);
+        sql.update(
+                "INSERT INTO mortise_storage (scope, module, item, value) SELECT ?, module, item, value FROM mortise_storage WHERE scope = ?",
+                ScopedStorage.scopeOf(to),
+                ScopedStorage.scopeOf(from));
     }
 }

@@ -119,6 +119,29 @@ public final class SignalTable implements SignalStore {
                         "SELECT DISTINCT signal_key FROM mortise_signals s WHERE EXISTS (SELECT 1 FROM mortise_waits w WHERE w.signal_key = s.signal_key)"));
     }
 
+    @Override
+    public List<Unclaimed> sentBy(String userId) {
+        return database.read(sql -> sentBy(sql, userId));
+    }
+
+    /** Format 1 kept the sender in the body alone. */
+    public static List<Unclaimed> sentBy(Sql sql, String userId) throws SQLException {
+        return sql
+                .list(
+                        "SELECT ordinal, signal_key, created_at, body FROM mortise_signals WHERE owner = ? OR owner IS NULL ORDER BY ordinal",
+                        row -> {
+                            Body body = Codec.decode(row.getBytes(4), Body.class);
+                            return body.sender().id().equals(userId)
+                                    ? List.of(new Unclaimed(
+                                            row.getLong(1), row.getString(2), Sql.instant(row, 3), body.answer()))
+                                    : List.<Unclaimed>of();
+                        },
+                        userId)
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
     void useUp(Sql sql, long ordinal) throws SQLException {
         if (sql.update("DELETE FROM mortise_signals WHERE ordinal = ?", ordinal) == 0) {
             throw Failure.permanent(Failure.CONFLICT, "The signal has answered another question.");

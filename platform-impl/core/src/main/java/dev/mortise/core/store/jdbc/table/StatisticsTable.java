@@ -22,7 +22,8 @@ import org.apache.commons.lang3.StringUtils;
 /** The counts, in rows that only one server adds to, so that the nodes of a cluster never wait for each other here. */
 public final class StatisticsTable implements StatisticsStore, Projection {
     private static final int COST_DIGITS = 9;
-    private static final String KEY = " WHERE hour = ? AND writer = ? AND agent = ? AND model = ? AND band = ?";
+    private static final String KEY =
+            " WHERE hour = ? AND writer = ? AND tenant = ? AND agent = ? AND model = ? AND band = ?";
 
     private final Database database;
     private final long writer;
@@ -47,7 +48,7 @@ public final class StatisticsTable implements StatisticsStore, Projection {
             Instant from = day;
             Instant to = Collections.min(List.of(day.plus(Duration.ofDays(1)), until));
             database.read(sql -> sql.list(
-                            "SELECT hour, agent, model, band, total, failed, millis, input_tokens, output_tokens, cost FROM mortise_statistics WHERE hour >= ? AND hour < ?",
+                            "SELECT hour, agent, model, band, total, failed, millis, input_tokens, output_tokens, cost, tenant FROM mortise_statistics WHERE hour >= ? AND hour < ?",
                             StatisticsTable::read,
                             from,
                             to))
@@ -68,6 +69,7 @@ public final class StatisticsTable implements StatisticsStore, Projection {
                     .longValue(),
             count.hour(),
             writer,
+            count.tenant(),
             count.agent(),
             requireNonNullElse(count.model(), ""),
             count.band()
@@ -79,7 +81,7 @@ public final class StatisticsTable implements StatisticsStore, Projection {
                             values)
                     == 0) {
                 sql.update(
-                        "INSERT INTO mortise_statistics (total, failed, millis, input_tokens, output_tokens, cost, hour, writer, agent, model, band) VALUES "
+                        "INSERT INTO mortise_statistics (total, failed, millis, input_tokens, output_tokens, cost, hour, writer, tenant, agent, model, band) VALUES "
                                 + Sql.placeholders(values.length),
                         values);
             }
@@ -89,6 +91,7 @@ public final class StatisticsTable implements StatisticsStore, Projection {
     private static Count read(ResultSet row) throws SQLException {
         return new Count(
                 Sql.instant(row, 1),
+                row.getString(11),
                 row.getString(2),
                 StringUtils.defaultIfEmpty(row.getString(3), null),
                 row.getInt(4),

@@ -4,14 +4,17 @@ import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.RunHeader;
+import dev.mortise.core.machine.frame.ImmutableCopies;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import jakarta.json.JsonValue;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,9 @@ public record TranscriptProjection(Database database) implements Projection {
         }
     }
 
+    /** What a run has left that ended while another of its session waited. */
+    private record Overtaking(long position, Map<String, JsonValue> state) {}
+
     @Override
     public Sql.Change project(Commit commit) {
         RunState state = commit.after();
@@ -40,13 +46,17 @@ public record TranscriptProjection(Database database) implements Projection {
         return sql -> {
             if (commit.hadEnded()) {
                 sql.update(
-                        "DELETE FROM mortise_transcripts WHERE owner = ? AND session_id = ? AND position >= ?",
+                        "DELETE FROM mortise_transcripts WHERE owner = ? AND session_id = ? AND position >= ? AND run_id = ?",
                         run.user().id(),
                         run.sessionId(),
-                        first);
+                        first,
+                        run.id());
             }
-            long position = first;
-            for (Row row : rows) {
+            Optional<Overtaking> other =
+                    rows.isEmpty() || !state.mayOverlap() ? Optional.empty() : lastSince(sql, run, first);
+            long position = other.map(last -> last.position() + 1).orElse(first);
+            for (Row row : other.map(last -> withState(rows, state.lastingOver(last.state())))
+                    .orElse(rows)) {
                 sql.update(
                         "INSERT INTO mortise_transcripts (owner, session_id, position, run_id, state, messages, unclaimed) VALUES (?, ?, ?, ?, ?, ?, ?)",
                         run.user().id(),
@@ -74,6 +84,22 @@ public record TranscriptProjection(Database database) implements Projection {
         byRound(run.transcript()).forEach(messages -> rows.add(new Row(Codec.encode(messages), NO_STATE, null)));
         rows.add(new Row(Codec.encode(List.of()), whole.state(), whole.unclaimed()));
         return run.status() == Run.Status.COMPLETED || rows.stream().allMatch(this::fits) ? rows : List.of();
+    }
+
+    private static Optional<Overtaking> lastSince(Sql sql, RunHeader run, long position) throws SQLException {
+        return sql.first(
+                "SELECT position, state FROM mortise_transcripts WHERE owner = ? AND session_id = ? AND position >= ? ORDER BY position DESC LIMIT 1",
+                row -> new Overtaking(row.getLong(1), Codec.state(row.getBytes(2))),
+                run.user().id(),
+                run.sessionId(),
+                position);
+    }
+
+    private static List<Row> withState(List<Row> rows, Map<String, JsonValue> state) {
+        Row last = rows.get(rows.size() - 1);
+        return ImmutableCopies.plus(
+                rows.subList(0, rows.size() - 1),
+                List.of(new Row(last.messages(), Codec.encode(state), last.unclaimed())));
     }
 
     private boolean fits(Row row) {

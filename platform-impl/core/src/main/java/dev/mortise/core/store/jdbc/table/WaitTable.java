@@ -1,10 +1,14 @@
 package dev.mortise.core.store.jdbc.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.mortise.api.User;
 import dev.mortise.api.Wait;
 import dev.mortise.core.machine.OpenWait;
+import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.store.Commit;
+import dev.mortise.core.store.ListedWait;
 import dev.mortise.core.store.WaitIndex;
 import dev.mortise.core.store.codec.Codec;
 import dev.mortise.core.store.jdbc.sql.Database;
@@ -19,10 +23,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A row for each open wait. */
+/** A row for each open wait. Its {@code expires_at} is when it next needs attention, which may be for a reminder. */
 public final class WaitTable implements WaitIndex, Projection {
     private static final DueRows EXPIRING =
             new DueRows("mortise_waits", "run_id", "expires_at", "expires_at IS NOT NULL", List.of());
+
+    /** The values of {@code for_owner}: whether the run's own user may answer. With the last, so may any admin. */
+    private static final int BARRED = 0;
+
+    private static final int IF_NAMED = 1;
+    private static final int ALWAYS = 2;
 
     private final Database database;
 
@@ -40,40 +50,55 @@ public final class WaitTable implements WaitIndex, Projection {
         for (OpenWait wait : commit.openedWaits()) {
             byte[] body = Codec.encode(wait);
             changes.add(sql -> sql.update(
-                    "INSERT INTO mortise_waits (run_id, id, kind, owner, roles, signal_key, expires_at, outage, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO mortise_waits (run_id, id, kind, owner, tenant, roles, persons, for_owner, signal_key, expires_at, outage, body) VALUES "
+                            + Sql.placeholders(12),
                     wait.runId(),
                     wait.id(),
                     wait.kind(),
                     wait.owner(),
+                    requireNonNullElse(wait.tenant(), ""),
                     NameLists.join(wait.roles()),
+                    NameLists.join(wait.persons()),
+                    wait.barsOwner() ? BARRED : wait.pause().approvers().areNamed() ? IF_NAMED : ALWAYS,
                     wait.signalKey().orElse(null),
-                    wait.expiresAt().orElse(null),
+                    wait.dueAt().orElse(null),
                     wait.pause().outage(),
                     body));
+        }
+        for (OpenWait wait : commit.changedWaits()) {
+            byte[] body = Codec.encode(wait);
+            changes.add(sql -> sql.update(
+                    "UPDATE mortise_waits SET roles = ?, persons = ?, expires_at = ?, body = ? WHERE run_id = ? AND id = ?",
+                    NameLists.join(wait.roles()),
+                    NameLists.join(wait.persons()),
+                    wait.dueAt().orElse(null),
+                    body,
+                    wait.runId(),
+                    wait.id()));
         }
         return Sql.Change.all(changes);
     }
 
     /** This is {@link OpenWait#isFor} as a query. */
     @Override
-    public Page<OpenWait> answerableBy(User user, Page.Request page) {
-        List<String> rights = new ArrayList<>();
-        List<Object> values = new ArrayList<>();
-        if (user.hasRole(User.ADMIN)) {
-            rights.add("roles = ''");
-        } else {
-            rights.add("(roles = '' AND owner = ?)");
-            values.add(user.id());
-        }
+    public Page<ListedWait> answerableBy(User user, Page.Request page) {
+        List<String> rights = new ArrayList<>(
+                List.of("(for_owner = " + ALWAYS + " AND (owner = ? OR 1 = ?))", NameLists.holds("persons")));
+        List<Object> values = new ArrayList<>(
+                List.of(user.id(), user.hasRole(User.ADMIN) ? 1 : 0, NameLists.join(List.of(user.name()))));
         for (String role : user.roles()) {
             rights.add(NameLists.holds("roles"));
             values.add(NameLists.join(List.of(role)));
         }
-        return new PagedQuery("body", "mortise_waits", "ordinal")
+        String ofRun = " FROM mortise_runs r WHERE r.id = w.run_id)";
+        return new PagedQuery(
+                        "body, (SELECT r.agent" + ofRun + ", (SELECT r.input" + ofRun, "mortise_waits w", "ordinal")
                 .sizedBy("length(body)")
-                .whereIn("kind", List.of(Wait.APPROVAL, Wait.QUESTION))
+                .whereIn("kind", List.of(Wait.APPROVAL, Wait.QUESTION, Wait.SIGN_IN))
+                .where("tenant = ?", Tenants.reachesAll(user) ? null : Tenants.of(user))
+                .where("NOT (for_owner = " + BARRED + " AND owner = ?)", user.id())
                 .whereAll("(" + String.join(" OR ", rights) + ")", values)
-                .oldestFirst(database, page, WaitTable::read);
+                .oldestFirst(database, page, row -> new ListedWait(read(row), row.getString(2), row.getString(3)));
     }
 
     @Override
@@ -92,6 +117,14 @@ public final class WaitTable implements WaitIndex, Projection {
     public List<OpenWait> withSignalKey(String key) {
         return database.read(sql ->
                 sql.list("SELECT body FROM mortise_waits WHERE signal_key = ? ORDER BY ordinal", WaitTable::read, key));
+    }
+
+    @Override
+    public List<OpenWait> signInsOf(String userId) {
+        return database.read(sql -> sql.list(
+                "SELECT body FROM mortise_waits WHERE kind = '" + Wait.SIGN_IN + "' AND owner = ?",
+                WaitTable::read,
+                userId));
     }
 
     @Override

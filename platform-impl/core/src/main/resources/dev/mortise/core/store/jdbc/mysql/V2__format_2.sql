@@ -28,6 +28,9 @@ CREATE TABLE IF NOT EXISTS mortise_runs (
     abridged LONGBLOB,
     input TEXT,
     words MEDIUMTEXT,
+    tenant VARCHAR(100) NOT NULL DEFAULT '',
+    beside_waits INTEGER NOT NULL DEFAULT 0,
+    KEY by_tenant (tenant, ordinal),
     KEY by_owner (owner, ordinal),
     KEY by_agent (agent, ordinal),
     KEY by_lineup (lineup, ordinal),
@@ -53,6 +56,8 @@ CREATE TABLE IF NOT EXISTS mortise_sessions (
     erasures BIGINT NOT NULL DEFAULT 0,
     title VARCHAR(255),
     words TEXT,
+    tenant VARCHAR(100) NOT NULL DEFAULT '',
+    KEY by_tenant (tenant, ordinal),
     UNIQUE KEY by_id (owner, id),
     KEY by_owner (owner, ordinal)
 ) ${options};
@@ -79,9 +84,13 @@ CREATE TABLE IF NOT EXISTS mortise_waits (
     expires_at BIGINT,
     body LONGBLOB NOT NULL,
     outage VARCHAR(512),
+    tenant VARCHAR(100) NOT NULL,
+    persons MEDIUMTEXT NOT NULL,
+    for_owner INTEGER NOT NULL,
     UNIQUE KEY by_id (run_id, id),
     KEY by_signal (signal_key, ordinal),
     KEY by_outage (outage, ordinal),
+    KEY by_kind (kind, owner),
     KEY by_expiry (expires_at)
 ) ${options};
 
@@ -109,10 +118,11 @@ CREATE TABLE IF NOT EXISTS mortise_signal_requests (
 
 CREATE TABLE IF NOT EXISTS mortise_users (
     id VARCHAR(255) NOT NULL PRIMARY KEY,
-    issuer VARCHAR(512) NOT NULL,
+    issuer VARCHAR(400) NOT NULL,
     subject VARCHAR(256) NOT NULL,
+    tenant VARCHAR(100) NOT NULL,
     name VARCHAR(255) NOT NULL,
-    UNIQUE KEY by_subject (issuer, subject)
+    UNIQUE KEY by_subject (issuer, subject, tenant)
 ) ${options};
 
 CREATE TABLE IF NOT EXISTS mortise_user_names (
@@ -139,6 +149,7 @@ CREATE TABLE IF NOT EXISTS mortise_receipt_sources (
 CREATE TABLE IF NOT EXISTS mortise_statistics (
     hour BIGINT NOT NULL,
     writer BIGINT NOT NULL,
+    tenant VARCHAR(100) NOT NULL,
     agent VARCHAR(255) NOT NULL,
     model VARCHAR(255) NOT NULL,
     band INTEGER NOT NULL,
@@ -148,7 +159,7 @@ CREATE TABLE IF NOT EXISTS mortise_statistics (
     input_tokens BIGINT NOT NULL,
     output_tokens BIGINT NOT NULL,
     cost BIGINT NOT NULL,
-    PRIMARY KEY (hour, writer, agent, model, band)
+    PRIMARY KEY (hour, writer, tenant, agent, model, band)
 ) ${options};
 
 CREATE TABLE IF NOT EXISTS mortise_leases (
@@ -172,9 +183,21 @@ CREATE TABLE IF NOT EXISTS mortise_modules (
 ) ${options};
 INSERT IGNORE INTO mortise_modules (revision) VALUES (0);
 
-CREATE TABLE IF NOT EXISTS mortise_module_changes (
+CREATE TABLE IF NOT EXISTS mortise_audit (
     ordinal BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
-    body LONGBLOB NOT NULL
+    body LONGBLOB NOT NULL,
+    kind VARCHAR(16) NOT NULL,
+    tenant VARCHAR(100) NOT NULL,
+    KEY by_kind (kind, ordinal),
+    KEY by_tenant (tenant, ordinal)
+) ${options};
+
+CREATE TABLE IF NOT EXISTS mortise_run_metadata (
+    run_id VARCHAR(64) NOT NULL,
+    name VARCHAR(255) NOT NULL,
+    value VARCHAR(255) NOT NULL,
+    PRIMARY KEY (run_id, name),
+    KEY by_value (name, value)
 ) ${options};
 
 CREATE TABLE IF NOT EXISTS mortise_jars (

@@ -5,8 +5,9 @@ CREATE TABLE mortise_users (
     id TEXT PRIMARY KEY,
     issuer TEXT NOT NULL,
     subject TEXT NOT NULL,
+    tenant TEXT NOT NULL,
     name TEXT NOT NULL,
-    UNIQUE (issuer, subject)
+    UNIQUE (issuer, subject, tenant)
 );
 
 -- Every name that each of them has signed in under.
@@ -83,6 +84,7 @@ ALTER TABLE mortise_sessions ADD COLUMN words TEXT;
 CREATE TABLE mortise_statistics (
     hour BIGINT NOT NULL,
     writer BIGINT NOT NULL,
+    tenant TEXT NOT NULL,
     agent TEXT NOT NULL,
     model TEXT NOT NULL,
     band INTEGER NOT NULL,
@@ -92,9 +94,37 @@ CREATE TABLE mortise_statistics (
     input_tokens BIGINT NOT NULL,
     output_tokens BIGINT NOT NULL,
     cost BIGINT NOT NULL,
-    PRIMARY KEY (hour, writer, agent, model, band)
+    PRIMARY KEY (hour, writer, tenant, agent, model, band)
 );
 
 -- The runs up to this ordinal have yet to be given those words and counted, which the server does in the background.
 ALTER TABLE mortise_server ADD COLUMN unindexed BIGINT NOT NULL DEFAULT 0;
 UPDATE mortise_server SET unindexed = (SELECT coalesce(max(ordinal), 0) FROM mortise_runs);
+
+-- The tenant of the owner, which is empty where there is none.
+ALTER TABLE mortise_runs ADD COLUMN tenant TEXT NOT NULL DEFAULT '';
+CREATE INDEX mortise_runs_by_tenant ON mortise_runs (tenant, ordinal) WHERE tenant <> '';
+ALTER TABLE mortise_sessions ADD COLUMN tenant TEXT NOT NULL DEFAULT '';
+CREATE INDEX mortise_sessions_by_tenant ON mortise_sessions (tenant, ordinal) WHERE tenant <> '';
+ALTER TABLE mortise_waits ADD COLUMN tenant TEXT NOT NULL DEFAULT '';
+
+-- Whether the run may join its session while earlier runs there only wait.
+ALTER TABLE mortise_runs ADD COLUMN beside_waits INTEGER NOT NULL DEFAULT 0;
+
+-- The persons who may answer, and whether the run's own user may: 0 never, 1 if they are named, 2 always.
+ALTER TABLE mortise_waits ADD COLUMN persons TEXT NOT NULL DEFAULT '';
+ALTER TABLE mortise_waits ADD COLUMN for_owner INTEGER NOT NULL DEFAULT 2;
+UPDATE mortise_waits SET for_owner = CASE WHEN kind = 'approval' AND owner NOT IN ('admin', 'system') THEN 0 ELSE 1 END WHERE roles <> '';
+
+CREATE INDEX mortise_waits_for_sign_in ON mortise_waits (owner) WHERE kind = 'sign-in';
+
+-- What callers have attached to their runs.
+CREATE TABLE mortise_run_metadata (run_id TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (run_id, name));
+CREATE INDEX mortise_run_metadata_by_value ON mortise_run_metadata (name, value);
+
+-- The changes of modules become one kind of entry in the audit log.
+ALTER TABLE mortise_module_changes RENAME TO mortise_audit;
+ALTER TABLE mortise_audit ADD COLUMN kind TEXT NOT NULL DEFAULT 'module';
+ALTER TABLE mortise_audit ADD COLUMN tenant TEXT NOT NULL DEFAULT '';
+CREATE INDEX mortise_audit_by_kind ON mortise_audit (kind, ordinal);
+CREATE INDEX mortise_audit_by_tenant ON mortise_audit (tenant, ordinal);

@@ -8,7 +8,9 @@ import dev.mortise.core.service.data.UserName;
 import dev.mortise.http.input.QueryParameters;
 import dev.mortise.http.output.JsonResponder;
 import dev.mortise.http.output.JsonResponses;
+import dev.mortise.http.output.JsonViews;
 import dev.mortise.http.security.CurrentUser;
+import dev.mortise.http.stream.Downloads;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
@@ -19,12 +21,13 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.container.AsyncResponse;
 import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 
-/** Shows and erases what modules keep about one user, for that user or an admin. */
-@Path("/users/{user}/storage")
+/** Exports and erases all that one user has, or only what modules keep about them. It is for that user or an admin. */
+@Path("/users/{user}")
 @ApplicationScoped
-public class StorageRoutes {
+public class UserRoutes {
 
     @Inject
     Services services;
@@ -35,8 +38,24 @@ public class StorageRoutes {
     @Inject
     JsonResponder responder;
 
+    @Inject
+    Downloads downloads;
+
     @GET
-    public void get(
+    @Path("/export")
+    public Response export(@PathParam("user") String name, @Context UriInfo uri) {
+        return downloads.json(
+                caller.user(), "mortise-export.json", services.export(caller.user(), named(name, uri))::writeTo);
+    }
+
+    @DELETE
+    public Response erase(@PathParam("user") String name, @Context UriInfo uri) {
+        return JsonResponses.ok(JsonViews.erased(services.erasure(caller.user()).deleteUser(named(name, uri))));
+    }
+
+    @GET
+    @Path("/storage")
+    public void storage(
             @PathParam("user") String name,
             @Context UriInfo uri,
             @Context HttpServletRequest request,
@@ -49,7 +68,8 @@ public class StorageRoutes {
     }
 
     @DELETE
-    public void delete(@PathParam("user") String user, @Context UriInfo uri) {
+    @Path("/storage")
+    public void deleteStorage(@PathParam("user") String user, @Context UriInfo uri) {
         services.erasure(caller.user()).deleteModuleData(named(user, uri));
     }
 
