@@ -28,6 +28,7 @@
   </modules>
 
   <properties>
+    <artemis.version>2.57.0</artemis.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>

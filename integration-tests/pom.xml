@@ -21,9 +21,9 @@
     <keycloak.version>26.7.3</keycloak.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
     <wildfly.test>
-      RunsIT, StreamsIT, BadRequestsIT, UsersIT, *AccessIT, RequestSpansIT, ProtocolsIT, AgentsIT, AbilitiesIT,
+      RunsIT, StreamsIT, BadRequestsIT, UsersIT, RouteAccessIT, ProtocolAccessIT, RequestSpansIT, ProtocolsIT, AgentsIT, AbilitiesIT,
       SupportDeskIT, TripPlannerIT, NetworksIT, ConsoleIT#itsFiles*, SqliteCrashIT, StalledReadersIT,
-      DatabasesExactlyOnceIT
+      DatabasesExactlyOnceIT, UnattendedIT
     </wildfly.test>
     <skipWildFly>${skipITs}</skipWildFly>
   </properties>
@@ -80,6 +80,12 @@
       <groupId>dev.mortise</groupId>
       <artifactId>mortise-mcp-client</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-jakarta-server</artifactId>
+      <version>${artemis.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- The double of Dapr's sidecar, and the gRPC classes that it needs. -->

@@ -22,6 +22,7 @@
     <module>shell</module>
     <module>web-search</module>
     <module>page-reader</module>
+    <module>jms</module>
   </modules>
 
   <dependencies>

@@ -105,6 +105,7 @@ paths:
         - {name: user, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/subject"
         - {name: tenant, in: query, schema: {type: string}}
+        - {name: trigger, in: query, schema: {type: string}}
         - name: metadata
           in: query
           description: Each is written as metadata.NAME=VALUE.
@@ -438,6 +439,7 @@ paths:
                   cancelled: {type: integer, format: int64, description: How many of the runs had not ended.}
                   sessions: {type: integer, format: int64}
                   signals: {type: integer, format: int64}
+                  files: {type: integer, format: int64}
                   storage: {type: integer, format: int64}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -508,6 +510,141 @@ paths:
       summary: Erase what modules keep about one user
       responses:
         "204": {description: Erased.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/files:
+    post:
+      tags: [runs]
+      operationId: uploadFile
+      summary: "Store a file, to send it in a run's input"
+      parameters:
+        - {name: name, in: query, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          "*/*": {schema: {type: string, format: binary}}
+      responses:
+        "201":
+          description: It is stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/File"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/files/{id}:
+    get:
+      tags: [runs]
+      operationId: downloadFile
+      summary: "A file's content, as an attachment. For its owner or an admin"
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The content.
+          content:
+            "*/*": {schema: {type: string, format: binary}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/triggers:
+    get:
+      tags: [server]
+      operationId: listTriggers
+      summary: "Schedules, webhooks and queues, by name. For admins"
+      parameters:
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {type: object, properties: {triggers: {type: array, items: {$ref: "#/components/schemas/Trigger"}}, next: {$ref: "#/components/schemas/Next"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/triggers/{name}/pause:
+    post:
+      tags: [server]
+      operationId: pauseTrigger
+      summary: "Start no more of its runs"
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The trigger.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Trigger"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/triggers/{name}/resume:
+    post:
+      tags: [server]
+      operationId: resumeTrigger
+      summary: "End a pause"
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The trigger.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Trigger"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/triggers/{name}/run:
+    post:
+      tags: [server]
+      operationId: runTrigger
+      summary: "Start a schedule's run now"
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: Idempotency-Key, in: header, schema: {type: string}}
+      responses:
+        "202": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/deliveries:
+    get:
+      tags: [server]
+      operationId: listDeliveries
+      summary: "The events for webhooks and beans, newest first. For admins outside all tenants"
+      parameters:
+        - {name: receiver, in: query, description: "Such as webhook:ops.", schema: {type: string}}
+        - {name: status, in: query, schema: {type: string, enum: [pending, delivered, failed]}}
+        - $ref: "#/components/parameters/cursor"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {type: object, properties: {deliveries: {type: array, items: {$ref: "#/components/schemas/Delivery"}}, next: {$ref: "#/components/schemas/Next"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/deliveries/retry:
+    post:
+      tags: [server]
+      operationId: retryFailedDeliveries
+      summary: "Send all that have failed again"
+      parameters:
+        - {name: receiver, in: query, description: "Such as webhook:ops.", schema: {type: string}}
+      responses:
+        "200":
+          description: How many there were.
+          content:
+            application/json:
+              schema: {type: object, properties: {retried: {type: integer}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/deliveries/{id}/retry:
+    post:
+      tags: [server]
+      operationId: retryDelivery
+      summary: "Send one again"
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "204": {description: It is due now.}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/modules:
@@ -907,6 +1044,7 @@ components:
                   - type: string
                   - $ref: "#/components/schemas/TextPart"
                   - $ref: "#/components/schemas/MediaPart"
+                  - $ref: "#/components/schemas/FilePart"
         sessionId: {type: string, description: Continues or begins this session. By default a run has a new one.}
         state: {type: object, description: Values to set before the first step.}
         ifBusy:
@@ -933,6 +1071,58 @@ components:
         url: {type: string, description: "An https, http or data URL. The model's provider fetches it, not Mortise."}
         data: {type: string, contentEncoding: base64}
         name: {type: string}
+
+    FilePart:
+      type: object
+      description: A file of the caller's own. When it is served, it has all the fields of a File.
+      required: [type, id]
+      properties:
+        type: {const: file}
+        id: {type: string}
+
+    File:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        mediaType: {type: string}
+        size: {type: integer, format: int64}
+
+    Trigger:
+      type: object
+      properties:
+        name: {type: string}
+        kind: {type: string, enum: [schedule, webhook, queue]}
+        agent: {type: string}
+        user: {type: string}
+        tenant: {type: string}
+        cron: {type: string}
+        zone: {type: string}
+        every: {type: string, format: duration}
+        queue: {type: string}
+        paused: {type: boolean}
+        next: {type: [string, "null"], format: date-time}
+        lastRun:
+          type: [object, "null"]
+          properties:
+            id: {type: string}
+            status: {$ref: "#/components/schemas/Status"}
+            createdAt: {type: string, format: date-time}
+        problem: {type: string, description: Why it can start no run just now.}
+
+    Delivery:
+      type: object
+      properties:
+        id: {type: string}
+        receiver: {type: string}
+        runId: {type: string}
+        seq: {type: integer, format: int64}
+        type: {type: string}
+        status: {type: string, enum: [pending, delivered, failed]}
+        tries: {type: integer}
+        since: {type: string, format: date-time}
+        nextTry: {type: [string, "null"], format: date-time}
+        error: {type: [string, "null"]}
 
     Status:
       type: string
@@ -966,6 +1156,13 @@ components:
           properties:
             code: {type: string}
             message: {type: string}
+        files: {type: array, description: What its tools have attached., items: {$ref: "#/components/schemas/File"}}
+        trigger:
+          type: object
+          description: Present if a trigger has started it.
+          properties:
+            name: {type: string}
+            due: {type: [string, "null"], format: date-time, description: A schedule's planned time.}
         traceId: {type: [string, "null"]}
         tenant: {type: string}
         metadata: {type: object, additionalProperties: {type: string}}
@@ -1110,6 +1307,7 @@ components:
             oneOf:
               - $ref: "#/components/schemas/TextPart"
               - $ref: "#/components/schemas/MediaPart"
+              - $ref: "#/components/schemas/FilePart"
               - type: object
                 properties:
                   type: {const: call}

@@ -23,6 +23,7 @@
     <url-pattern>/mcp/*</url-pattern>
     <url-pattern>/a2a/*</url-pattern>
     <url-pattern>/ag-ui/*</url-pattern>
+    <url-pattern>/hooks/*</url-pattern>
     <url-pattern>/.well-known/oauth-protected-resource/*</url-pattern>
   </servlet-mapping>
 

@@ -5,6 +5,7 @@ import dev.mortise.cli.chat.ChatSession;
 import dev.mortise.cli.client.ServerOption;
 import dev.mortise.cli.terminal.CommandFailed;
 import dev.mortise.cli.terminal.CommandOutput;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,11 +41,18 @@ final class ChatCommand implements Callable<Integer> {
             description = "Continue or begin this session, instead of a new one.")
     String session = UUID.randomUUID().toString();
 
+    @Option(
+            names = "--file",
+            paramLabel = "FILE",
+            description = "Send this file with the first message. It can be given several times.")
+    List<Path> files = new ArrayList<>();
+
     /** Fails if any of the runs did not complete. */
     @Override
     public Integer call() throws InterruptedException {
         var input = new ChatInput(output);
         var chat = new ChatSession(server.open(), agent, session, output, input);
+        files.forEach(chat::attach);
         if (!words.isEmpty()) {
             return chat.send(String.join(" ", words)) ? 0 : CommandFailed.FAILED;
         }

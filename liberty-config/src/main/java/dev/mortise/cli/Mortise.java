@@ -23,6 +23,9 @@ import picocli.CommandLine.ScopeType;
             ChatCommand.class,
             RunsCommand.class,
             ModulesCommand.class,
+            TriggersCommand.class,
+            DeliveriesCommand.class,
+            FilesCommand.class,
             UsersCommand.class,
             TokenCommand.class,
             CopyStoreCommand.class

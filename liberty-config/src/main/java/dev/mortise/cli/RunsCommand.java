@@ -46,10 +46,7 @@ final class RunsCommand implements Runnable {
                                 ApiClient.escape(session),
                                 limit,
                                 ApiClient.escape(cursor)));
-        output.table(page, "runs", "id", "agent", "status", "user", "createdAt");
-        if (!output.json && !page.get("next").isJsonNull()) {
-            output.printToStderr("There are more: add --cursor " + ResponseFields.text(page, "next") + "\n");
-        }
+        output.page(page, "runs", "id", "agent", "status", "user", "createdAt");
     }
 
     @Command(name = "show", description = "Shows a run, with its output, state, waits and usage.")

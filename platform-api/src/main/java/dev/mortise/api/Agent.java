@@ -74,6 +74,10 @@ public final class Agent {
         return values.isPrivate;
     }
 
+    public List<Trigger> triggers() {
+        return values.triggers;
+    }
+
     public Set<String> rolesAllowed() {
         return values.rolesAllowed;
     }
@@ -135,6 +139,7 @@ public final class Agent {
         private List<Reference> hooks = List.of();
         private Set<String> rolesAllowed = Set.of();
         private boolean isPrivate;
+        private List<Trigger> triggers = List.of();
         private @Nullable Integer maxRounds;
         private List<String> delegates = List.of();
         private List<String> uses = List.of();
@@ -266,6 +271,12 @@ public final class Agent {
             return this;
         }
 
+        /** Adds what starts its runs with no caller. */
+        public Builder triggers(Trigger... triggers) {
+            this.triggers = Lists.plus(this.triggers, List.of(triggers));
+            return this;
+        }
+
         /** Lets it work only as a member of a network, or as a delegate. No caller can start it, and only admins see it. */
         public Builder makePrivate() {
             this.isPrivate = true;
@@ -352,6 +363,7 @@ public final class Agent {
             copy.hooks = hooks;
             copy.rolesAllowed = rolesAllowed;
             copy.isPrivate = isPrivate;
+            copy.triggers = triggers;
             copy.maxRounds = maxRounds;
             copy.delegates = delegates;
             copy.uses = uses;

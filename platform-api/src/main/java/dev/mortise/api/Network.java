@@ -56,6 +56,10 @@ public final class Network {
         return values.isPrivate;
     }
 
+    public List<Trigger> triggers() {
+        return values.triggers;
+    }
+
     public Set<String> rolesAllowed() {
         return values.rolesAllowed;
     }
@@ -92,6 +96,7 @@ public final class Network {
         private @Nullable Integer roundsPerTurn;
         private Set<String> rolesAllowed = Set.of();
         private boolean isPrivate;
+        private List<Trigger> triggers = List.of();
         private Budget budget = Budget.NONE;
         private List<Reference> hooks = List.of();
         private List<String> uses = List.of();
@@ -144,6 +149,12 @@ public final class Network {
         /** Lets only users with one of these roles start it. */
         public Builder rolesAllowed(String... roles) {
             this.rolesAllowed = Set.copyOf(List.of(roles));
+            return this;
+        }
+
+        /** Adds what starts its runs with no caller. */
+        public Builder triggers(Trigger... triggers) {
+            this.triggers = Lists.plus(this.triggers, List.of(triggers));
             return this;
         }
 
@@ -211,6 +222,7 @@ public final class Network {
             copy.roundsPerTurn = roundsPerTurn;
             copy.rolesAllowed = rolesAllowed;
             copy.isPrivate = isPrivate;
+            copy.triggers = triggers;
             copy.budget = budget;
             copy.hooks = hooks;
             copy.uses = uses;

@@ -2,8 +2,14 @@ package dev.mortise.api;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a {@link Message}: one of the classes here, or a {@link ToolCall}. More kinds may be added. */
@@ -23,6 +29,18 @@ public interface Part {
     /** An image or a file, by a {@code data:} URL or one that the provider fetches. */
     static Media media(String mediaType, String url) {
         return new Media(mediaType, url, "");
+    }
+
+    /** A file that has been {@linkplain Runs#upload uploaded}, as a run's input. */
+    static Media file(StoredFile file) {
+        return file(file, () -> {
+            throw new IllegalStateException("Outside a step, read a stored file with Runs.open");
+        });
+    }
+
+    /** For the platform: a stored file whose content is read on demand. */
+    static Media file(StoredFile file, Supplier<InputStream> content) {
+        return new Media(file.mediaType(), "", file.name(), file, content);
     }
 
     /** What a call returned. */
@@ -69,23 +87,71 @@ public interface Part {
         private final String url;
         private final String name;
 
+        private final @Nullable StoredFile file;
+        private final @Nullable Supplier<InputStream> content;
+
         private Media(String mediaType, String url, String name) {
+            this(mediaType, url, name, null, null);
+        }
+
+        private Media(
+                String mediaType,
+                String url,
+                String name,
+                @Nullable StoredFile file,
+                @Nullable Supplier<InputStream> content) {
+            this.file = file;
+            this.content = content;
             this.mediaType = requireNonNull(mediaType, "mediaType");
             this.url = requireNonNull(url, "url");
             this.name = requireNonNull(name, "name");
         }
 
         public Media withName(String fileName) {
-            return new Media(mediaType, url, fileName);
+            return new Media(mediaType, url, fileName, file, content);
         }
 
         public String mediaType() {
             return mediaType;
         }
 
-        /** Where the content is: a base64 {@code data:} URL if it was given as bytes. */
+        /** Where the content is: a base64 {@code data:} URL if it was given as bytes. That reads a stored file whole, so prefer {@link #open}. */
         public String url() {
-            return url;
+            if (content == null) {
+                return url;
+            } else if (requireNonNull(file).size() > Runtime.getRuntime().maxMemory() / 16) {
+                throw Failure.permanent(
+                        Failure.INVALID,
+                        "The file '" + name
+                                + "' is larger than a sixteenth of this server's heap, so it cannot be read whole.");
+            }
+            try (InputStream in = content.get()) {
+                return media(mediaType, in.readAllBytes()).url;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        /** Present once the server has the content. Input and tools' results that are given as bytes are stored so. */
+        public Optional<StoredFile> file() {
+            return Optional.ofNullable(file);
+        }
+
+        /**
+         * Reads the content, a piece at a time.
+         *
+         * @throws Failure if the file has been erased, or is at a URL, which Mortise does not fetch
+         */
+        public InputStream open() {
+            if (content != null) {
+                return content.get();
+            }
+            int comma = url.indexOf(',');
+            if (!url.regionMatches(true, 0, "data:", 0, 5) || !url.regionMatches(true, comma - 7, ";base64", 0, 7)) {
+                throw Failure.permanent(
+                        Failure.INVALID, "That file is at a URL, and this server does not have its content.");
+            }
+            return new ByteArrayInputStream(Base64.getMimeDecoder().decode(url.substring(comma + 1)));
         }
 
         /** The file's name, or empty. */
@@ -98,12 +164,13 @@ public interface Part {
             return other instanceof Media that
                     && mediaType.equals(that.mediaType)
                     && url.equals(that.url)
+                    && Objects.equals(file, that.file)
                     && name.equals(that.name);
         }
 
         @Override
         public int hashCode() {
-            return Objects.hash(mediaType, url, name);
+            return Objects.hash(mediaType, url, name, file);
         }
 
         @Override

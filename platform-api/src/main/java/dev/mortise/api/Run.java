@@ -58,9 +58,18 @@ public interface Run {
         return Optional.empty();
     }
 
-    /** What its caller attached to it. */
+    /** What its caller gave it to be found by. */
     default Map<String, String> metadata() {
         return Map.of();
+    }
+
+    /** What its steps have attached for the user. */
+    default List<StoredFile> files() {
+        return List.of();
+    }
+
+    default Optional<Trigger.Firing> trigger() {
+        return Optional.empty();
     }
 
     Status status();

@@ -1,6 +1,7 @@
 package dev.mortise.api;
 
 import jakarta.json.JsonValue;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,16 @@ public interface Runs {
 
     /** Starts a run as {@link #start} does, and follows it from its first event as {@link #follow} does. */
     CompletableFuture<Run> stream(RunRequest request, Consumer<RunEvent> listener);
+
+    /** Stores a file for this user, to be given to a run with {@link Part#file}. The content is read to its end and not closed. */
+    default StoredFile upload(String name, String mediaType, InputStream content) {
+        throw new UnsupportedOperationException("These runs take no files");
+    }
+
+    /** Reads a file of this user's, a piece at a time. */
+    default InputStream open(String fileId) {
+        throw new UnsupportedOperationException("These runs have no files");
+    }
 
     Optional<Run> find(String runId);
 

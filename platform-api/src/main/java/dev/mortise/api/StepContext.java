@@ -1,5 +1,7 @@
 package dev.mortise.api;
 
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.net.URL;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What extension code knows of the run that calls it, and can do to it.
@@ -79,7 +82,31 @@ public interface StepContext {
         throw new UnsupportedOperationException("This context has no tokens");
     }
 
-    /** What the caller attached to the run. */
+    /** The files of this agent's conversation so far, with those of tools' results, oldest first. */
+    default List<Part.Media> files() {
+        return history().stream()
+                .flatMap(message -> message.parts().stream())
+                .flatMap(part -> part instanceof Part.Result got
+                        ? got.result().media().stream()
+                        : part instanceof Part.Media media ? Stream.of(media) : Stream.<Part.Media>empty())
+                .toList();
+    }
+
+    /**
+     * Hands a file to the user, and not to the model. It is among the run's files once the step has ended.
+     *
+     * @throws Failure if it is past the limit for one file, or for all of the user's
+     */
+    default StoredFile attach(String name, String mediaType, byte[] content) {
+        return attach(name, mediaType, new ByteArrayInputStream(content));
+    }
+
+    /** The same for content of any size, which is read to its end and not closed. */
+    default StoredFile attach(String name, String mediaType, InputStream content) {
+        throw new UnsupportedOperationException("This context takes no files");
+    }
+
+    /** What the caller gave the run as its metadata. */
     default Map<String, String> metadata() {
         return Map.of();
     }

@@ -1,5 +1,6 @@
 package dev.mortise.it.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mortise.it.harness.Answer;
@@ -58,6 +59,17 @@ class ConsoleIT {
                                 "mortise.model.clerk.circuit-breaker.enabled", "false",
                                 "mortise.tool.hold.bulkhead.max-concurrent", "1",
                                 "mortise.trace-url", "http://127.0.0.1/traces/{traceId}"))
+                        .settings(Map.of(
+                                "mortise.webhook.ops.url",
+                                "http://127.0.0.1:" + Server.freePort(),
+                                "mortise.webhook.ops.secret",
+                                "a".repeat(32),
+                                "mortise.webhook.ops.events",
+                                "run.ended"))
+                        .drop(
+                                "agents/calendar.yaml",
+                                "triggers: [{name: leap-day, cron: 0 2 29 2 *, zone: Europe/Oslo, input: Check the calendar.}]"
+                                        .getBytes(UTF_8))
                         .module(ModuleJar.named("shop").classes(Shop.class, Clerk.class));
                 var control = new RemoteControl(
                         server,
@@ -72,7 +84,7 @@ class ConsoleIT {
             server.start();
             Map<String, String> environment =
                     Map.of("URL", "http://127.0.0.1:" + server.port(), "TOKEN", Server.TOKEN, "CONTROL", control.url());
-            Stream<String> files = Stream.of("chat", "waits", "runs", "operator", "restart")
+            Stream<String> files = Stream.of("chat", "waits", "runs", "operator", "unattended", "restart")
                     .map(name -> "src/test/js/console/" + name + ".test.js");
             System.out.println(Npm.succeed(
                     environment,

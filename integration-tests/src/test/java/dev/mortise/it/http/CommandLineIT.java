@@ -71,7 +71,7 @@ class CommandLineIT {
                         .errors(1))
                 .contains("Nobody with that subject");
         assertThat(mortise("users", "erase", leaver.name).expect(0))
-                .contains("runs 1, cancelled 1, sessions 1, signals 0, storage 1");
+                .contains("runs 1, cancelled 1, sessions 1, signals 0, files 1, storage 1");
 
         assertThat(mortise("users", "export", leaver.name).expect(0)).doesNotContain(leaver.secret);
         assertThat(Desk.ADMIN.get("/api/audit").list("entries"))

@@ -7,6 +7,7 @@ import static dev.mortise.scripted.Reply.call;
 import dev.mortise.it.harness.Client;
 import dev.mortise.it.harness.Shared;
 import jakarta.json.JsonObject;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ final class Owner {
     final String sessionId = unique();
     final String signalKey = unique();
     final Client client;
+    final String fileId;
 
     /** It has stored the secret, and now waits for an approval and for a signal. */
     final JsonObject run;
@@ -30,6 +32,9 @@ final class Owner {
     /** @param signIn gives the client of the user with a name */
     Owner(Function<String, Client> signIn) {
         client = signIn.apply(name);
+        fileId = client.send("POST", "/api/files?name=" + secret, BodyPublishers.ofString(secret))
+                .expect(201)
+                .getString("id");
         run = client.run(Map.of(
                 "metadata",
                 Map.of("ticket", secret),

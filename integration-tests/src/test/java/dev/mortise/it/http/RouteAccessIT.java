@@ -50,6 +50,15 @@ class RouteAccessIT {
             entry("DELETE /api/users/{user}", 403),
             entry("GET /api/users/{user}/export", 403),
             entry("GET /api/audit", 403),
+            entry("POST /api/files", 201),
+            entry("GET /api/files/{id}", 404),
+            entry("GET /api/triggers", 403),
+            entry("POST /api/triggers/{name}/pause", 403),
+            entry("POST /api/triggers/{name}/resume", 403),
+            entry("POST /api/triggers/{name}/run", 403),
+            entry("GET /api/deliveries", 403),
+            entry("POST /api/deliveries/retry", 403),
+            entry("POST /api/deliveries/{id}/retry", 403),
             entry("GET /api/me/offline-access", 200),
             entry("POST /api/me/offline-access", 404),
             entry("PUT /api/me/offline-access", 404),
@@ -115,9 +124,11 @@ class RouteAccessIT {
     @Test
     void anAdminFindsWhatTheseRequestsName() {
         assertThat(routes().filter(route -> route.startsWith("GET")))
-                .allSatisfy(
-                        route -> send(ADMIN, route, route.startsWith("GET /api/sessions/") ? "?user=" + OWNER.name : "")
-                                .expect(200));
+                .allSatisfy(route -> assertThat(
+                                send(ADMIN, route, route.startsWith("GET /api/sessions/") ? "?user=" + OWNER.name : "")
+                                        .status())
+                        .as(route)
+                        .isEqualTo(200));
     }
 
     private static Answer send(Client client, String route, String query) {
@@ -128,6 +139,8 @@ class RouteAccessIT {
         String[] words = route.split(" ", 2);
         String path = words[1].replace("runs/{id}", "runs/" + owner.runId())
                         .replace("sessions/{id}", "sessions/" + owner.sessionId)
+                        .replace("files/{id}", "files/" + owner.fileId)
+                        .replace("deliveries/{id}", "deliveries/1")
                         .replace("{waitId}", owner.approvalId())
                         .replace("{key}", owner.signalKey)
                         .replace("{user}", owner.name)
@@ -144,6 +157,7 @@ class RouteAccessIT {
                 json.send("PATCH", path, BodyPublishers.ofString("{\"title\": \"forged\"}"));
             case "POST /api/me/offline-access", "PUT /api/me/offline-access" ->
                 json.send(words[0], path, BodyPublishers.ofString("{}"));
+            case "POST /api/files" -> client.send("POST", "/api/files?name=forged", BodyPublishers.ofString("forged"));
             case "POST /api/modules" -> client.upload(Desk.JAR);
             default -> client.send(words[0], path, BodyPublishers.noBody());
         };

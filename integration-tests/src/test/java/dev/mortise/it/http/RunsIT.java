@@ -52,6 +52,7 @@ class RunsIT {
                         "traceId",
                         "user",
                         "metadata",
+                        "files",
                         "createdAt",
                         "endedAt");
         assertThat(run.getString("status")).isEqualTo("completed");
@@ -253,7 +254,7 @@ class RunsIT {
         assertThat(ADMIN.get("/api/agents").list("agents"))
                 .map(JsonObject::toString)
                 .contains(
-                        "{\"name\":\"desk\",\"kind\":\"agent\",\"description\":\"Helps customers\",\"module\":\"desk\",\"demoModel\":false}");
+                        "{\"name\":\"desk\",\"kind\":\"agent\",\"description\":\"Helps customers\",\"module\":\"desk\",\"private\":false,\"demoModel\":false}");
         assertThat(ADMIN.get("/api/agents?limit=1&cursor=1").expect(200).getString("next"))
                 .isEqualTo("2");
         assertThat(strings(ADMIN.get("/api/guards").list("guards"), "name")).contains("main", "desk_echo");

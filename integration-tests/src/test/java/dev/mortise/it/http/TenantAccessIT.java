@@ -79,7 +79,7 @@ class TenantAccessIT {
                     .filteredOn(answer -> answer.status() < 400)
                     .map(Answer::body)
                     .noneMatch(body -> body.contains(owner.runId()));
-            if (route.matches("\\w+ /api/(module|guards).*")) {
+            if (route.matches("\\w+ /api/(module|guards|deliveries).*")) {
                 answers.get(0).problem(403);
             }
         }

@@ -1,5 +1,6 @@
 package dev.mortise.cli.chat;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.mortise.cli.client.ApiClient;
@@ -7,6 +8,7 @@ import dev.mortise.cli.client.RequestRefused;
 import dev.mortise.cli.terminal.CommandFailed;
 import dev.mortise.cli.terminal.CommandOutput;
 import dev.mortise.cli.terminal.ResponseFields;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,7 @@ public final class ChatSession {
     private final String session;
     private final CommandOutput output;
     private final ChatInput input;
+    private JsonArray attached = new JsonArray();
 
     public ChatSession(ApiClient api, String agent, String session, CommandOutput output, ChatInput input) {
         this.api = api;
@@ -41,11 +44,22 @@ public final class ChatSession {
         }
     }
 
+    /** Uploads a file, which goes with the next message. */
+    public void attach(Path file) {
+        JsonObject part = api.store(file);
+        part.addProperty("type", "file");
+        attached.add(part);
+    }
+
     /** Whether the run completed. */
     public boolean send(String message) throws InterruptedException {
         var request = new JsonObject();
         request.addProperty("agent", agent);
-        request.addProperty("input", message);
+        var parts = new JsonArray();
+        parts.add(message);
+        parts.addAll(attached);
+        attached = new JsonArray();
+        request.add("input", parts);
         request.addProperty("sessionId", session);
         var printer = new RunEventPrinter(output);
         api.stream("runs", request, printer);
@@ -60,6 +74,10 @@ public final class ChatSession {
             run = api.get(path);
         }
         printer.end(run);
+        for (JsonElement file : run.getAsJsonArray("files")) {
+            output.write("File " + ResponseFields.text(file.getAsJsonObject(), "name") + ": mortise files download "
+                    + ResponseFields.text(file.getAsJsonObject(), "id") + "\n");
+        }
         return ResponseFields.text(run, "status").equals("completed");
     }
 

@@ -21,6 +21,8 @@ import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -61,6 +63,22 @@ public final class ApiClient {
     public JsonObject upload(String path, BodyPublisher jar) {
         return json(
                 request(path).header("Content-Type", "application/java-archive").POST(jar));
+    }
+
+    /** Streams a file into the server's store. */
+    public JsonObject store(Path file) {
+        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+            throw new CommandFailed(file + " is not a file that can be read.");
+        }
+        try {
+            return json(request("files?name=" + escape(file.getFileName().toString()))
+                    .header(
+                            "Content-Type",
+                            requireNonNullElse(Files.probeContentType(file), "application/octet-stream"))
+                    .POST(BodyPublishers.ofFile(file)));
+        } catch (IOException e) {
+            throw new CommandFailed(file + " cannot be read: " + e.getMessage(), e);
+        }
     }
 
     /** Copies a body of any size. */

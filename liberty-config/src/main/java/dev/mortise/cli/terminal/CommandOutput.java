@@ -58,6 +58,14 @@ public final class CommandOutput {
                         .collect(Collectors.joining("\n")));
     }
 
+    /** Prints a table, and says how to go on if the list does. */
+    public void page(JsonObject page, String list, String... fields) {
+        table(page, list, fields);
+        if (!json && !page.get("next").isJsonNull()) {
+            printToStderr("There are more: add --cursor " + ResponseFields.text(page, "next") + "\n");
+        }
+    }
+
     public void indented(JsonObject value) {
         print(
                 value,

@@ -18,9 +18,12 @@ import dev.mortise.core.engine.RunCommitter;
 import dev.mortise.core.engine.RunCoordinator;
 import dev.mortise.core.engine.RunRepository;
 import dev.mortise.core.engine.SessionHistories;
+import dev.mortise.core.engine.StoredFiles;
 import dev.mortise.core.engine.admission.AdmissionControl;
 import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.admission.ModulePins;
+import dev.mortise.core.engine.delivery.Deliverer;
+import dev.mortise.core.engine.delivery.Receivers;
 import dev.mortise.core.engine.events.EngineGauges;
 import dev.mortise.core.engine.events.ObserverNotifier;
 import dev.mortise.core.engine.events.RemoteSubscribers;
@@ -36,6 +39,7 @@ import dev.mortise.core.engine.maintenance.ReceiptErasure;
 import dev.mortise.core.engine.maintenance.Recovery;
 import dev.mortise.core.engine.maintenance.Retention;
 import dev.mortise.core.engine.maintenance.UserErasure;
+import dev.mortise.core.machine.frame.ImmutableCopies;
 import dev.mortise.core.policy.GuardStatus;
 import dev.mortise.core.service.NewRuns;
 import dev.mortise.core.service.PrivateTools;
@@ -46,11 +50,13 @@ import dev.mortise.core.service.Services;
 import dev.mortise.core.service.UserRuns;
 import dev.mortise.core.service.WaitAnswers;
 import dev.mortise.core.service.data.UserTokens;
+import dev.mortise.core.service.triggers.TriggerParts;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Commit;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.threads.BackgroundTasks;
 import dev.mortise.core.threads.EngineThreads;
+import dev.mortise.core.threads.PeriodicTask;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashSet;
@@ -81,7 +87,15 @@ public final class Engine {
             "mortise.limits.run-size",
             "mortise.limits.history",
             "mortise.limits.unclaimed-signals",
-            "mortise.limits.backlog");
+            "mortise.limits.backlog",
+            "mortise.limits.file-size",
+            "mortise.limits.user-files",
+            "mortise.limits.unused-files",
+            "mortise.limits.request-files",
+            "mortise.limits.delivery-age",
+            "mortise.webhook.*.url",
+            "mortise.webhook.*.secret",
+            "mortise.webhook.*.events");
 
     private static final User SYSTEM = User.of("system", User.ADMIN);
 
@@ -101,6 +115,8 @@ public final class Engine {
     private final Maintenance maintenance;
     private final ModulePins pins;
     private final Services services;
+    private final TriggerParts triggers;
+    private final List<PeriodicTask> unattendedWork;
 
     /**
      * @param cluster present if, and only if, the store is shared
@@ -122,7 +138,10 @@ public final class Engine {
         grace = settings.duration("mortise.shutdown-grace").orElse(Duration.ofSeconds(20));
         background = new BackgroundTasks(threads.executor());
         var remoteSubscribers = new RemoteSubscribers(store.changes());
-        var repository = new RunRepository(store, observer, clock);
+        var privateTools = new PrivateTools(settings);
+        var receivers = new Receivers(catalog, settings, privateTools::served, clock);
+        var repository = new RunRepository(store, observer, receivers::addTo, clock);
+        var files = new StoredFiles(store.files(), settings, clock);
         admission = new AdmissionControl(catalog, store.health());
         subscriptions = new RunSubscriptions(remoteSubscribers);
         steps = new StepRunner(
@@ -131,6 +150,7 @@ public final class Engine {
                 receipts,
                 store.journal().format(),
                 userTokens,
+                files,
                 observer,
                 threads.executor(),
                 clock,
@@ -159,6 +179,7 @@ public final class Engine {
         var recovery = new Recovery(store.health(), committer, coordinator, dispatcher, sessions, waits, background);
         notifier = new ObserverNotifier(store, repository, observer, background);
         remoteRuns = new RemoteRunWatcher(store, coordinator, subscriptions, remoteSubscribers, background, clock);
+        var deliverer = new Deliverer(receivers, store, settings, threads, clock);
         var userErasure = new UserErasure(store, coordinator, catalog, clock);
         maintenance = new Maintenance(
                 recovery,
@@ -178,6 +199,7 @@ public final class Engine {
                         waits::committed,
                         children::committed,
                         maintenance::committed,
+                        deliverer::committed,
                         remoteRuns::committed,
                         subscriptions::committed)
                 .forEach(committer::onCommit);
@@ -185,10 +207,10 @@ public final class Engine {
         // What callers use.
         var backlog = new Backlog(sessions, dispatcher, threads, admission, settings);
         var newRuns = new NewRuns(coordinator, pins, catalog, observer);
-        var starter = new RunStarter(newRuns, coordinator, sessions, backlog, store);
+        var starter = new RunStarter(newRuns, coordinator, sessions, backlog, store, files);
         var runs = new UserRuns(
                 SYSTEM,
-                new PrivateTools(settings),
+                privateTools,
                 new RunReader(coordinator, repository, subscriptions, threads.executor()),
                 starter,
                 new RunControl(coordinator, repository, newRuns, pins, admission, backlog, catalog),
@@ -198,7 +220,14 @@ public final class Engine {
                         store,
                         clock,
                         settings.bytes("mortise.limits.unclaimed-signals").orElse(16L << 20)));
-        services = new Services(runs, store, coordinator, children, userErasure, catalog, steps, settings, clock);
+        triggers = TriggerParts.of(catalog, settings, store, starter, clock);
+        unattendedWork = List.of(
+                new PeriodicTask("fire schedules", threads, triggers.schedules()::fireDue),
+                PeriodicTask.every(Duration.ofSeconds(1), "subscribe to queues", threads, triggers.queues()::update),
+                deliverer.task(),
+                new PeriodicTask("erase unused files", threads, files::eraseExpired));
+        services = new Services(
+                runs, store, coordinator, children, userErasure, triggers, catalog, steps, settings, clock);
 
         committer.onClaim(new AttemptRunner(coordinator, steps, admission, children, starter, threads)::start);
         observer.watch(new EngineGauges(
@@ -217,7 +246,7 @@ public final class Engine {
         store.changes().start(threads.executor(), remoteRuns::received);
         maintenance.recover();
         admission.open();
-        maintenance.start(dispatcher.start(coordinator));
+        maintenance.start(ImmutableCopies.plus(dispatcher.start(coordinator), unattendedWork));
     }
 
     /** Stops as {@link #stop(Duration)} does, with the configured grace. */
@@ -231,6 +260,7 @@ public final class Engine {
             return;
         }
         admission.close();
+        triggers.queues().close();
         dispatcher.drain();
         threads.drain(timeout);
         List<Claim> unfinished = coordinator.claims();

@@ -155,10 +155,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyStepsCallExtensionCode() {
+    void onlyStepsTriggersAndDeliveriesCallExtensionCode() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..step..")
+                .resideOutsideOfPackages("..step..", "..service.triggers..", "..engine.delivery..")
                 .and()
                 .doNotBelongToAnyOf(Boundary.class, Extension.class)
                 .should()

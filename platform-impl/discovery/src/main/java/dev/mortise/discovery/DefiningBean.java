@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.mortise.api.Agent;
 import dev.mortise.api.AgentProvider;
 import dev.mortise.api.ErasureListener;
+import dev.mortise.api.EventReceiver;
 import dev.mortise.api.Hook;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelProvider;
@@ -16,6 +17,7 @@ import dev.mortise.api.Tool;
 import dev.mortise.api.Toolset;
 import dev.mortise.api.ToolsetProvider;
 import dev.mortise.spi.DistributedScheduler;
+import dev.mortise.spi.MessageBroker;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.spi.Annotated;
@@ -48,7 +50,9 @@ record DefiningBean(Bean<?> cdiBean, Annotated declaration, Class<?> type) {
             Router.class,
             Toolset.class,
             DistributedScheduler.class,
-            ErasureListener.class);
+            ErasureListener.class,
+            MessageBroker.class,
+            EventReceiver.class);
 
     static Optional<DefiningBean> of(Bean<?> cdiBean, Annotated declaration) {
         return Optional.of(new DefiningBean(cdiBean, declaration, classOf(declaration)))

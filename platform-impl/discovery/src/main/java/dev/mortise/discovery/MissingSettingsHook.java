@@ -22,6 +22,7 @@ record MissingSettingsHook(List<String> keys) implements Hook {
                 .description(agent.description())
                 .rolesAllowed(agent.rolesAllowed().toArray(String[]::new))
                 .hooks(new MissingSettingsHook(missing));
+        // It has no triggers, since every run that they started would fail.
         return (agent.isPrivate() ? standIn.makePrivate() : standIn).build();
     }
 

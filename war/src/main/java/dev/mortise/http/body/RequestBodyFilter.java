@@ -2,7 +2,10 @@ package dev.mortise.http.body;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.mortise.api.User;
+import dev.mortise.api.Failure;
+import dev.mortise.api.Trigger;
+import dev.mortise.core.service.Services;
+import dev.mortise.http.problem.HttpProblem;
 import dev.mortise.http.security.BearerAuthenticator;
 import dev.mortise.http.stream.ResponseStreams;
 import jakarta.inject.Inject;
@@ -19,10 +22,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 
-/** Passes a request with JSON on only once that has arrived, so that no route waits for a client. */
+/** Passes a request with JSON, or a webhook's, on only once that has arrived, so that no route waits for a client. */
 @WebFilter(
-        urlPatterns = {"/api/*", "/v1/*", "/mcp/*", "/a2a/*", "/ag-ui/*"},
+        urlPatterns = {"/api/*", "/v1/*", "/mcp/*", "/a2a/*", "/ag-ui/*", "/hooks/*"},
         dispatcherTypes = {DispatcherType.REQUEST, DispatcherType.ASYNC},
         asyncSupported = true)
 public class RequestBodyFilter extends HttpFilter {
@@ -41,10 +45,15 @@ public class RequestBodyFilter extends HttpFilter {
     @Inject
     transient ResponseStreams streams;
 
+    @Inject
+    transient Services services;
+
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getDispatcherType() == DispatcherType.REQUEST && hasJson(request) && !receiveAtOnce(request)) {
+        if (request.getDispatcherType() == DispatcherType.REQUEST
+                && isHeldInMemory(request)
+                && !receiveAtOnce(request)) {
             return;
         }
         if (!(request.getAttribute(RequestBody.ATTRIBUTE) instanceof RequestBody body)) {
@@ -72,32 +81,53 @@ public class RequestBodyFilter extends HttpFilter {
                 : request;
     }
 
-    /** A module's JAR goes to disk, whatever type it is sent as. */
-    private static boolean hasJson(HttpServletRequest request) {
+    /** A module's JAR and a file are streamed, whatever type they are sent as. */
+    private static boolean isHeldInMemory(HttpServletRequest request) {
         return List.of("POST", "PUT", "PATCH").contains(request.getMethod())
                 && request.getContentLengthLong() != 0
-                && requireNonNullElse(request.getContentType(), "")
-                        .toLowerCase(Locale.ROOT)
-                        .contains("json")
-                && !(request.getServletPath() + request.getPathInfo()).startsWith("/api/modules");
+                && (isWebhook(request)
+                        || requireNonNullElse(request.getContentType(), "")
+                                .toLowerCase(Locale.ROOT)
+                                .contains("json"))
+                && Stream.of("/api/modules", "/api/files")
+                        .noneMatch((request.getServletPath() + request.getPathInfo())::startsWith);
+    }
+
+    private static String webhookOf(HttpServletRequest request) {
+        return requireNonNullElse(request.getPathInfo(), "").replace("/", "");
+    }
+
+    private static boolean isWebhook(HttpServletRequest request) {
+        return request.getServletPath().equals("/hooks");
     }
 
     /** Says whether the request can go on. If not, it is dispatched again when it can. */
     private boolean receiveAtOnce(HttpServletRequest request) throws IOException {
-        User user;
+        String userId;
         try {
-            user = authenticator.callerOf(request);
+            // Nobody knows yet who has sent to a webhook, so all its senders share the limits of one user.
+            userId = isWebhook(request)
+                    ? Trigger.USER_PREFIX + webhookOf(request)
+                    : authenticator.callerOf(request).id();
         } catch (RuntimeException refusedAgainByTheRoute) {
             return true;
         }
         var body = new RequestBody();
         request.setAttribute(RequestBody.ATTRIBUTE, body);
+        try {
+            if (isWebhook(request)) {
+                services.incomingMessages().requireWebhook(webhookOf(request));
+            }
+        } catch (Failure failure) {
+            body.refuse(HttpProblem.from(failure));
+            return true;
+        }
         long length = request.getContentLengthLong();
         if (length > limits.maxBytes()) {
             body.refuse(limits.tooLarge());
             return true;
         }
-        if (length > 0 && length <= BodyLimits.SMALL_BYTES && blockingRead.tryAcquire()) {
+        if (length > 0 && length <= BodyLimits.SMALL_BYTES && !isWebhook(request) && blockingRead.tryAcquire()) {
             try {
                 byte[] bytes = request.getInputStream().readNBytes((int) length);
                 body.append(bytes, bytes.length, bytes.length);
@@ -115,7 +145,7 @@ public class RequestBodyFilter extends HttpFilter {
                         + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
         AsyncContext context = request.startAsync();
         context.setTimeout(0);
-        var unused = new BodyReceiver(request.getInputStream(), limits, streams.bodyReaders(), user.id(), body)
+        var unused = new BodyReceiver(request.getInputStream(), limits, streams.bodyReaders(), userId, body)
                 .receive(length)
                 .thenRun(() -> context.dispatch(target))
                 .exceptionally(connectionGone -> {

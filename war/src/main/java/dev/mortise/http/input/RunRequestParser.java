@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.mortise.api.Message;
 import dev.mortise.api.Part;
 import dev.mortise.api.RunRequest;
+import dev.mortise.api.StoredFile;
 import dev.mortise.http.problem.HttpProblem;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonString;
@@ -18,7 +19,8 @@ import java.util.stream.IntStream;
 public final class RunRequestParser {
     private enum PartType {
         TEXT,
-        MEDIA
+        MEDIA,
+        FILE
     }
 
     private RunRequestParser() {}
@@ -78,6 +80,13 @@ public final class RunRequestParser {
         JsonFields part = JsonFields.ofElement(path, element);
         return switch (AllowedValues.constant(path + ".type", part.text("type"), PartType.class)) {
             case TEXT -> Part.text(part.only("type", "text").text("text"));
+            // The engine looks the rest up, so a part that was served can be sent back as it is.
+            case FILE ->
+                Part.file(new StoredFile(
+                        part.only("type", "id", "name", "mediaType", "size").text("id"),
+                        "",
+                        "application/octet-stream",
+                        0));
             case MEDIA ->
                 media(part.only("type", "mediaType", "url", "data", "name"))
                         .withName(part.optionalText("name").orElse(""));

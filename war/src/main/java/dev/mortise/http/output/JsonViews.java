@@ -28,6 +28,8 @@ public final class JsonViews {
                 counts.sessions(),
                 "signals",
                 counts.signals(),
+                "files",
+                counts.files(),
                 "storage",
                 counts.storage());
     }

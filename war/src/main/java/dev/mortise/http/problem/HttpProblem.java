@@ -32,13 +32,22 @@ public final class HttpProblem extends RuntimeException {
     private static final Logger LOG = Logger.getLogger(HttpProblem.class.getName());
     private static final JsonProvider JSON = JsonProvider.provider();
     private static final Map<String, Integer> STATUS_OF_FAILURE = Map.of(
-            Failure.INVALID, 400,
-            Failure.FORBIDDEN, 403,
-            Failure.NOT_FOUND, 404,
-            Failure.CONFLICT, 409,
-            Failure.KEY_REUSED, UNPROCESSABLE,
-            Failure.OVERLOADED, 429,
-            Failure.UNAVAILABLE, 503);
+            Failure.INVALID,
+            400,
+            Failure.FORBIDDEN,
+            403,
+            Failure.NOT_FOUND,
+            404,
+            Failure.CONFLICT,
+            409,
+            "too_large",
+            413,
+            Failure.KEY_REUSED,
+            UNPROCESSABLE,
+            Failure.OVERLOADED,
+            429,
+            Failure.UNAVAILABLE,
+            503);
 
     private final int status;
     private final String code;

@@ -2,6 +2,7 @@ package dev.mortise.http.protocol;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.mortise.api.IncomingMessage;
 import dev.mortise.api.Message;
 import dev.mortise.api.Part;
 import dev.mortise.api.Run;
@@ -15,11 +16,14 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One request and its answer, which is a JSON document or a stream of events. Read the request before answering. */
@@ -87,6 +91,20 @@ public final class ProtocolExchange {
         JsonValue body = json.parse(RequestBody.of(request));
         bodyRead = true;
         return body;
+    }
+
+    /** The body of a POST as it was sent, whatever its type, with the request's headers. */
+    public IncomingMessage message() {
+        requireMethod("POST");
+        ByteBuffer body = RequestBody.of(request);
+        var bytes = new byte[body.remaining()];
+        body.get(bytes);
+        bodyRead = true;
+        return new IncomingMessage(
+                bytes,
+                Collections.list(request.getHeaderNames()).stream()
+                        .distinct()
+                        .collect(Collectors.toMap(name -> name, request::getHeader)));
     }
 
     /**

@@ -165,6 +165,7 @@ public class RunRoutes {
                 "until",
                 "text",
                 "tenant",
+                "trigger",
                 METADATA,
                 "cursor",
                 "limit");
@@ -180,7 +181,8 @@ public class RunRoutes {
                         query.time("until").orElse(null),
                         query.text("text").orElse(null),
                         query.under(METADATA),
-                        query.text("tenant").orElse(null)));
+                        query.text("tenant").orElse(null),
+                        query.text("trigger").orElse(null)));
         User user = caller.user();
         responder.read(
                 responder.suspended(user, request, response),

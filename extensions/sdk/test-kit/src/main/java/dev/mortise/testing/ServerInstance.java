@@ -12,6 +12,10 @@ import dev.mortise.core.catalog.Contribution;
 import dev.mortise.core.catalog.ModelDefinition;
 import dev.mortise.core.catalog.ToolDefinition;
 import dev.mortise.core.engine.events.RunObserver;
+import dev.mortise.core.service.Services;
+import dev.mortise.core.service.data.Delivery;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.jdbc.JdbcStore;
@@ -25,6 +29,8 @@ import io.opentelemetry.api.trace.Tracer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +47,7 @@ import java.util.stream.Stream;
 
 /** A test's server, from one start to a stop or a crash. */
 final class ServerInstance {
+    private static final User ADMIN = User.of("system", User.ADMIN);
     private static final String SCRIPTED = "scripted";
 
     /** They would log twenty lines for each test. The references keep their levels from being collected. */
@@ -109,6 +116,7 @@ final class ServerInstance {
                     Stream.concat(Stream.of(tested), declared.stream()).toList(), List.of()));
             stops.push(() -> engine.stop(Duration.ZERO));
             engine.start();
+            engine.runMaintenance();
         } catch (Exception e) {
             stop();
             throw e;
@@ -131,7 +139,29 @@ final class ServerInstance {
         engine.services().credentials().signedIn(user.id(), "new");
     }
 
-    void closeWaitsThatAreDue() {
+    Services services() {
+        return engine.services();
+    }
+
+    List<Run> runsOf(String trigger) {
+        List<Run> runs = new ArrayList<>(services()
+                .queries(ADMIN)
+                .runs(RunFilter.ofTrigger(trigger), Page.Request.first(1_000))
+                .items());
+        Collections.reverse(runs);
+        return runs;
+    }
+
+    boolean hasUntriedDeliveries() {
+        return services()
+                .deliveries(ADMIN)
+                .list(null, Delivery.Status.PENDING, Page.Request.first(1_000))
+                .items()
+                .stream()
+                .anyMatch(delivery -> delivery.getInt("tries") == 0);
+    }
+
+    void doWhatIsDue() {
         engine.runMaintenance();
     }
 

@@ -1,5 +1,8 @@
 package dev.mortise.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mortise.api.IncomingMessage;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
@@ -16,12 +19,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jboss.weld.environment.se.Weld;
@@ -145,10 +151,36 @@ public final class TestServer implements AfterEachCallback {
         return runs().events(run.id(), 0, Integer.MAX_VALUE);
     }
 
-    /** Moves the clock of sleeps and deadlines. {@link #settled} gives a run as that leaves it. */
+    /** The runs that a trigger has started, oldest first, each as {@link #settled} gives it. */
+    public List<Run> runsOf(String trigger) {
+        return server().runsOf(trigger).stream().map(this::settled).toList();
+    }
+
+    /** Hands a webhook or a queue a message, with no signature or broker. It is empty if the trigger's function has dropped the message. */
+    public Optional<Run> send(String trigger, String id, String body) {
+        return server().services()
+                .incomingMessages()
+                .ofTrusted(trigger, id, new IncomingMessage(body.getBytes(UTF_8), Map.of()))
+                .map(this::settled);
+    }
+
+    /** Returns once every {@link dev.mortise.api.EventReceiver} has had one try at each event so far. */
+    public void deliverEvents() {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (server().hasUntriedDeliveries()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new AssertionError("Some events were not delivered within " + PATIENCE + ".");
+            }
+            server().doWhatIsDue();
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+    }
+
+    /** Moves the clock of sleeps, deadlines and schedules. {@link #settled} gives a run as that leaves it. */
     public void advance(Duration time) {
+        server(); // a schedule counts from the start
         now = now.plus(time);
-        server().closeWaitsThatAreDue();
+        server().doWhatIsDue();
     }
 
     /** From now on, a step that asks for this user's {@link dev.mortise.api.StepContext#accessToken} waits. Everybody else's is {@code TARGET:NAME}. */

@@ -143,11 +143,12 @@ record RemoteTaskToolset(String tool, A2aClient client, Runs runs) implements To
         JsonArrayBuilder parts =
                 Json.createArrayBuilder().add(Json.createObjectBuilder().add("text", text));
         for (Part.Media file : media) {
-            String raw = file.url().replaceFirst("^data:[^,]*;base64,", "");
+            String url = file.url();
+            String raw = url.replaceFirst("^data:[^,]*;base64,", "");
             parts.add(Json.createObjectBuilder()
                     .add("mediaType", file.mediaType())
                     .add("filename", file.name())
-                    .add(raw.equals(file.url()) ? "url" : "raw", raw));
+                    .add(raw.equals(url) ? "url" : "raw", raw));
         }
         return Json.createObjectBuilder()
                 .add("messageId", id)

@@ -141,6 +141,22 @@ class HttpTest extends OnEngine {
         assertThat(server.model().toolResults().get(0)).doesNotContain("crm:ann");
     }
 
+    /** The test kit's token holds the user's name, so a new name gives a new token. */
+    @Test
+    void aUsersConnectionOutlastsTheirToken() {
+        set("a.acts-as-user", "crm");
+
+        for (String name : List.of("ann", "anne")) {
+            server.model().calls("a__whoami", Map.of()).says("Done.");
+            server.settled(server.runs().as(User.of(name).withId("same")).start(RunRequest.of("agent", "Go.")));
+        }
+
+        assertThat(mock.received("tools/call"))
+                .map(call -> call.headers().getFirst("Authorization"))
+                .containsExactly("Bearer crm:ann", "Bearer crm:anne");
+        assertThat(mock.received("initialize")).hasSize(1);
+    }
+
     @Test
     void eachUserHasASessionAndHeadersOfTheirOwnWhichAreNeverStored() {
         set("a.headers.X-User", "{user}");

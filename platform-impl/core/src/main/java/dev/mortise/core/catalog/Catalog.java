@@ -3,6 +3,7 @@ package dev.mortise.core.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.mortise.api.Failure;
+import dev.mortise.spi.MessageBroker;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class Catalog {
     private final Map<String, ToolDefinition> tools;
     private final Map<String, ModelDefinition> models;
     private final Extensions globals;
+    private final Map<String, TriggerDefinition> triggers;
     private final Map<Pinned, AgentDefinition> pinned = new ConcurrentHashMap<>();
 
     private record Pinned(String agent, List<String> originIds) {}
@@ -45,6 +47,8 @@ public final class Catalog {
                         .thenComparing(Extension::name))
                 .toList();
         globals = Extensions.of(prioritised, prioritised);
+        triggers = TriggerDefinition.allOf(
+                agents.values(), this.active, !beans(MessageBroker.class).isEmpty());
     }
 
     /**
@@ -116,6 +120,11 @@ public final class Catalog {
 
     public Map<String, ModelDefinition> models() {
         return models;
+    }
+
+    /** In alphabetical order. */
+    public Map<String, TriggerDefinition> triggers() {
+        return triggers;
     }
 
     /** The active modules' beans that have this role. */

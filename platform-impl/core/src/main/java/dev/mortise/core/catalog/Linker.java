@@ -9,6 +9,7 @@ import dev.mortise.api.RequestProcessor;
 import dev.mortise.api.ResponseProcessor;
 import dev.mortise.api.Router;
 import dev.mortise.api.Toolset;
+import dev.mortise.api.Trigger;
 import dev.mortise.core.catalog.types.Schema;
 import jakarta.json.JsonObject;
 import java.util.ArrayList;
@@ -229,7 +230,8 @@ final class Linker {
                 .description(network.description())
                 .rolesAllowed(network.rolesAllowed().toArray(String[]::new))
                 .use(network.uses().toArray(String[]::new))
-                .budget(network.budget());
+                .budget(network.budget())
+                .triggers(network.triggers().toArray(Trigger[]::new));
         network.defaultModel().ifPresent(agent::model);
         if (network.isPrivate()) {
             agent.makePrivate();

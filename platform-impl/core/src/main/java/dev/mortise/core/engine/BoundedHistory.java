@@ -63,12 +63,17 @@ record BoundedHistory(List<Message> messages, Map<String, JsonValue> unclaimed, 
     }
 
     private static Part withoutMedia(Part part) {
-        if (part instanceof Part.Result got && !got.result().media().isEmpty()) {
+        if (part instanceof Part.Result got
+                && got.result().media().stream().anyMatch(media -> media.file().isEmpty())) {
             return Part.result(
                     got.callId(),
                     got.tool(),
                     got.result().withMedia(List.of()).withValue(got.result().text() + "\n" + REMARK));
         }
-        return part instanceof Part.Media media && media.url().startsWith("data:") ? Part.text(REMARK) : part;
+        return part instanceof Part.Media media
+                        && media.file().isEmpty()
+                        && media.url().startsWith("data:")
+                ? Part.text(REMARK)
+                : part;
     }
 }

@@ -11,6 +11,7 @@ import dev.mortise.core.store.Store;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,13 @@ public final class RunRepository implements StoredEntries {
     private final Store store;
     private final RunObserver observer;
     private final InstantSource clock;
+    private final UnaryOperator<Commit> withDeliveries;
 
     /** A state, and the entries that were read to reach it. */
     record Loaded(RunState state, List<JournalEntry> newEntries) {}
 
-    public RunRepository(Store store, RunObserver observer, InstantSource clock) {
+    public RunRepository(Store store, RunObserver observer, UnaryOperator<Commit> withDeliveries, InstantSource clock) {
+        this.withDeliveries = withDeliveries;
         this.store = store;
         this.observer = observer;
         this.clock = clock;
@@ -77,7 +80,7 @@ public final class RunRepository implements StoredEntries {
 
     void append(Commit commit) {
         long start = System.nanoTime();
-        store.journal().append(commit);
+        store.journal().append(withDeliveries.apply(commit));
         observer.committed(System.nanoTime() - start);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Part;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.api.Usage;
@@ -51,6 +52,11 @@ public final class MessageJson {
         JsonObjectBuilder json = Jsons.object();
         if (part instanceof Part.Text text) {
             json.add("type", "text").add("text", text.text());
+        } else if (part instanceof Part.Media media && media.file().isPresent()) {
+            StoredFile file = media.file().get();
+            json.add("type", "file")
+                    .addAll(Jsons.PROVIDER.createObjectBuilder(of(file)))
+                    .add("name", media.name());
         } else if (part instanceof Part.Media media) {
             json.add("type", "media")
                     .add("mediaType", media.mediaType())
@@ -79,7 +85,7 @@ public final class MessageJson {
     static Part part(JsonObject json) {
         return switch (json.getString("type")) {
             case "text" -> Part.text(json.getString("text"));
-            case "media" -> media(json);
+            case "media", "file" -> media(json);
             case "call" -> call(json);
             case "result" -> Part.result(json.getString("callId"), json.getString("tool"), result(json));
             case "opaque" -> Part.opaque(json.getString("provider"), json.getString("data"));
@@ -87,7 +93,23 @@ public final class MessageJson {
         };
     }
 
+    public static JsonObject of(StoredFile file) {
+        return Jsons.object()
+                .add("id", file.id())
+                .add("name", file.name())
+                .add("mediaType", file.mediaType())
+                .add("size", file.size())
+                .build();
+    }
+
     private static Part.Media media(JsonObject json) {
+        if (json.containsKey("id")) {
+            return Part.file(new StoredFile(
+                    json.getString("id"),
+                    json.getString("name"),
+                    json.getString("mediaType"),
+                    json.getJsonNumber("size").longValue()));
+        }
         return Part.media(json.getString("mediaType"), json.getString("url")).withName(json.getString("name"));
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.Usage;
 import dev.mortise.core.machine.fact.CallerOverrides;
 import dev.mortise.core.machine.fact.Ending;
@@ -49,6 +50,7 @@ public final class RunState {
     private Map<String, Ending> stopped = Map.of();
     private @Nullable Message input;
     private List<String> retryKeys = List.of();
+    private List<StoredFile> files = List.of();
     private WorkTime workTime;
     private @Nullable Ending ending;
     private @Nullable Instant endedAt;
@@ -76,6 +78,7 @@ public final class RunState {
         stopped = before.stopped;
         input = before.input;
         retryKeys = before.retryKeys;
+        files = before.files;
         workTime = before.workTime;
         ending = before.ending;
         endedAt = before.endedAt;
@@ -187,6 +190,11 @@ public final class RunState {
     /** The input as its hooks have left it, once they have. */
     public Optional<Message> input() {
         return Optional.ofNullable(input);
+    }
+
+    /** What its steps have attached. */
+    public List<StoredFile> files() {
+        return files;
     }
 
     public boolean wasRetriedUnder(String idempotencyKey) {
@@ -316,6 +324,8 @@ public final class RunState {
                     generated.step(), progress -> progress.generated(generated.name(), generated.response()));
         } else if (fact instanceof Fact.StepFinished finished) {
             finish(finished, entry.time());
+        } else if (fact instanceof Fact.FileAttached attached) {
+            files = ImmutableCopies.plus(files, List.of(attached.file()));
         } else if (fact instanceof Fact.WaitOpened) {
             stepStates = stepStates.opened(OpenWait.of(run.id(), run.user(), entry));
         } else if (fact instanceof Fact.WaitReminded reminded) {

@@ -84,7 +84,7 @@ public final class Sizes {
         if (part instanceof Part.Text text) {
             return OBJECT + text.text().length();
         } else if (part instanceof Part.Media media) {
-            return OBJECT + media.url().length();
+            return OBJECT + (media.file().isPresent() ? 4 * OBJECT : media.url().length());
         } else if (part instanceof Part.Result result) {
             return of(result.result());
         } else if (part instanceof ToolCall call) {

@@ -44,7 +44,7 @@ final class Access {
         return sees(user, run.userId(), run.tenant());
     }
 
-    private static boolean sees(User user, String ownerId, Optional<String> tenant) {
+    static boolean sees(User user, String ownerId, Optional<String> tenant) {
         return Tenants.reaches(user, tenant) && (user.id().equals(ownerId) || isAdmin(user));
     }
 

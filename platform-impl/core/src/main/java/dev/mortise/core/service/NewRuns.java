@@ -1,6 +1,7 @@
 package dev.mortise.core.service;
 
 import dev.mortise.api.Run;
+import dev.mortise.api.Trigger;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.AgentDefinition;
 import dev.mortise.core.catalog.Catalog;
@@ -13,6 +14,7 @@ import dev.mortise.core.store.RunSummary;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -35,11 +37,28 @@ public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Cata
             @Nullable String traceparent,
             @Nullable String parent,
             Map<String, String> metadata,
-            boolean besideWaits) {
+            boolean besideWaits,
+            Trigger.@Nullable Firing trigger) {
         /** For one in a new session, with a trace of its own. */
         static Header alone(User user, String agent, Map<String, String> metadata) {
             String runId = newId();
-            return new Header(user, agent, runId, runId, "", null, metadata, false);
+            return new Header(user, agent, runId, runId, "", null, metadata, false, null);
+        }
+
+        /** A continuation is still its trigger's, but is not the run of a due time. */
+        static Header continuing(RunHeader source) {
+            String runId = newId();
+            Trigger.Firing trigger = source.trigger();
+            return new Header(
+                    source.user(),
+                    source.agent(),
+                    runId,
+                    runId,
+                    "",
+                    null,
+                    source.metadata(),
+                    false,
+                    trigger == null ? null : new Trigger.Firing(trigger.name(), Optional.empty()));
         }
     }
 
@@ -58,7 +77,7 @@ public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Cata
         return pins.whilePinning(() -> {
             AgentDefinition agent = catalog.get().agent(header.agent());
             Access.requireAllowed(header.user(), agent);
-            if (header.parent() == null) {
+            if (header.parent() == null && header.trigger() == null) {
                 Access.requireStartable(agent);
             }
             var run = new RunHeader(
@@ -75,7 +94,8 @@ public record NewRuns(RunCoordinator coordinator, ModulePins pins, Supplier<Cata
                     0,
                     header.parent(),
                     header.metadata(),
-                    header.besideWaits());
+                    header.besideWaits(),
+                    header.trigger());
             return RunSummary.of(coordinator.begin(run.id(), commit -> opening.accept(run, commit)));
         });
     }

@@ -48,6 +48,11 @@ public final class PrivateTools {
                 : run;
     }
 
+    /** The event for somebody who is no admin. */
+    public RunEvent served(RunEvent event) {
+        return served(User.of(""), event);
+    }
+
     RunEvent served(User reader, RunEvent event) {
         JsonObject data = event.data();
         JsonObject served = switch (event.type()) {

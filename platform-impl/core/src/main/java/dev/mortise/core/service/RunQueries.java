@@ -84,7 +84,8 @@ public final class RunQueries {
                         filter.user(),
                         filter.module(),
                         filter.search().text(),
-                        filter.search().tenant())
+                        filter.search().tenant(),
+                        filter.search().trigger())
                 .filter(Objects::nonNull)
                 .forEach(value -> Identifiers.check("A filter", value));
         RunRequestChecks.check(filter.search().metadata());

@@ -2,12 +2,16 @@ package dev.mortise.core.service;
 
 import dev.mortise.api.Failure;
 import dev.mortise.api.Message;
+import dev.mortise.api.Part;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunRequest;
+import dev.mortise.api.StoredFile;
+import dev.mortise.api.Trigger;
 import dev.mortise.api.User;
 import dev.mortise.core.engine.AttemptRunner;
 import dev.mortise.core.engine.CommitBuilder;
 import dev.mortise.core.engine.RunCoordinator;
+import dev.mortise.core.engine.StoredFiles;
 import dev.mortise.core.engine.admission.Backlog;
 import dev.mortise.core.engine.followup.SessionQueue;
 import dev.mortise.core.machine.RunState;
@@ -17,27 +21,64 @@ import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.RunHeader;
 import dev.mortise.core.machine.fact.WaitRequest;
 import dev.mortise.core.machine.frame.StepIds;
+import dev.mortise.core.service.triggers.TriggeredRuns;
 import dev.mortise.core.store.CommitCondition;
 import dev.mortise.core.store.IdempotentRequest;
 import dev.mortise.core.store.SessionId;
 import dev.mortise.core.store.Store;
 import jakarta.json.JsonValue;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts the runs that are asked for, and those that continue another. */
 public record RunStarter(
-        NewRuns newRuns, RunCoordinator coordinator, SessionQueue sessions, Backlog backlog, Store store)
-        implements AttemptRunner.Continuations {
+        NewRuns newRuns,
+        RunCoordinator coordinator,
+        SessionQueue sessions,
+        Backlog backlog,
+        Store store,
+        StoredFiles files)
+        implements AttemptRunner.Continuations, TriggeredRuns {
     /** @return the new run, or the earlier one that was asked for under the same idempotency key */
     Run start(User user, RunRequest request, String runId) {
         RunRequestChecks.check(user, request);
         Optional<IdempotentRequest> keyed =
                 request.idempotencyKey().map(key -> new IdempotentRequest(key, RunRequestChecks.digest(request)));
-        return once(user, keyed, () -> startNew(user, request, runId, keyed));
+        return once(user, keyed, () -> startNew(user, request, runId, keyed, null, List.of()));
+    }
+
+    @Override
+    public Run start(
+            Trigger trigger,
+            Optional<Instant> due,
+            RunRequest request,
+            Optional<IdempotentRequest> keyed,
+            List<CommitCondition> conditions) {
+        RunRequestChecks.check(trigger.user(), request);
+        return once(
+                trigger.user(),
+                keyed,
+                () -> startNew(
+                        trigger.user(),
+                        request,
+                        NewRuns.newId(),
+                        keyed,
+                        new Trigger.Firing(trigger.name(), due),
+                        conditions));
+    }
+
+    @Override
+    public Optional<Run> earlier(Trigger trigger, IdempotentRequest key) {
+        return earlier(trigger.user(), key);
+    }
+
+    FileAccess filesOf(User user) {
+        return new FileAccess(user, store.files(), files);
     }
 
     /** It is part of a run that was accepted, so no backlog refuses it. */
@@ -50,13 +91,7 @@ public record RunStarter(
                         .add(new Fact.SessionJoined(0, source.values().lasting()))
                         .add(new Fact.WaitOpened(StepIds.INPUT, delay))
                         .requestedAs(asked);
-        return once(
-                        user,
-                        Optional.of(asked),
-                        () -> newRuns.begin(
-                                NewRuns.Header.alone(
-                                        user, source.run().agent(), source.run().metadata()),
-                                opening))
+        return once(user, Optional.of(asked), () -> newRuns.begin(NewRuns.Header.continuing(source.run()), opening))
                 .id();
     }
 
@@ -72,13 +107,22 @@ public record RunStarter(
         });
     }
 
-    private Run startNew(User user, RunRequest request, String runId, Optional<IdempotentRequest> keyed) {
+    private Run startNew(
+            User user,
+            RunRequest request,
+            String runId,
+            Optional<IdempotentRequest> keyed,
+            Trigger.@Nullable Firing trigger,
+            List<CommitCondition> conditions) {
         if (request.parent().isPresent()) {
             backlog.requireOpen();
         } else {
             backlog.requireRoom(user);
         }
-        CallerOverrides overrides = RunRequestChecks.overrides(user, request);
+        FileAccess own = filesOf(user);
+        Message input = own.resolved(List.of(request.input())).get(0);
+        CallerOverrides given = RunRequestChecks.overrides(user, request);
+        CallerOverrides overrides = given.with(given.history().map(own::resolved), given.instructions(), given.tools());
         var session = new SessionId(user.id(), request.sessionId().orElse(runId));
         var header = new NewRuns.Header(
                 user,
@@ -88,9 +132,16 @@ public record RunStarter(
                 request.traceparent().orElse(null),
                 request.parent().orElse(null),
                 request.metadata(),
-                request.ifBusy() == RunRequest.IfBusy.CONTINUE);
+                request.ifBusy() == RunRequest.IfBusy.CONTINUE,
+                trigger);
         Run accepted = newRuns.begin(header, (run, commit) -> {
-            commit.add(new Fact.RunStarted(run, request.input(), request.state()));
+            commit.add(new Fact.RunStarted(run, input, request.state()));
+            conditions.forEach(commit::onlyIf);
+            input.parts(Part.Media.class).stream()
+                    .flatMap(media -> media.file().stream())
+                    .map(StoredFile::id)
+                    .sorted()
+                    .forEach(id -> commit.onlyIf(new CommitCondition.FileIsStored(id)));
             if (!overrides.equals(CallerOverrides.NONE)) {
                 commit.add(new Fact.Briefed(overrides));
             }

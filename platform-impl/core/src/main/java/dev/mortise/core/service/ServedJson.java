@@ -3,6 +3,7 @@ package dev.mortise.core.service;
 import dev.mortise.api.Message;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.Wait;
 import dev.mortise.core.engine.events.RunJson;
 import dev.mortise.core.json.Jsons;
@@ -21,6 +22,10 @@ public final class ServedJson {
 
     public static JsonObject run(Run run) {
         return RunJson.of(run);
+    }
+
+    public static JsonObject file(StoredFile file) {
+        return MessageJson.of(file);
     }
 
     public static JsonObject openWait(Wait wait) {

@@ -10,6 +10,9 @@ import dev.mortise.core.engine.maintenance.UserErasure;
 import dev.mortise.core.engine.timeline.Timelines;
 import dev.mortise.core.service.data.AgentSummary;
 import dev.mortise.core.service.data.UserName;
+import dev.mortise.core.service.triggers.IncomingMessages;
+import dev.mortise.core.service.triggers.TriggerParts;
+import dev.mortise.core.service.triggers.Triggers;
 import dev.mortise.core.step.StepRunner;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.UserStore;
@@ -30,6 +33,7 @@ public final class Services {
     private final Settings settings;
     private final UserDirectory users;
     private final Timelines timelines;
+    private final TriggerParts triggers;
     private final InstantSource clock;
 
     public Services(
@@ -38,6 +42,7 @@ public final class Services {
             RunCoordinator coordinator,
             ChildRuns children,
             UserErasure userErasure,
+            TriggerParts triggers,
             Supplier<Catalog> catalog,
             StepRunner steps,
             Settings settings,
@@ -48,6 +53,7 @@ public final class Services {
         this.store = store;
         this.coordinator = coordinator;
         this.children = children;
+        this.triggers = triggers;
         this.userErasure = userErasure;
         this.catalog = catalog;
         this.steps = steps;
@@ -77,6 +83,25 @@ public final class Services {
 
     public Statistics statistics(User user) {
         return new Statistics(user, store.statistics(), clock);
+    }
+
+    public FileAccess files(User user) {
+        return runs.starter().filesOf(user);
+    }
+
+    /** It holds the triggers of this moment. */
+    public Triggers triggers(User user) {
+        Access.requireAdmin(user);
+        return new Triggers(user, catalog.get(), settings, triggers.schedules(), triggers.queues());
+    }
+
+    /** It needs no user, since a webhook's request is signed. */
+    public IncomingMessages incomingMessages() {
+        return triggers.messages();
+    }
+
+    public Deliveries deliveries(User user) {
+        return new Deliveries(user, store.deliveries(), clock);
     }
 
     public Sessions sessions(User user) {

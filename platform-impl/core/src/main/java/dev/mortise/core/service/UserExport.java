@@ -5,6 +5,7 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.Runs;
 import dev.mortise.core.json.Jsons;
+import dev.mortise.core.json.MessageJson;
 import dev.mortise.core.service.data.Page;
 import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.core.service.data.SessionFilter;
@@ -58,6 +59,8 @@ public final class UserExport {
                         .write("sentAt", signal.sentAt().toString())
                         .write("answer", signal.answer())
                         .writeEnd());
+        json.writeEnd().writeStartArray("files");
+        each(page -> store.files().ownedBy(id, forAdmin, page), file -> json.write(MessageJson.of(file)));
         json.writeEnd()
                 .write("storage", store.moduleData().ofUser(id))
                 .writeEnd()

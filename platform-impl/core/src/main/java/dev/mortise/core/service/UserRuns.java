@@ -4,11 +4,13 @@ import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
 import dev.mortise.api.RunRequest;
 import dev.mortise.api.Runs;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.User;
 import dev.mortise.core.json.Digests;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.store.IdempotentRequest;
 import jakarta.json.JsonValue;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +57,17 @@ public record UserRuns(
             done.cancel(false);
             throw e;
         }
+    }
+
+    @Override
+    public StoredFile upload(String name, String mediaType, InputStream content) {
+        return starter.filesOf(user).upload(name, mediaType, -1, content);
+    }
+
+    @Override
+    public InputStream open(String fileId) {
+        FileAccess files = starter.filesOf(user);
+        return files.open(files.require(fileId));
     }
 
     @Override

@@ -16,11 +16,13 @@ import dev.mortise.core.machine.frame.Step;
 import dev.mortise.core.policy.GuardStatus;
 import dev.mortise.core.policy.GuardTarget;
 import dev.mortise.core.policy.Guards;
+import dev.mortise.core.service.data.UserFiles;
 import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.step.agent.BeginTurnStep;
 import dev.mortise.core.step.agent.EndTurnStep;
 import dev.mortise.core.step.agent.InputStep;
 import dev.mortise.core.step.execution.EnclosingAgents;
+import dev.mortise.core.step.execution.RequestFiles;
 import dev.mortise.core.step.execution.StepExecution;
 import dev.mortise.core.step.execution.StepFailed;
 import dev.mortise.core.step.execution.StepHandler;
@@ -79,6 +81,7 @@ public final class StepRunner {
             Receipts receipts,
             FactFormat receiptFormat,
             UserTokens userTokens,
+            UserFiles files,
             StepObserver observer,
             Executor executor,
             InstantSource clock,
@@ -92,6 +95,8 @@ public final class StepRunner {
                 receipts,
                 receiptFormat,
                 userTokens,
+                files,
+                new RequestFiles(files, settings),
                 observer,
                 executor,
                 clock);

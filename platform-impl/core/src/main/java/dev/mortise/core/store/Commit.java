@@ -5,6 +5,7 @@ import dev.mortise.core.machine.OpenWait;
 import dev.mortise.core.machine.RunState;
 import dev.mortise.core.machine.fact.Fact;
 import dev.mortise.core.machine.fact.JournalEntry;
+import dev.mortise.core.machine.frame.ImmutableCopies;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,11 @@ public record Commit(
         List<CommitEffect> effects) {
     public String runId() {
         return after.run().id();
+    }
+
+    public Commit with(List<CommitEffect> more) {
+        return new Commit(
+                before, after, entries, closedFrames, request, conditions, ImmutableCopies.plus(effects, more));
     }
 
     /** The waits that these facts open. */

@@ -11,6 +11,12 @@ public sealed interface CommitCondition {
     /** The run is this owner's, and has yet to end. */
     record ParentHasNotEnded(String runId, String owner) implements CommitCondition {}
 
+    /** The file has not been erased. */
+    record FileIsStored(String id) implements CommitCondition {}
+
+    /** No other commit has moved the schedule on. This one moves it to this state. */
+    record ScheduleMovesTo(TriggerStore.State state) implements CommitCondition {}
+
     /** No other commit has used this signal. This one uses it up. */
     record SignalIsUnused(long ordinal) implements CommitCondition {}
 }

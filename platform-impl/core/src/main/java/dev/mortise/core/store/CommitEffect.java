@@ -10,6 +10,9 @@ public sealed interface CommitEffect {
     /** As {@link DueWork#add} does. */
     record AddDueWork(DueWork.Item item) implements CommitEffect {}
 
+    /** Has one of the commit's events delivered to a receiver. */
+    record Deliver(String receiver, long seq, String type, Instant time) implements CommitEffect {}
+
     /** As {@link Leases#hold} does. */
     record HoldLease(String id, Instant until) implements CommitEffect {}
 }

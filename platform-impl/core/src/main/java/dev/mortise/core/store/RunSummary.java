@@ -3,6 +3,8 @@ package dev.mortise.core.store;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.api.Run;
+import dev.mortise.api.StoredFile;
+import dev.mortise.api.Trigger;
 import dev.mortise.api.Usage;
 import dev.mortise.api.Wait;
 import dev.mortise.core.json.MessageText;
@@ -40,7 +42,9 @@ public record RunSummary(
         boolean abridged,
         @Nullable String input,
         Optional<String> tenant,
-        Map<String, String> metadata)
+        Map<String, String> metadata,
+        List<StoredFile> files,
+        Optional<Trigger.Firing> trigger)
         implements Run {
     private static final long LARGE = 256 << 10;
     private static final int INPUT_LENGTH = 1_000;
@@ -50,6 +54,7 @@ public record RunSummary(
     public RunSummary {
         userId = requireNonNullElse(userId, user);
         metadata = requireNonNullElse(metadata, Map.of());
+        files = requireNonNullElse(files, List.of());
         output = output.filter(value -> value.getValueType() != JsonValue.ValueType.NULL);
     }
 
@@ -75,7 +80,9 @@ public record RunSummary(
                         .map(input -> MessageText.excerpt(MessageText.of(input), INPUT_LENGTH))
                         .orElse(null),
                 run.user().tenant(),
-                run.metadata());
+                run.metadata(),
+                state.files(),
+                Optional.ofNullable(run.trigger()));
     }
 
     /** For someone who may know where the run stands, but not what is in it. */
@@ -98,19 +105,21 @@ public record RunSummary(
                 false,
                 null,
                 tenant,
-                Map.of());
+                Map.of(),
+                List.of(),
+                Optional.empty());
     }
 
     public RunSummary withInput(@Nullable String other) {
         return new RunSummary(
                 id, agent, sessionId, user, userId, status, output, state, waits, usage, error, traceId, createdAt,
-                endedAt, abridged, other, tenant, metadata);
+                endedAt, abridged, other, tenant, metadata, files, trigger);
     }
 
     public RunSummary withWaits(List<Wait> others) {
         return new RunSummary(
                 id, agent, sessionId, user, userId, status, output, state, others, usage, error, traceId, createdAt,
-                endedAt, abridged, input, tenant, metadata);
+                endedAt, abridged, input, tenant, metadata, files, trigger);
     }
 
     /** The run without its state or its output, if that is too large for a list. */
@@ -146,6 +155,8 @@ public record RunSummary(
                 true,
                 input,
                 tenant,
-                metadata);
+                metadata,
+                files,
+                trigger);
     }
 }

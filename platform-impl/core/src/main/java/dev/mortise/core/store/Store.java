@@ -33,6 +33,12 @@ public interface Store extends AutoCloseable {
 
     AuditLog audit();
 
+    FileStore files();
+
+    TriggerStore triggers();
+
+    DeliveryStore deliveries();
+
     Eraser eraser();
 
     ChangeFeed changes();

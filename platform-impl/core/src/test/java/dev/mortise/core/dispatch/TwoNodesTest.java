@@ -6,16 +6,20 @@ import static dev.mortise.core.rig.Script.call;
 import static dev.mortise.core.rig.Script.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mortise.api.Agent;
 import dev.mortise.api.Model;
 import dev.mortise.api.ModelResponse;
 import dev.mortise.api.Run;
 import dev.mortise.api.RunEvent;
+import dev.mortise.api.Trigger;
 import dev.mortise.core.Engine;
 import dev.mortise.core.rig.Deployment;
 import dev.mortise.core.rig.Rig;
 import dev.mortise.core.rig.Script;
 import dev.mortise.core.rig.TestDatabase;
 import dev.mortise.core.rig.TestStore;
+import dev.mortise.core.service.data.Page;
+import dev.mortise.core.service.data.RunFilter;
 import dev.mortise.spi.Plan;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -219,5 +223,34 @@ class TwoNodesTest {
 
         assertThat(first.run("count").text()).isEqualTo("1");
         assertThat(payments).isEmpty();
+    }
+
+    @Test
+    void bothNodesTogetherStartOneRunForEachDueTime() {
+        Stream.of(first, second)
+                .forEach(node -> node.module.agent(Agent.named("clock")
+                        .triggers(Trigger.every("tick", Duration.ofHours(1), "count")
+                                .ifMissed(Trigger.IfMissed.ALL)
+                                .ifRunning(Trigger.IfRunning.OVERLAP))));
+        first.engine();
+        join();
+
+        CompletableFuture.allOf(Stream.of(first, second)
+                        .map(node -> CompletableFuture.runAsync(
+                                () -> node.pass(Duration.ofMinutes(20 * 60 + 30)), task -> new Thread(task).start()))
+                        .toArray(CompletableFuture<?>[]::new))
+                .join();
+
+        Supplier<List<Run>> runs = () -> second.queries()
+                .runs(RunFilter.ofTrigger("tick"), Page.Request.first(99))
+                .items();
+        eventually(() -> {
+            first.pass(Duration.ofSeconds(1));
+            return runs.get().size() >= 20;
+        });
+        assertThat(runs.get())
+                .hasSize(20)
+                .map(run -> run.trigger().orElseThrow())
+                .doesNotHaveDuplicates();
     }
 }

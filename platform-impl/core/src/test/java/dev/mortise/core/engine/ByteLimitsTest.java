@@ -65,7 +65,7 @@ class ByteLimitsTest extends OnRig {
 
     @Test
     void theOldestPhotosLeaveTheRequestAndStayInTheSession() {
-        rig.settings.put("mortise.limits.history", "7MiB");
+        rig.settings.put("mortise.limits.request-files", "7MiB");
         rig.agent().model.then("Seen.");
         Part photo = Part.media("image/png", new byte[2_250_000]);
         Function<Integer, Run> send = n -> rig.run(RunRequest.builder(
@@ -83,14 +83,17 @@ class ByteLimitsTest extends OnRig {
                 .extracting(message -> message.parts(Part.Media.class).size())
                 .containsExactly(0, 0, 1, 1, 1);
         assertThat(sent.get(0).text()).contains("Photo 1", "left out");
-        Page<Message> first = rig.sessions().messages(null, "album", Page.Request.first(100));
-        Page<Message> second = rig.sessions()
-                .messages(null, "album", new Page.Request(first.next().orElseThrow(), 100));
-        assertThat(first.items())
-                .hasSize(4)
+        assertThat(rig.sessions()
+                        .messages(null, "album", Page.Request.first(100))
+                        .items())
+                .hasSize(10)
                 .first()
-                .satisfies(message -> assertThat(message.parts()).contains(photo));
-        assertThat(second.items().get(0).text()).isEqualTo("Photo 3");
+                .satisfies(message -> assertThat(message.parts(Part.Media.class)
+                                .get(0)
+                                .file()
+                                .orElseThrow()
+                                .size())
+                        .isEqualTo(2_250_000));
     }
 
     @Test

@@ -29,6 +29,7 @@ import dev.mortise.core.service.data.UserName;
 import dev.mortise.core.store.jdbc.erasure.Table;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -68,6 +69,7 @@ class PersonErasureTest extends WithPeople {
         int held = rig.log.size();
         as(user).start(request("hold ferrets").build());
         eventually(() -> rig.log.size() > held);
+        as(user).upload("ferret.txt", "text/plain", new ByteArrayInputStream(new byte[1]));
         as(user).signal("nobody asks", Jsons.text("ferrets"), "key");
         rig.opened()
                 .moduleData()
@@ -111,12 +113,12 @@ class PersonErasureTest extends WithPeople {
         populate("leaver");
 
         assertRefused(() -> rig.services().erasure(User.of("stayer")).deleteUser(LEAVER), Failure.FORBIDDEN);
-        assertThat(rig.erasure().deleteUser(LEAVER)).isEqualTo(new ErasedCounts(5, 3, 2, 1, 1));
+        assertThat(rig.erasure().deleteUser(LEAVER)).isEqualTo(new ErasedCounts(5, 3, 2, 1, 1, 1));
 
         assertThat(rows()).isEqualTo(before);
         assertThat(audit(Rig.ADMIN))
                 .containsExactly("user.erased by system", "approval.approved by leaver", "approval.approved by stayer");
-        assertThat(rig.erasure().deleteUser(LEAVER)).isEqualTo(new ErasedCounts(0, 0, 0, 0, 0));
+        assertThat(rig.erasure().deleteUser(LEAVER)).isEqualTo(new ErasedCounts(0, 0, 0, 0, 0, 0));
     }
 
     @ParameterizedTest
@@ -148,9 +150,9 @@ class PersonErasureTest extends WithPeople {
         JsonObject export = Jsons.PROVIDER
                 .createReader(new StringReader(out.toString(UTF_8)))
                 .readObject();
-        assertThat(Stream.of("runs", "sessions", "signals")
+        assertThat(Stream.of("runs", "sessions", "signals", "files")
                         .map(list -> export.getJsonArray(list).size()))
-                .containsExactly(5, 2, 1);
+                .containsExactly(5, 2, 1, 1);
         assertThat(export.getJsonObject("storage")).isEqualTo(json("{'module':{'pet':'ferrets'}}"));
         assertThat(export.getValue("/runs/4/storage")).isEqualTo(json("{'module':{'about':'ferrets'}}"));
         assertThat(export.getValue("/sessions/1/storage")).isEqualTo(json("{'module':{'pet':'ferrets'}}"));

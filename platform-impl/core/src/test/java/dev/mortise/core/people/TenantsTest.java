@@ -67,7 +67,8 @@ class TenantsTest extends WithPeople {
         }
         User foreignAdmin = member("south", "mia", User.ADMIN);
         for (UserName meant : List.of(new UserName("ann", null), new UserName(run.userId(), null))) {
-            catchThrowable(() -> rig.services().erasure(foreignAdmin).deleteUser(meant));
+            var unused =
+                    catchThrowable(() -> rig.services().erasure(foreignAdmin).deleteUser(meant));
             assertThat(rig.runs().find(run.id())).isPresent();
         }
         assertRefused(
@@ -150,7 +151,13 @@ class TenantsTest extends WithPeople {
         Function<Map<String, String>, List<String>> having = values -> listed(
                 Rig.ADMIN,
                 new RunFilter(
-                        null, null, null, null, null, null, new RunFilter.Search(null, null, null, values, null)));
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        new RunFilter.Search(null, null, null, values, null, null)));
 
         assertThat(having.apply(Map.of("desk", "IT"))).hasSize(2);
         assertThat(having.apply(Map.of("desk", "IT", "ticket", "T-1"))).containsExactly(run.id());

@@ -144,7 +144,11 @@ class ToolsetTest extends OnRig {
 
         ToolResult stored =
                 rig.transcript(run).get(2).parts(Part.Result.class).get(0).result();
-        assertThat(stored.media()).containsExactly(small);
+        assertThat(stored.media())
+                .singleElement()
+                .satisfies(media -> assertThat(
+                                rig.runs().open(media.file().orElseThrow().id()))
+                        .hasBinaryContent(new byte[100]));
         assertThat(stored.text()).startsWith("Two.").contains("1 of its images or files");
     }
 

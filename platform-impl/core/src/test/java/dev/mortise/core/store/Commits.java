@@ -84,7 +84,8 @@ final class Commits {
                 0,
                 null,
                 Map.of(),
-                false);
+                false,
+                null);
         return new Fact.RunStarted(run, Message.user(runId), JsonValue.EMPTY_JSON_OBJECT);
     }
 }

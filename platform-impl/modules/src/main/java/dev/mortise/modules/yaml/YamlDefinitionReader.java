@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Reads the agent or the network that a file declares, and goes on after a problem so that the report holds them all. */
 record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
     private static final List<String> COMMON =
-            List.of("name", "description", "model", "rolesAllowed", "private", "budget", "use", "hooks");
+            List.of("name", "description", "model", "rolesAllowed", "private", "triggers", "budget", "use", "hooks");
     private static final List<String> AGENT =
             List.of("instruction", "tools", "mcp", "processors", "delegates", "toolChoice", "options", "maxRounds");
     private static final List<String> NETWORK =
@@ -65,7 +65,8 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
                 .hooks(references("hooks"))
                 .processors(references("processors"))
                 .delegates(references("delegates"))
-                .rolesAllowed(roles());
+                .rolesAllowed(roles())
+                .triggers(new YamlTriggers(problems).in(top));
         top.get("description").flatMap(YamlValue::text).map(String::strip).ifPresent(agent::description);
         if (isPrivate()) {
             agent.makePrivate();
@@ -91,7 +92,8 @@ record YamlDefinitionReader(YamlMapping top, YamlProblems problems) {
                 .agents(members())
                 .use(references("use"))
                 .hooks(references("hooks"))
-                .rolesAllowed(roles());
+                .rolesAllowed(roles())
+                .triggers(new YamlTriggers(problems).in(top));
         top.get("description").flatMap(YamlValue::text).map(String::strip).ifPresent(network::description);
         if (isPrivate()) {
             network.makePrivate();

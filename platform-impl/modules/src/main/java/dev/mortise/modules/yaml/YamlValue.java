@@ -2,8 +2,11 @@ package dev.mortise.modules.yaml;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -90,6 +93,23 @@ record YamlValue(String key, Node node, YamlProblems problems) {
         return parsed(
                 "true or false",
                 text -> Optional.of(text.matches("(?i)true|yes")).filter(yes -> yes || text.matches("(?i)false|no")));
+    }
+
+    <E extends Enum<E>> Optional<E> choice(E[] all) {
+        return parsed(
+                "one of " + Arrays.toString(all).toLowerCase(Locale.ROOT),
+                text -> Stream.of(all)
+                        .filter(each -> each.name().equalsIgnoreCase(text))
+                        .findFirst());
+    }
+
+    Optional<ZoneId> zone() {
+        return parsed(
+                "a time zone such as Europe/Oslo",
+                text -> ZoneId.getAvailableZoneIds().stream()
+                        .filter(text::equalsIgnoreCase)
+                        .findFirst()
+                        .map(ZoneId::of));
     }
 
     Optional<Integer> count(int min) {

@@ -12,6 +12,8 @@ import dev.mortise.api.Network;
 import dev.mortise.api.Reference;
 import dev.mortise.api.Router;
 import dev.mortise.api.ToolChoice;
+import dev.mortise.api.Trigger;
+import dev.mortise.api.User;
 import dev.mortise.core.catalog.Contribution;
 import dev.mortise.modules.port.ModuleIdentity;
 import dev.mortise.modules.port.UnusableModule;
@@ -22,8 +24,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -83,6 +88,44 @@ class YamlBundleTest {
         String text = "a🙂".repeat(5000);
 
         assertThat(agent("instruction: " + text).instruction()).isEqualTo(text);
+    }
+
+    @Test
+    void everyKeyOfATriggerReachesIt() throws IOException {
+        List<Trigger> triggers = agent("""
+        triggers:
+          - {name: night, CRON: 0 2 * * *, zone: Europe/Oslo, input: Go., if_missed: All, if-running: skip, user: clerk, tenant: north, roles: "staff"}
+          - {name: tick, every: PT10M, input: Go.}
+          - {name: push, secretKey: a.b, signatureHeader: X-Hub-Signature-256, idHeader: X-GitHub-Delivery}
+          - {name: scans, queue: claims.scans}
+        """).triggers();
+
+        assertThat(triggers)
+                .map(Trigger::source)
+                .containsExactly(
+                        new Trigger.Cron("0 2 * * *", ZoneId.of("Europe/Oslo")),
+                        new Trigger.Interval(Duration.ofMinutes(10)),
+                        new Trigger.Webhook(
+                                "a.b", Optional.of("X-Hub-Signature-256"), Optional.of("X-GitHub-Delivery")),
+                        new Trigger.Queue("claims.scans"));
+        assertThat(triggers.get(0))
+                .extracting(Trigger::ifMissed, Trigger::ifRunning, Trigger::user)
+                .containsExactly(
+                        Trigger.IfMissed.ALL,
+                        Trigger.IfRunning.SKIP,
+                        User.of("clerk", "staff").inTenant("north"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {name: a, every: PT1M, cron: 0 2 * * *, input: Go.}     | exactly one of
+        {name: a, every: PT1M}                                  | needs an input
+        {name: a, every: PT0.5S, input: Go.}                    | period
+        {name: a, cron: 0 2 * * *, zone: Mars/Base, input: Go.} | Mars/Base
+        {name: a, queue: q, input: Go.}                         | is for a trigger with
+        """)
+    void aTriggerThatCannotWorkIsRefusedWithTheCause(String trigger, String cause) {
+        assertThatThrownBy(() -> agent("triggers: [" + trigger + "]")).hasMessageContaining(cause);
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.mortise.api.ModelOptions;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.Part;
 import dev.mortise.api.StepContext;
+import dev.mortise.api.StoredFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -42,7 +43,7 @@ final class RequestFingerprint {
     private static String of(Part part) {
         Stream<String> unprinted = Stream.empty();
         if (part instanceof Part.Media media) {
-            unprinted = Stream.of(media.url(), media.name());
+            unprinted = Stream.of(media.file().map(StoredFile::id).orElseGet(media::url), media.name());
         } else if (part instanceof Part.Result result) {
             unprinted = result.result().media().stream().map(RequestFingerprint::of);
         }

@@ -77,6 +77,13 @@ class UserMemoryTest {
     }
 
     @Test
+    void aPlaceholderIsRememberedWithoutItsNumber() {
+        save("Her address is [email 1]");
+
+        assertThat(stored().toString()).contains("Her address is [email]");
+    }
+
+    @Test
     void aFullMemoryRefusesNewFactsAndLosesNone() {
         server.setting("mortise.abilities.memory.max-facts", "2");
         save("one", "two", "three", "one", "x".repeat(1_001));

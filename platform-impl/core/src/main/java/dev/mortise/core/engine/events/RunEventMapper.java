@@ -19,6 +19,7 @@ import jakarta.json.JsonValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,38 @@ import org.jspecify.annotations.Nullable;
 public final class RunEventMapper {
     static final String MODEL_COMPLETED = "model.completed";
     static final String TURN_COMPLETED = "turn.completed";
+
+    /** The types of all stored events. */
+    public static final Set<String> TYPES = Set.of(
+            "run.started",
+            "run.ended",
+            "run.retried",
+            "run.forked",
+            "input.accepted",
+            "turn.started",
+            "turn.sent_back",
+            TURN_COMPLETED,
+            "step.started",
+            "step.isolated",
+            "call.retried",
+            "call.queued",
+            "call.dequeued",
+            "model.generated",
+            "model.failed",
+            MODEL_COMPLETED,
+            "tool.started",
+            "tool.completed",
+            "tool.recovered",
+            "file.attached",
+            "wait.opened",
+            "wait.answered",
+            "wait.reminded",
+            "wait.escalated",
+            "wait.withdrawn",
+            "network.started",
+            "route.chosen",
+            "state.changed",
+            "note");
 
     private record View(String type, JsonObjectBuilder data) {}
 
@@ -101,6 +134,8 @@ public final class RunEventMapper {
                             .add("arguments", call.arguments()));
         } else if (fact instanceof Fact.ToolCommitted committed) {
             return committed.recovered() ? new View("tool.recovered", at(committed.step())) : null;
+        } else if (fact instanceof Fact.FileAttached attached) {
+            return new View("file.attached", at(attached.step()).add("file", MessageJson.of(attached.file())));
         } else if (fact instanceof Fact.Noted noted) {
             return new View("note", Jsons.object().add("kind", noted.kind()).add("data", noted.data()));
         } else if (fact instanceof Fact.StepFinished finished) {

@@ -36,6 +36,10 @@ public final class RunJson {
                 .add("metadata", textsByName(run.metadata()))
                 .add("createdAt", run.createdAt().toString())
                 .add("endedAt", textOrNull(run.endedAt()));
+        json.add("files", Jsons.array(run.files().stream().map(MessageJson::of)));
+        run.trigger()
+                .ifPresent(firing -> json.add(
+                        "trigger", Jsons.object().add("name", firing.name()).add("due", textOrNull(firing.due()))));
         run.tenant().ifPresent(tenant -> json.add("tenant", tenant));
         return (run instanceof RunSummary summary && summary.abridged() ? json.add("abridged", true) : json).build();
     }
@@ -106,7 +110,7 @@ public final class RunJson {
         return json.build();
     }
 
-    static JsonValue textOrNull(Optional<?> value) {
+    public static JsonValue textOrNull(Optional<?> value) {
         return value.<JsonValue>map(present -> Jsons.text(present.toString())).orElse(JsonValue.NULL);
     }
 }

@@ -68,7 +68,7 @@ public final class Maintenance {
         recovery.recover();
     }
 
-    /** @param more the dispatcher's own tasks */
+    /** @param more the tasks of the dispatcher, and of the parts that are built on the engine */
     public void start(List<PeriodicTask> more) {
         tasks.addAll(more);
         tasks.forEach(task -> task.runWithin(Duration.ZERO));

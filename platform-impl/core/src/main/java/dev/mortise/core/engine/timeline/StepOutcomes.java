@@ -3,6 +3,7 @@ package dev.mortise.core.engine.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.mortise.api.ModelResponse;
+import dev.mortise.api.Part;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.ToolResult;
 import dev.mortise.core.engine.events.RunJson;
@@ -53,7 +54,18 @@ record StepOutcomes(StepTree tree, JournalEntry entry) {
 
     private void describe(TimelineStep step, Outcome outcome) {
         if (outcome instanceof Outcome.InputAccepted accepted) {
-            step.details.put("text", Jsons.text(MessageText.of(accepted.input())));
+            List<Part> shown = accepted.input().parts().stream()
+                    .filter(part ->
+                            !(part instanceof Part.Media media && media.file().isPresent()))
+                    .toList();
+            step.details.put("text", Jsons.text(MessageText.of(accepted.input().withParts(shown))));
+            List<JsonObject> files = accepted.input().parts(Part.Media.class).stream()
+                    .flatMap(media -> media.file().stream())
+                    .map(MessageJson::of)
+                    .toList();
+            if (!files.isEmpty()) {
+                step.details.put("files", Jsons.array(files.stream()));
+            }
         } else if (outcome instanceof Outcome.ReplyReviewed reviewed) {
             if (!reviewed.draft()) {
                 step.details.put("text", Jsons.text(reviewed.response().text()));

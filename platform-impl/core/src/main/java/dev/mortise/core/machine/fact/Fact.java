@@ -2,6 +2,7 @@ package dev.mortise.core.machine.fact;
 
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelResponse;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.ToolCall;
 import dev.mortise.api.Usage;
 import dev.mortise.api.User;
@@ -96,6 +97,9 @@ public sealed interface Fact {
             this(waitId, answer, by, raw, null, null);
         }
     }
+
+    /** The step has handed the user a file. */
+    record FileAttached(String step, StoredFile file) implements Fact {}
 
     /** It is time to remind those who may answer, for the nth time. */
     record WaitReminded(String waitId, int count) implements Fact {}

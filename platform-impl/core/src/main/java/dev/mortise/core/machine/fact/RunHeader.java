@@ -2,6 +2,7 @@ package dev.mortise.core.machine.fact;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.mortise.api.Trigger;
 import dev.mortise.api.User;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,8 @@ public record RunHeader(
         int retries,
         @Nullable String parent,
         Map<String, String> metadata,
-        boolean besideWaits) {
+        boolean besideWaits,
+        Trigger.@Nullable Firing trigger) {
     /** Format 1 stored no metadata. */
     public RunHeader {
         metadata = requireNonNullElse(metadata, Map.of());
@@ -46,6 +48,6 @@ public record RunHeader(
 
     public RunHeader retried(User owner) {
         return new RunHeader(
-                id, agent, network, sessionId, owner, pins, trace, retries + 1, parent, metadata, besideWaits);
+                id, agent, network, sessionId, owner, pins, trace, retries + 1, parent, metadata, besideWaits, trigger);
     }
 }

@@ -31,8 +31,9 @@ public record RunFilter(
             @Nullable Instant until,
             @Nullable String text,
             Map<String, String> metadata,
-            @Nullable String tenant) {
-        public static final Search NONE = new Search(null, null, null, Map.of(), null);
+            @Nullable String tenant,
+            @Nullable String trigger) {
+        public static final Search NONE = new Search(null, null, null, Map.of(), null, null);
 
         public Search {
             text = SearchWords.of(text);
@@ -41,6 +42,10 @@ public record RunFilter(
 
     public static RunFilter of(Run.Status status) {
         return new RunFilter(status, null, null, null, null, null, Search.NONE);
+    }
+
+    public static RunFilter ofTrigger(String name) {
+        return new RunFilter(null, null, null, null, null, null, new Search(null, null, null, Map.of(), null, name));
     }
 
     public RunFilter ofUser(String id) {
@@ -55,6 +60,6 @@ public record RunFilter(
                 user,
                 subject,
                 module,
-                new Search(search.since, search.until, search.text, search.metadata, tenant));
+                new Search(search.since, search.until, search.text, search.metadata, tenant, search.trigger));
     }
 }

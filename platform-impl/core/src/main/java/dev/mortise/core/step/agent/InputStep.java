@@ -22,7 +22,11 @@ public record InputStep(StepExecution execution) implements StepHandler {
     @Override
     public List<Fact> run() {
         CallerOverrides overrides = needsNoExtensionCode() ? execution.overrides() : reviewed(execution.overrides());
-        Message input = execution.hooks().onInput(execution.view().input());
+        Message input = needsNoExtensionCode()
+                ? execution.view().input()
+                : execution
+                        .files()
+                        .stored(execution.hooks().onInput(execution.view().input()));
         List<Fact> facts = execution.finish(new Outcome.InputAccepted(Message.of(Message.Role.USER, input.parts())
                 .withAuthor(execution.attempt().run().user().name())));
         if (!overrides.equals(execution.overrides())) {

@@ -31,7 +31,8 @@ public final class PendingWrites {
         values = values.after(List.of(write));
     }
 
-    public synchronized void note(Fact.Noted note) {
+    /** Adds a note, or a file that is attached. */
+    public synchronized void note(Fact note) {
         notes.add(note);
     }
 

@@ -126,6 +126,10 @@ public final class StepExecution {
         return availableTools;
     }
 
+    public StepFiles files() {
+        return new StepFiles(services.files(), attempt.run().user());
+    }
+
     public StepTokens tokens() {
         return tokens;
     }

@@ -4,6 +4,7 @@ import dev.mortise.api.Settings;
 import dev.mortise.core.catalog.Receipts;
 import dev.mortise.core.machine.fact.FactFormat;
 import dev.mortise.core.policy.Guards;
+import dev.mortise.core.service.data.UserFiles;
 import dev.mortise.core.service.data.UserTokens;
 import dev.mortise.core.step.StepObserver;
 import dev.mortise.core.step.model.ModelSettings;
@@ -23,6 +24,8 @@ public record StepServices(
         Receipts receipts,
         FactFormat receiptFormat,
         UserTokens userTokens,
+        UserFiles files,
+        RequestFiles requestFiles,
         StepObserver observer,
         Executor executor,
         InstantSource clock) {}

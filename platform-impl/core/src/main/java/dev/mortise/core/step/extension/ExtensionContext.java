@@ -11,6 +11,7 @@ import dev.mortise.api.Question;
 import dev.mortise.api.Settings;
 import dev.mortise.api.State;
 import dev.mortise.api.StepContext;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.User;
 import dev.mortise.core.catalog.Extension;
 import dev.mortise.core.catalog.types.Mapping;
@@ -23,6 +24,7 @@ import dev.mortise.core.step.model.ModelCall;
 import dev.mortise.core.step.model.TextBroadcaster;
 import dev.mortise.core.step.model.TextSink;
 import jakarta.json.JsonValue;
+import java.io.InputStream;
 import java.net.URL;
 import java.time.Instant;
 import java.util.List;
@@ -84,7 +86,7 @@ public class ExtensionContext implements StepContext {
 
     @Override
     public Message input() {
-        return execution.view().input();
+        return execution.files().readable(execution.view().input());
     }
 
     @Override
@@ -94,7 +96,7 @@ public class ExtensionContext implements StepContext {
 
     @Override
     public List<Message> history() {
-        return execution.history();
+        return execution.files().readable(execution.history());
     }
 
     @Override
@@ -139,6 +141,13 @@ public class ExtensionContext implements StepContext {
     @Override
     public String accessToken(String target) {
         return execution.tokens().tokenFor(requireNonNull(target, "target"));
+    }
+
+    @Override
+    public StoredFile attach(String name, String mediaType, InputStream content) {
+        StoredFile file = execution.services().files().write(user(), name, mediaType, content);
+        pendingWrites.note(new Fact.FileAttached(execution.id(), file));
+        return file;
     }
 
     @Override

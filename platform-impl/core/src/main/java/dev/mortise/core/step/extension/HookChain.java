@@ -94,7 +94,8 @@ public final class HookChain {
     }
 
     public Message onInput(Message input) {
-        return through(HookPoint.ON_INPUT, input, Hook::onInput, (message, origin) -> message);
+        return through(
+                HookPoint.ON_INPUT, execution.files().readable(input), Hook::onInput, (message, origin) -> message);
     }
 
     public Optional<Message> beforeAgent() {
@@ -154,7 +155,7 @@ public final class HookChain {
     public ToolResult afterTool(ToolCall call, ToolResult result) {
         return through(
                 HookPoint.AFTER_TOOL,
-                result,
+                execution.files().readable(result),
                 (hook, value, context) -> hook.afterTool(call, value, context),
                 this::normalize);
     }

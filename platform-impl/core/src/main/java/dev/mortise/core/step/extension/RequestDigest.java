@@ -3,6 +3,7 @@ package dev.mortise.core.step.extension;
 import dev.mortise.api.ModelOptions;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.Part;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.ToolChoice;
 import dev.mortise.core.json.Digests;
 import java.util.List;
@@ -37,7 +38,8 @@ public final class RequestDigest {
     /** What a part's text leaves out. */
     private static Stream<List<String>> unprinted(Part part) {
         if (part instanceof Part.Media media) {
-            return Stream.of(List.of(media.name(), Digests.of(media.url())));
+            return Stream.of(
+                    List.of(media.name(), media.file().map(StoredFile::id).orElseGet(() -> Digests.of(media.url()))));
         } else if (part instanceof Part.Result result) {
             return result.result().media().stream().flatMap(RequestDigest::unprinted);
         }

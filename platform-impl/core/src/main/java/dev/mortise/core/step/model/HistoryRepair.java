@@ -5,6 +5,7 @@ import dev.mortise.api.Key;
 import dev.mortise.api.Message;
 import dev.mortise.api.ModelRequest;
 import dev.mortise.api.Part;
+import dev.mortise.api.StoredFile;
 import dev.mortise.api.ToolResult;
 import dev.mortise.core.json.Jsons;
 import dev.mortise.core.machine.fact.Fact;
@@ -173,7 +174,8 @@ public final class HistoryRepair {
 
     private static long sizeOf(Part part) {
         if (part instanceof Part.Media media) {
-            return Math.max(SIZE_OF_MEDIA, media.url().length());
+            return Math.max(SIZE_OF_MEDIA, media.file().map(StoredFile::size).orElseGet(() ->
+                    (long) media.url().length()));
         }
         return part.toString().length()
                 + (part instanceof Part.Result result

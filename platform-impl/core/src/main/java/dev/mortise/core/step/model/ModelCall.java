@@ -59,7 +59,8 @@ public final class ModelCall {
 
     /** @throws Failure with the first model's code, and what went wrong with each */
     public ModelResponse call(ModelRequest request) {
-        return new BudgetCheck(execution).callModel(() -> callInTurn(request));
+        return new BudgetCheck(execution)
+                .callModel(() -> execution.services().requestFiles().withContent(request, this::callInTurn));
     }
 
     private ModelResponse callInTurn(ModelRequest request) {

@@ -39,7 +39,7 @@ public final class ResultNormalizer {
         List<Part.Media> kept = new ArrayList<>();
         long room = limit;
         for (Part.Media media : result.media()) {
-            long bytes = media.url().length() * 3L / 4;
+            long bytes = media.file().isPresent() ? 0 : media.url().length() * 3L / 4;
             if (bytes <= room) {
                 kept.add(media);
                 room -= bytes;

@@ -32,7 +32,9 @@ public record ResultReviewStep(StepExecution execution, Step.ReviewResult task) 
                         execution.agent().origin(),
                         execution.services().limits())
                 : task.result();
-        ToolResult result = execution.hooks().afterTool(call, raw);
+        ToolResult result = needsNoExtensionCode()
+                ? raw
+                : execution.files().stored(execution.hooks().afterTool(call, raw));
         if (execution.answers().denial().isPresent()) {
             result = execution.answers().explained(WITHHELD);
         }

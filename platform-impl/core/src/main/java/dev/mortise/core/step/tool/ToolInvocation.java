@@ -83,8 +83,10 @@ record ToolInvocation(StepExecution execution, ToolCall call) {
     ToolResult normalize(ToolDefinition tool, ToolResult result) {
         return execution
                 .tokens()
-                .hidden(ResultNormalizer.normalize(
-                        result, tool.origin(), execution.services().limits()));
+                .hidden(execution
+                        .files()
+                        .stored(ResultNormalizer.normalize(
+                                result, tool.origin(), execution.services().limits())));
     }
 
     private GuardedInvoker invoker(ToolDefinition tool) {

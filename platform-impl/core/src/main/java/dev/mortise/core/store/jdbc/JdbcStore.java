@@ -2,8 +2,10 @@ package dev.mortise.core.store.jdbc;
 
 import dev.mortise.core.store.AuditLog;
 import dev.mortise.core.store.ChangeFeed;
+import dev.mortise.core.store.DeliveryStore;
 import dev.mortise.core.store.DueWork;
 import dev.mortise.core.store.Eraser;
+import dev.mortise.core.store.FileStore;
 import dev.mortise.core.store.Journal;
 import dev.mortise.core.store.Leases;
 import dev.mortise.core.store.ModuleData;
@@ -16,6 +18,7 @@ import dev.mortise.core.store.SignalStore;
 import dev.mortise.core.store.StatisticsStore;
 import dev.mortise.core.store.Store;
 import dev.mortise.core.store.StoreHealth;
+import dev.mortise.core.store.TriggerStore;
 import dev.mortise.core.store.UserStore;
 import dev.mortise.core.store.WaitIndex;
 import dev.mortise.core.store.jdbc.dialect.ConnectionSources;
@@ -25,7 +28,9 @@ import dev.mortise.core.store.jdbc.sql.ConnectionSource;
 import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.table.AuditTable;
 import dev.mortise.core.store.jdbc.table.CommitClauses;
+import dev.mortise.core.store.jdbc.table.DeliveryTable;
 import dev.mortise.core.store.jdbc.table.DueWorkTable;
+import dev.mortise.core.store.jdbc.table.FileTable;
 import dev.mortise.core.store.jdbc.table.JournalTable;
 import dev.mortise.core.store.jdbc.table.LeaseTable;
 import dev.mortise.core.store.jdbc.table.ModuleTable;
@@ -39,6 +44,7 @@ import dev.mortise.core.store.jdbc.table.SignalTable;
 import dev.mortise.core.store.jdbc.table.StatisticsTable;
 import dev.mortise.core.store.jdbc.table.StorageTable;
 import dev.mortise.core.store.jdbc.table.TranscriptProjection;
+import dev.mortise.core.store.jdbc.table.TriggerTable;
 import dev.mortise.core.store.jdbc.table.UserTable;
 import dev.mortise.core.store.jdbc.table.WaitTable;
 import java.nio.file.Path;
@@ -64,6 +70,9 @@ public record JdbcStore(
         StatisticsStore statistics,
         OlderRuns olderRuns,
         AuditLog audit,
+        FileStore files,
+        TriggerStore triggers,
+        DeliveryStore deliveries,
         Eraser eraser,
         ChangeFeed changes,
         ServerState server,
@@ -94,13 +103,19 @@ public record JdbcStore(
         var dueWork = new DueWorkTable(database);
         var statistics = new StatisticsTable(database);
         var audit = new AuditTable(database);
+        var files = new FileTable(database);
+        var triggers = new TriggerTable(database);
+        var deliveries = new DeliveryTable(database);
         var leases = new LeaseTable(database);
         var receiptSources = new ReceiptSourceTable(database, dueWork);
         // The session comes first, since its lock orders the rest.
-        List<Projection> projections =
-                List.of(sessions, runs, waits, new TranscriptProjection(database), receiptSources, statistics, audit);
+        List<Projection> projections = List.of(
+                sessions, runs, waits, new TranscriptProjection(database), receiptSources, statistics, audit, files);
         return new JdbcStore(
-                new JournalTable(database, new CommitClauses(runs, sessions, signals, dueWork, leases), projections),
+                new JournalTable(
+                        database,
+                        new CommitClauses(runs, sessions, signals, dueWork, leases, files, triggers, deliveries),
+                        projections),
                 runs,
                 sessions,
                 waits,
@@ -113,7 +128,10 @@ public record JdbcStore(
                 statistics,
                 new OlderRunIndexer(database, statistics),
                 audit,
-                new TableEraser(database, sessions, receiptSources, audit, dueWork),
+                files,
+                triggers,
+                deliveries,
+                new TableEraser(database, sessions, receiptSources, audit, dueWork, files),
                 changes,
                 new ServerTable(database),
                 database);

@@ -10,6 +10,10 @@ public sealed interface Table {
             new OfRuns("mortise_runs", "id", UnaryOperator.identity()),
             new OfRuns("mortise_journal", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_run_metadata", "run_id", UnaryOperator.identity()),
+            new OfRuns("mortise_deliveries", "run_id", UnaryOperator.identity()),
+            new OfFiles("mortise_files"),
+            new OfFiles("mortise_file_pieces"),
+            new OfFiles("mortise_file_uses"),
             new OfRuns("mortise_waits", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_receipt_sources", "run_id", UnaryOperator.identity()),
             new OfRuns("mortise_storage", "scope", ScopedStorage::scopeOfRun),
@@ -30,6 +34,7 @@ public sealed interface Table {
             new Unerased("mortise_lineups"),
             new Unerased("mortise_modules"),
             new Unerased("mortise_audit"),
+            new Unerased("mortise_triggers"),
             new Unerased("mortise_jars"),
             new Unerased("mortise_server"));
 
@@ -40,6 +45,9 @@ public sealed interface Table {
 
     /** Its rows go with the session whose id is in this column, and whose owner is in {@code owner}. */
     record OfSessions(String name, String column) implements Table {}
+
+    /** Its rows go with the last run that refers to their file, or with its owner. */
+    record OfFiles(String name) implements Table {}
 
     /** Its rows go when their {@code created_at} is past the retention. */
     record Expiring(String name) implements Table {}

@@ -10,6 +10,7 @@ import dev.mortise.core.store.jdbc.sql.Database;
 import dev.mortise.core.store.jdbc.sql.Sql;
 import dev.mortise.core.store.jdbc.table.AuditTable;
 import dev.mortise.core.store.jdbc.table.DueWorkTable;
+import dev.mortise.core.store.jdbc.table.FileTable;
 import dev.mortise.core.store.jdbc.table.ReceiptSourceTable;
 import dev.mortise.core.store.jdbc.table.ScopedStorage;
 import dev.mortise.core.store.jdbc.table.SessionTable;
@@ -25,7 +26,8 @@ public record TableEraser(
         SessionTable sessions,
         ReceiptSourceTable receiptSources,
         AuditTable audit,
-        DueWorkTable dueWork)
+        DueWorkTable dueWork,
+        FileTable files)
         implements Eraser {
     private static final String IN_SESSION = " WHERE session_id = ? AND owner = ?";
 
@@ -78,7 +80,8 @@ public record TableEraser(
                 sql.number("SELECT count(*) FROM mortise_runs WHERE owner = ? AND ended_at IS NULL", userId),
                 sql.number("SELECT count(*) FROM mortise_sessions WHERE owner = ?", userId),
                 SignalTable.sentBy(sql, userId).size(),
-                sql.number("SELECT count(*) FROM mortise_storage WHERE scope = ?", ScopedStorage.scopeOf(userId))));
+                sql.number("SELECT count(*) FROM mortise_storage WHERE scope = ?", ScopedStorage.scopeOf(userId)),
+                sql.number("SELECT count(*) FROM mortise_files WHERE owner = ?", userId)));
         database.change(sql -> {
             dueWork.add(sql, List.of(order));
             audit.adding(entry).apply(sql);
@@ -99,6 +102,7 @@ public record TableEraser(
 
     @Override
     public void restOf(String userId) {
+        files.eraseAllOf(userId);
         List<List<Long>> signals = database.read(sql -> SignalTable.sentBy(sql, userId)).stream()
                 .map(signal -> List.of(signal.ordinal()))
                 .toList();
@@ -171,6 +175,7 @@ public record TableEraser(
             return false;
         }
         receiptSources.orderErasure(sql, runId);
+        files.release(sql, runId);
         for (Table.OfRuns table : Table.all(Table.OfRuns.class)) {
             sql.update(
                     "DELETE FROM " + table.name() + " WHERE " + table.column() + " = ?",

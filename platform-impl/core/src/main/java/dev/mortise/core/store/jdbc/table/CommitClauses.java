@@ -9,11 +9,18 @@ import java.util.List;
 
 /** Gives each of a commit's conditions and effects to the table that it is about. */
 public record CommitClauses(
-        RunTable runs, SessionTable sessions, SignalTable signals, DueWorkTable dueWork, LeaseTable leases) {
+        RunTable runs,
+        SessionTable sessions,
+        SignalTable signals,
+        DueWorkTable dueWork,
+        LeaseTable leases,
+        FileTable files,
+        TriggerTable triggers,
+        DeliveryTable deliveries) {
     List<Sql.Change> of(Commit commit) {
         List<Sql.Change> changes = new ArrayList<>();
         commit.conditions().forEach(condition -> changes.add(check(condition, commit)));
-        commit.effects().forEach(effect -> changes.add(change(effect)));
+        commit.effects().forEach(effect -> changes.add(change(effect, commit.runId())));
         return changes;
     }
 
@@ -25,15 +32,24 @@ public record CommitClauses(
             };
         } else if (condition instanceof CommitCondition.RunIsLatest latest) {
             return sql -> sessions.requireLatest(sql, latest.session(), latest.runId());
+        } else if (condition instanceof CommitCondition.FileIsStored file) {
+            return sql -> files.require(sql, file.id());
+        } else if (condition instanceof CommitCondition.ScheduleMovesTo moves) {
+            return sql -> triggers.require(sql, moves.state());
         } else if (condition instanceof CommitCondition.ParentHasNotEnded parent) {
             return sql -> runs.requireUnendedParent(sql, parent.runId(), parent.owner());
         }
         return sql -> signals.useUp(sql, ((CommitCondition.SignalIsUnused) condition).ordinal());
     }
 
-    private Sql.Change change(CommitEffect effect) {
+    private Sql.Change change(CommitEffect effect, String runId) {
         if (effect instanceof CommitEffect.CopyHistory copy) {
-            return sql -> sessions.copyHistory(sql, copy.from(), copy.position(), copy.to());
+            return sql -> {
+                sessions.copyHistory(sql, copy.from(), copy.position(), copy.to());
+                files.inherit(sql, runId, copy.from(), copy.position());
+            };
+        } else if (effect instanceof CommitEffect.Deliver deliver) {
+            return deliveries.adding(deliver, runId);
         } else if (effect instanceof CommitEffect.AddDueWork due) {
             return sql -> dueWork.add(sql, List.of(due.item()));
         }

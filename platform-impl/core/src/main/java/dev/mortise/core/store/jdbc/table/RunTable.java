@@ -66,7 +66,8 @@ public final class RunTable implements RunIndex, Projection {
                 && before.input().isPresent() == after.input().isPresent()
                 && commit.openedWaits().isEmpty()
                 && commit.closedWaits().isEmpty()
-                && commit.changedWaits().isEmpty()) {
+                && commit.changedWaits().isEmpty()
+                && before.files().size() == after.files().size()) {
             return Sql.Change.NONE;
         }
         Stored summary = stored(RunSummary.of(after));
@@ -214,8 +215,8 @@ public final class RunTable implements RunIndex, Projection {
                             sql,
                             """
                     INSERT INTO mortise_runs
-                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, input, words, parent_id, tenant, beside_waits)
-                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                      (id, owner, session_id, agent, status, lineup, request_key, request_hash, created_at, ended_at, summary, abridged, input, words, parent_id, tenant, beside_waits, trigger_name)
+                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                             run.id(),
                             run.user().id(),
                             run.sessionId(),
@@ -232,7 +233,8 @@ public final class RunTable implements RunIndex, Projection {
                             summary.words(),
                             run.parent(),
                             Tenants.of(run.user()),
-                            run.besideWaits() ? 1 : 0)) {
+                            run.besideWaits() ? 1 : 0,
+                            run.trigger() == null ? null : run.trigger().name())) {
                 throw IdempotentRequest.keyReused();
             }
             for (Map.Entry<String, String> entry : run.metadata().entrySet()) {
@@ -304,6 +306,8 @@ public final class RunTable implements RunIndex, Projection {
                 false,
                 row.getString(7),
                 Optional.of(row.getString(8)).filter(tenant -> !tenant.isEmpty()),
-                Map.of());
+                Map.of(),
+                List.of(),
+                Optional.empty());
     }
 }

@@ -3,6 +3,7 @@ package dev.mortise.core.store.jdbc.table;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.mortise.api.Storage;
+import dev.mortise.api.Trigger;
 import dev.mortise.core.machine.Identifiers;
 import dev.mortise.core.machine.Tenants;
 import dev.mortise.core.store.UserStore;
@@ -77,6 +78,7 @@ public final class UserTable implements UserStore {
         Dialect dialect = database.dialect();
         String insert = "INSERT INTO mortise_users (id, issuer, subject, tenant, name) VALUES (?, ?, ?, ?, ?)";
         if (!Tenants.OPERATORS.contains(who.firstId())
+                && !who.name().startsWith(Trigger.USER_PREFIX)
                 && Identifiers.isValid(who.firstId())
                 && named(sql, who.name()).stream()
                         .noneMatch(other -> other.tenant().equals(who.tenant()))) {

@@ -25,6 +25,9 @@ CREATE TABLE IF NOT EXISTS mortise_runs (
     ended_at BIGINT,
     summary LONGBLOB NOT NULL,
     parent_id VARCHAR(64),
+    trigger_name VARCHAR(64),
+    KEY by_trigger (trigger_name, ordinal),
+    KEY unended_by_trigger (trigger_name, ended_at),
     abridged LONGBLOB,
     input TEXT,
     words MEDIUMTEXT,
@@ -198,6 +201,62 @@ CREATE TABLE IF NOT EXISTS mortise_run_metadata (
     value VARCHAR(255) NOT NULL,
     PRIMARY KEY (run_id, name),
     KEY by_value (name, value)
+) ${options};
+
+CREATE TABLE IF NOT EXISTS mortise_files (
+    ordinal BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    id VARCHAR(64) NOT NULL UNIQUE,
+    name VARCHAR(255) NOT NULL,
+    media_type VARCHAR(255) NOT NULL,
+    size BIGINT NOT NULL,
+    owner VARCHAR(255) NOT NULL,
+    tenant VARCHAR(100) NOT NULL,
+    digest VARCHAR(64),
+    exported INTEGER NOT NULL,
+    complete INTEGER NOT NULL,
+    expires_at BIGINT,
+    KEY by_owner (owner, digest, size),
+    KEY by_expiry (expires_at)
+) ${options};
+
+CREATE TABLE IF NOT EXISTS mortise_file_pieces (
+    file_id VARCHAR(64) NOT NULL,
+    piece INTEGER NOT NULL,
+    content LONGBLOB NOT NULL,
+    PRIMARY KEY (file_id, piece)
+) ${options};
+
+CREATE TABLE IF NOT EXISTS mortise_file_uses (
+    run_id VARCHAR(64) NOT NULL,
+    file_id VARCHAR(64) NOT NULL,
+    inherited INTEGER NOT NULL,
+    PRIMARY KEY (run_id, file_id),
+    KEY by_file (file_id)
+) ${options};
+
+CREATE TABLE IF NOT EXISTS mortise_triggers (
+    name VARCHAR(64) NOT NULL PRIMARY KEY,
+    version BIGINT NOT NULL,
+    paused INTEGER NOT NULL,
+    rule TEXT NOT NULL,
+    last_at BIGINT NOT NULL,
+    next_at BIGINT NOT NULL
+) ${options};
+
+CREATE TABLE IF NOT EXISTS mortise_deliveries (
+    ordinal BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+    receiver VARCHAR(255) NOT NULL,
+    run_id VARCHAR(64) NOT NULL,
+    seq BIGINT NOT NULL,
+    type VARCHAR(64) NOT NULL,
+    status VARCHAR(16) NOT NULL,
+    tries INTEGER NOT NULL,
+    since BIGINT NOT NULL,
+    due_at BIGINT,
+    error TEXT,
+    KEY by_run (run_id),
+    KEY by_status (status, ordinal),
+    KEY by_time (receiver, due_at, ordinal)
 ) ${options};
 
 CREATE TABLE IF NOT EXISTS mortise_jars (

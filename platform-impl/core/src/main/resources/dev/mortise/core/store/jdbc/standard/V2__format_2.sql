@@ -128,3 +128,55 @@ ALTER TABLE mortise_audit ADD COLUMN kind TEXT NOT NULL DEFAULT 'module';
 ALTER TABLE mortise_audit ADD COLUMN tenant TEXT NOT NULL DEFAULT '';
 CREATE INDEX mortise_audit_by_kind ON mortise_audit (kind, ordinal);
 CREATE INDEX mortise_audit_by_tenant ON mortise_audit (tenant, ordinal);
+
+-- Users' files. One that no run refers to has a time at which it expires.
+CREATE TABLE mortise_files (
+    ordinal ${serial},
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    size BIGINT NOT NULL,
+    owner TEXT NOT NULL,
+    tenant TEXT NOT NULL,
+    digest TEXT,
+    exported INTEGER NOT NULL,
+    complete INTEGER NOT NULL,
+    expires_at BIGINT
+);
+CREATE INDEX mortise_files_by_owner ON mortise_files (owner, digest, size);
+CREATE INDEX mortise_files_by_expiry ON mortise_files (expires_at) WHERE expires_at IS NOT NULL;
+CREATE TABLE mortise_file_pieces (file_id TEXT NOT NULL, piece INTEGER NOT NULL, content ${bytes} NOT NULL, PRIMARY KEY (file_id, piece));
+
+-- The runs that refer to each file. A fork inherits those of its history.
+CREATE TABLE mortise_file_uses (run_id TEXT NOT NULL, file_id TEXT NOT NULL, inherited INTEGER NOT NULL, PRIMARY KEY (run_id, file_id));
+CREATE INDEX mortise_file_uses_by_file ON mortise_file_uses (file_id);
+
+-- Whether each trigger is paused, and how far a schedule has come.
+CREATE TABLE mortise_triggers (
+    name TEXT NOT NULL PRIMARY KEY,
+    version BIGINT NOT NULL,
+    paused INTEGER NOT NULL,
+    rule TEXT NOT NULL,
+    last_at BIGINT NOT NULL,
+    next_at BIGINT NOT NULL
+);
+ALTER TABLE mortise_runs ADD COLUMN trigger_name TEXT;
+CREATE INDEX mortise_runs_by_trigger ON mortise_runs (trigger_name, ordinal) WHERE trigger_name IS NOT NULL;
+CREATE INDEX mortise_runs_unended_by_trigger ON mortise_runs (trigger_name, ended_at) WHERE trigger_name IS NOT NULL;
+
+-- The events that are to reach webhooks and beans. Only one that is pending has a due_at.
+CREATE TABLE mortise_deliveries (
+    ordinal ${serial},
+    receiver TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    seq BIGINT NOT NULL,
+    type TEXT NOT NULL,
+    status TEXT NOT NULL,
+    tries INTEGER NOT NULL,
+    since BIGINT NOT NULL,
+    due_at BIGINT,
+    error TEXT
+);
+CREATE INDEX mortise_deliveries_by_run ON mortise_deliveries (run_id);
+CREATE INDEX mortise_deliveries_by_status ON mortise_deliveries (status, ordinal);
+CREATE INDEX mortise_deliveries_by_time ON mortise_deliveries (receiver, due_at, ordinal) WHERE due_at IS NOT NULL;

@@ -1,0 +1,2 @@
+/** Schedules, webhooks, queues and files on the built zip. */
+package dev.mortise.it.unattended;
