@@ -42,6 +42,7 @@ interface Step {
   periods: { from: string; to?: string }[];
   name?: string;
   text?: string;
+  files?: StoredFile[];
   arguments?: Json;
   result?: Json;
   standIn?: boolean;
@@ -73,11 +74,19 @@ type Entry = { key: string } & (
 );
 
 /** A message that has been typed, and that the server is not known to have. */
+interface StoredFile {
+  id: string;
+  name: string;
+  mediaType: string;
+  size: number;
+}
+
 interface Outgoing {
   key: string;
   agent: string;
   sessionId: string;
   input: string;
+  files: StoredFile[];
   refusal?: string;
   /** Whether the server may have it all the same. */
   inDoubt?: boolean;

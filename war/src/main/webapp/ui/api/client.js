@@ -45,7 +45,7 @@ async function sendOnce(path, { method, body, key, accept = "application/json", 
   const headers = {
     Authorization: `Bearer ${tokens.get()?.access}`,
     Accept: accept,
-    ...(body === undefined ? {} : { "Content-Type": file ? "application/java-archive" : "application/json" }),
+    ...(body === undefined ? {} : { "Content-Type": file ? body.type || "application/octet-stream" : "application/json" }),
     ...(key ? { "Idempotency-Key": key } : {}),
   };
   const late = new AbortController();
@@ -96,6 +96,14 @@ export const get = (path, signal) => exchange(path, { signal });
 
 /** @param {string} path @param {string} key @param {Json} [body] */
 export const post = (path, key, body) => exchange(path, { method: "POST", key, body });
+
+/** Has the browser save what a path serves. It is never shown, whatever its type. @param {string} path @param {string} name */
+export async function download(path, name) {
+  const content = new Blob([await (await send(path, {})).blob()], { type: "application/octet-stream" });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
 
 /** @param {string} path @param {string} key @param {Json} body */
 export const patch = (path, key, body) => exchange(path, { method: "PATCH", key, body });

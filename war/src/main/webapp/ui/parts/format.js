@@ -33,3 +33,6 @@ export function spent(usage) {
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} iso such as PT1M30S */
+export const plainDuration = (iso) => iso.replace("PT", "").replace(/[HMS]/g, (unit) => ({ H: " h ", M: " min ", S: " s" })[unit] ?? "").trim();

@@ -2,6 +2,7 @@ import { empty } from "../parts/notices.js";
 import { agents } from "../views/agents.js";
 import { audit } from "../views/audit.js";
 import { chat } from "../views/chat/chat.js";
+import { deliveries } from "../views/deliveries.js";
 import { guards } from "../views/guards.js";
 import { inbox } from "../views/inbox.js";
 import { modules } from "../views/modules.js";
@@ -9,6 +10,7 @@ import { overview } from "../views/overview/overview.js";
 import { privacy } from "../views/privacy.js";
 import { run } from "../views/run/run.js";
 import { runs } from "../views/runs.js";
+import { triggers } from "../views/triggers.js";
 
 /** The menu. A new view is a line here. @type {Map<string, {label: string, view: (page: Page) => unknown, needs?: "admin" | "operator"}>} */
 export const PLACES = new Map([
@@ -17,6 +19,8 @@ export const PLACES = new Map([
   ["runs", { label: "Runs", view: (page) => (page.path[0] ? run(page) : runs(page)) }],
   ["agents", { label: "Agents", view: agents }],
   ["overview", { label: "Overview", view: overview, needs: "admin" }],
+  ["triggers", { label: "Triggers", view: triggers, needs: "admin" }],
+  ["deliveries", { label: "Deliveries", view: deliveries, needs: "operator" }],
   ["modules", { label: "Modules", view: modules, needs: "operator" }],
   ["guards", { label: "Models and tools", view: guards, needs: "operator" }],
   ["audit", { label: "Audit log", view: audit, needs: "admin" }],

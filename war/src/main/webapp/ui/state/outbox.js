@@ -21,9 +21,9 @@ class Outbox {
     return drafts.get("outbox") ?? [];
   }
 
-  /** @param {string} agent @param {string} sessionId @param {string} input */
-  add(agent, sessionId, input) {
-    this.#store([...this.messages, { key: randomId(), agent, sessionId, input }]);
+  /** @param {string} agent @param {string} sessionId @param {string} input @param {StoredFile[]} files */
+  add(agent, sessionId, input, files) {
+    this.#store([...this.messages, { key: randomId(), agent, sessionId, input, files }]);
     this.send();
   }
 
@@ -74,10 +74,11 @@ class Outbox {
 
   /** @param {Outgoing} message */
   async #deliver(message) {
-    const { key, agent, sessionId, input } = message;
+    const { key, agent, sessionId, input, files } = message;
+    const parts = files.length ? [input, ...files.map(({ id }) => ({ type: "file", id }))].filter(Boolean) : input;
     const connection = new AbortController();
     const hangUp = () => connection.abort();
-    const events = stream("runs", { method: "POST", key, signal: connection.signal, body: { agent, sessionId, input, ifBusy: "continue" } });
+    const events = stream("runs", { method: "POST", key, signal: connection.signal, body: { agent, sessionId, input: parts, ifBusy: "continue" } });
     const { value: started } = await events.next();
     if (!started) {
       throw lostConnection();

@@ -1,6 +1,6 @@
 import { get } from "../api/client.js";
 import { keepFresh } from "../api/polling.js";
-import { duration, when } from "../parts/format.js";
+import { duration, plainDuration, when } from "../parts/format.js";
 import { heading, table } from "../parts/layout.js";
 import { badge, empty } from "../parts/notices.js";
 import { html, nothing, svg } from "../vendor.js";
@@ -19,18 +19,15 @@ export function guards(page) {
   });
 }
 
-/** @param {string} iso such as PT1M30S */
-const plain = (iso) => iso.replace("PT", "").replace(/[HMS]/g, (unit) => ({ H: " h ", M: " min ", S: " s" })[unit] ?? "").trim();
-
 /** @param {Json} guard */
 function cells({ name, kind, timeout, retry, circuitBreaker: breaker, bulkhead, rateLimit, queue, recent }) {
   const policy = [
-    `Timeout ${plain(timeout)}`,
-    `${retry.maxRetries} retries from ${plain(retry.delay)}`,
-    retry.keepTrying !== "PT0S" && `keeps trying for ${plain(retry.keepTrying)}`,
-    breaker.enabled && `opens for ${plain(breaker.delay)} at ${breaker.failureRatio * 100}% of ${breaker.requestVolumeThreshold}`,
+    `Timeout ${plainDuration(timeout)}`,
+    `${retry.maxRetries} retries from ${plainDuration(retry.delay)}`,
+    retry.keepTrying !== "PT0S" && `keeps trying for ${plainDuration(retry.keepTrying)}`,
+    breaker.enabled && `opens for ${plainDuration(breaker.delay)} at ${breaker.failureRatio * 100}% of ${breaker.requestVolumeThreshold}`,
     bulkhead && `${bulkhead.maxConcurrent} at once`,
-    rateLimit && `${rateLimit.limit} in ${plain(rateLimit.window)}`,
+    rateLimit && `${rateLimit.limit} in ${plainDuration(rateLimit.window)}`,
   ];
   const failed = recent.calls.filter((/** @type {Json} */ call) => call.failed).length;
   return [
@@ -50,7 +47,7 @@ function cells({ name, kind, timeout, retry, circuitBreaker: breaker, bulkhead, 
 
 /** @param {Json} queue */
 function waiting({ waiting, pausedFor, callsPerSecond }) {
-  const pace = pausedFor !== "PT0S" ? `paused for ${plain(pausedFor)}` : callsPerSecond && `${callsPerSecond} a second`;
+  const pace = pausedFor !== "PT0S" ? `paused for ${plainDuration(pausedFor)}` : callsPerSecond && `${callsPerSecond} a second`;
   return waiting ? html`${badge("waiting", `${waiting} waiting`)} <small>${pace || nothing}</small>` : html`<span class="muted">Empty</span>`;
 }
 

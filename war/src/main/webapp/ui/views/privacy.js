@@ -1,4 +1,4 @@
-import { erase, get, remove, send, url } from "../api/client.js";
+import { download, erase, get, remove, url } from "../api/client.js";
 import { patiently } from "../api/polling.js";
 import { beginOfflineAccess, finishOfflineAccess } from "../auth/offline.js";
 import { actionButton } from "../parts/controls.js";
@@ -27,19 +27,14 @@ export async function privacy(page) {
     return url`users/${name}` + below + url`?subject=${subject}`;
   }
 
-  async function exportData() {
-    const file = await (await send(pathOf("/export"), { signal })).blob();
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "mortise-export.json" });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  }
+  const exportData = () => download(pathOf("/export"), "mortise-export.json");
 
   /** @param {string} key */
   async function eraseData(key) {
     const [path, { name }] = [pathOf(""), meant()];
     if (confirm(`Erase all that ${name} has, and stop their runs? This cannot be undone.`)) {
       const counts = await erase(path, key);
-      outcome = `Erased for ${name}: ${counted(counts.runs, "run")}, of which ${counts.cancelled} had not ended, ${counted(counts.sessions, "session")}, ${counted(counts.signals, "signal")} and ${counted(counts.storage, "stored value")}.`;
+      outcome = `Erased for ${name}: ${counted(counts.runs, "run")}, of which ${counts.cancelled} had not ended, ${counted(counts.sessions, "session")}, ${counted(counts.signals, "signal")}, ${counted(counts.files, "file")} and ${counted(counts.storage, "stored value")}.`;
       if (name === me.name) {
         drafts.set("sent", undefined);
       }
@@ -68,7 +63,7 @@ export async function privacy(page) {
     ${heading("Privacy", me.admin ? "Export or erase all that one person has here." : "What this server keeps of you, and may do in your name.")}
     <section class="card">
       <h2>${me.admin ? "A person's data" : "Your data"}</h2>
-      <p>That is the sessions, runs and signals, and what agents remember. The audit log keeps its entries, which hold no content.</p>
+      <p>That is the sessions, runs, files and signals, and what agents remember. The audit log keeps its entries, which hold no content.</p>
       ${me.admin ? html`<div class="filters">${field("name", "User's name")} ${field("subject", "Subject, if several have had the name")}</div>` : nothing}
       <div class="actions">${actionButton(page, "export", "Export", exportData)} ${actionButton(page, "erase person", "Erase", eraseData)}</div>
       <p role="status">${outcome}</p>

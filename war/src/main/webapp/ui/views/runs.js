@@ -74,7 +74,7 @@ function filterForm(page, filters) {
     ${field("text", "Words", "search")}
     <label>Status <select name="status">${options([["", "any"], ...STATUSES.map((status) => /** @type {[string, string]} */ ([status, status.replace("_", " ")]))], typed().status ?? "")}</select></label>
     ${field("agent", "Agent")} ${page.me.admin ? field("user", "User") : nothing} ${field("from", "From", "date")} ${field("to", "To", "date")}
-    ${ifGiven("module", "Module")} ${ifGiven("sessionId", "Session")} ${ifGiven("subject", "Subject")}
+    ${ifGiven("module", "Module")} ${ifGiven("sessionId", "Session")} ${ifGiven("subject", "Subject")} ${ifGiven("trigger", "Trigger")}
     <button>Filter</button>
   </form>`;
 }

@@ -1,5 +1,6 @@
 import { url } from "../../api/client.js";
 import { endingOf } from "../../parts/ending.js";
+import { fileList } from "../../parts/files.js";
 import { counted, spent, timer } from "../../parts/format.js";
 import { historyList } from "../../parts/history.js";
 import { markdown } from "../../parts/markdown.js";
@@ -19,16 +20,18 @@ import { cancelButton } from "./composer.js";
 const PRIVATE = html`<p class="muted">This tool's arguments and results are private.</p>`;
 
 /** @param {string} text */
-const asked = (text) => html`<p class="asked" dir="auto">${text}</p>`;
+const asked = (text) => (text ? html`<p class="asked" dir="auto">${text}</p>` : nothing);
 
 /** A message that the server is not known to have. @param {Outgoing} message @param {import("./session.js").Session} session */
 export function outgoing(message, session) {
   const edit = () => {
     session.draft = [message.input, session.draft].filter(Boolean).join("\n");
+    session.files = [...message.files, ...session.files];
     outbox.drop(message);
   };
   return html`<article>
     ${asked(message.input)}
+    <div class="sent">${fileList(message.files, session.page)}</div>
     ${message.refusal
       ? html`${trouble(message.refusal, message.inDoubt ? "It may not have arrived. Sending it again is safe." : "Not sent.")}
           <button @click=${() => outbox.sendAgain(message)}>Send again</button>
@@ -48,7 +51,9 @@ export function exchange(model, session, page, disclosures) {
   return html`<article>
     ${root.forkedFrom ? html`<p class="muted">This is a fork of <a href=${url`#/runs/${root.forkedFrom.runId}`}>another run</a>. What was said before that run in its session is part of this conversation too.</p>` : nothing}
     ${input === undefined ? html`<p class="asked muted">${model.ended ? "A message that was not taken up" : "A message that has not been taken up yet"}</p>` : asked(input)}
+    <div class="sent">${fileList(model.step("input")?.files, page)}</div>
     ${repeat(conversationOf(model), (entry) => entry.key, (entry) => line(entry, model, page, disclosures))}
+    ${fileList(run.files, page)}
     ${endingOf(run, page, retried)}
     <div class="run-line muted">
       ${badge(run.status)}

@@ -1,4 +1,4 @@
-import { get, url } from "../../api/client.js";
+import { get, post, url } from "../../api/client.js";
 import { pause } from "../../api/polling.js";
 import { follow, loadRun, refresh } from "../../run/follow.js";
 import { drafts } from "../../state/drafts.js";
@@ -64,14 +64,33 @@ export class Session {
     this.page.redraw();
   }
 
+  /** What has been uploaded to go with the draft. @returns {StoredFile[]} */
+  get files() {
+    return drafts.get(`files ${this.agent} ${this.id}`) ?? [];
+  }
+
+  set files(files) {
+    drafts.set(`files ${this.agent} ${this.id}`, files.length ? files : undefined);
+    this.page.redraw();
+  }
+
+  /** @param {File[]} chosen */
+  async attach(chosen) {
+    for (const file of chosen) {
+      const stored = await post(url`files?name=${file.name}`, "", file);
+      this.files = [...this.files, stored];
+    }
+  }
+
   /** A new session is named here, so that a second message joins it even before the first has arrived. */
   send() {
-    const input = this.draft;
-    if (input.trim() && !this.page.signal.aborted) {
+    const { draft: input, files, page } = this;
+    if ((input.trim() || files.length) && !page.signal.aborted && !page.actions.isUnderWay("attach")) {
       this.draft = "";
+      this.files = [];
       this.id ||= randomId();
       history.replaceState(null, "", url`#/chat/${this.agent}?session=${this.id}`);
-      outbox.add(this.agent, this.id, input);
+      outbox.add(this.agent, this.id, input, files);
     }
   }
 

@@ -3,6 +3,7 @@ import { patiently, pauseUntilSeen } from "../../api/polling.js";
 import { endingOf } from "../../parts/ending.js";
 import { duration, spent, timer, when } from "../../parts/format.js";
 import { graph } from "../../parts/graph.js";
+import { fileList } from "../../parts/files.js";
 import { Disclosures, facts, heading } from "../../parts/layout.js";
 import { badge } from "../../parts/notices.js";
 import { code, plainValue } from "../../parts/values.js";
@@ -47,6 +48,7 @@ function summary(model, page, traceUrl) {
     ${facts({
       User: run.user,
       Tenant: run.tenant,
+      Trigger: run.trigger && html`${run.trigger.name}${run.trigger.due ? html`, due ${when(run.trigger.due)}` : nothing}`,
       Started: when(run.createdAt),
       Worked: timer(model.workOf(root)),
       "In all": whole - model.workOf(root) > 1000 && duration(whole),
@@ -55,6 +57,8 @@ function summary(model, page, traceUrl) {
       Session: html`<a href=${url`#/runs?sessionId=${run.sessionId}`}>Its runs</a>`,
       "Fork of": root.forkedFrom && html`<a href=${url`#/runs/${root.forkedFrom.runId}`}>${root.forkedFrom.runId}</a>`,
       Trace: !traceUrl && run.traceId,
+      "Was sent": model.step("input")?.files && fileList(model.step("input")?.files, page),
+      Files: run.files.length && fileList(run.files, page),
       Metadata: Object.keys(run.metadata).length && plainValue(run.metadata),
     })}`;
 }
